@@ -1,0 +1,93 @@
+"""Which fields of an API's Go structs are pointers: the one fact about zeros that no CRD holds.
+
+A schema's struct is recognised by the names of its fields, so no import needs resolving. Where several structs
+fit, a field counts as plain only if it is plain in all of them.
+"""
+
+import re
+from collections import defaultdict
+from pathlib import Path
+from typing import NamedTuple
+
+_STRUCT = re.compile(r"^type (\w+) struct \{\n(.*?)^\}", re.MULTILINE | re.DOTALL)
+_FIELD = re.compile(r'^\t(?:(\w+)\s+)?([^\s/]\S*)\s+`[^`]*json:"([^"]*)"', re.MULTILINE)
+_BASIC = re.compile(r"^type (\w+) (?:string|bool|u?int\d*|\[\]\S+|map\[\S+)\s*$", re.MULTILINE)
+_BUILT_IN = re.compile(r"string|bool|u?int\d*|\[\].*|map\[.*")
+_ZERO_IS_A_VALUE = ("JSON", "RawExtension", "IntOrString", "Quantity")
+_CLOSE_ENOUGH = 0.8
+
+
+class Field(NamedTuple):
+    type: str
+    options: tuple[str, ...]
+
+
+class Struct(NamedTuple):
+    folder: Path
+    fields: dict[str, Field]
+
+
+class Source:
+    """The structs of one source tree."""
+
+    def __init__(self, root: Path) -> None:
+        self._bodies: dict[str, dict[Path, str]] = defaultdict(dict)
+        self.basic: set[str] = set()
+        for file in sorted(root.rglob("*.go")):
+            if file.name.endswith(("_test.go", ".pb.go")) or "vendor" in file.relative_to(root).parts:
+                continue
+            text = file.read_text()
+            self.basic.update(_BASIC.findall(text))
+            for name, body in _STRUCT.findall(text):
+                self._bodies[name][file.parent] = body
+        self.structs = [
+            Struct(folder, fields)
+            for bodies in self._bodies.values()
+            for folder, body in bodies.items()
+            if (fields := self._fields(folder, body, depth=0))
+        ]
+
+    def _fields(self, folder: Path, body: str, depth: int) -> dict[str, Field]:
+        fields: dict[str, Field] = {}
+        for go_name, go_type, tag in _FIELD.findall(body):
+            name, *options = tag.split(",")
+            embedded = go_type.lstrip("*").rpartition(".")[2]
+            if name and name != "-":
+                fields[name] = Field(go_type, tuple(options))
+            elif embedded == "TypeMeta":
+                fields |= dict.fromkeys(("apiVersion", "kind"), Field("string", ("omitempty",)))
+            elif not name and (not go_name or "inline" in options) and depth < 5:
+                bodies = self._bodies.get(embedded, {})
+                for home in sorted(bodies, key=lambda other: (other != folder, other.name != folder.name))[:1]:
+                    fields |= self._fields(home, bodies[home], depth + 1)
+        return fields
+
+
+def zero_facts(names: list[str], version: str, own: Source, others: list[Source]) -> dict[str, list[str]]:
+    """The `plain` and `dropped` facts of the struct that has these fields."""
+    wanted = set(names)
+    near = [struct for struct in own.structs if struct.folder.name == version]
+    fitting: list[Struct] = []
+    for pool in (near, own.structs, *(source.structs for source in others)):
+        fitting = fitting or [struct for struct in pool if struct.fields.keys() == wanted]
+    fitting = fitting or [
+        struct for struct in near if len(wanted & set(struct.fields)) >= _CLOSE_ENOUGH * len(wanted | set(struct.fields))
+    ]
+    facts: dict[str, list[str]] = defaultdict(list)
+    for name in names:
+        fields = [struct.fields.get(name, Field("*", ())) for struct in fitting]
+        if fields and all(map(_plain, fields)):
+            facts["dropped" if all(_dropped(field, [own, *others]) for field in fields) else "plain"].append(name)
+    return dict(facts)
+
+
+def _plain(field: Field) -> bool:
+    if _BUILT_IN.fullmatch(field.type):
+        return True
+    return not field.type.startswith("*") and field.type.rpartition(".")[2] not in _ZERO_IS_A_VALUE
+
+
+def _dropped(field: Field, sources: list[Source]) -> bool:
+    name = field.type.rpartition(".")[2]
+    basic = bool(_BUILT_IN.fullmatch(field.type)) or any(name in source.basic for source in sources)
+    return basic and "omitempty" in field.options
