@@ -9,7 +9,8 @@ from collections import defaultdict
 from pathlib import Path
 from typing import NamedTuple
 
-_STRUCT = re.compile(r"^type (\w+) struct \{\n(.*?)^\}", re.MULTILINE | re.DOTALL)
+_GROUP = re.compile(r"^type \(\n(.*?)^\)", re.MULTILINE | re.DOTALL)
+_STRUCT = re.compile(r"^type (\w+) struct \{[^}\n]*\n(.*?)^\}", re.MULTILINE | re.DOTALL)
 _FIELD = re.compile(r'^\t(?:(\w+)\s+)?([^\s/]\S*)\s+`[^`]*json:"([^"]*)"', re.MULTILINE)
 _BASIC = re.compile(r"^type (\w+) (?:string|bool|u?int\d*|\[\]\S+|map\[\S+)\s*$", re.MULTILINE)
 _BUILT_IN = re.compile(r"string|bool|u?int\d*|\[\].*|map\[.*")
@@ -27,6 +28,10 @@ class Struct(NamedTuple):
     fields: dict[str, Field]
 
 
+def _ungroup(group: re.Match[str]) -> str:
+    return re.sub(r"^(?=\w)", "type ", re.sub(r"^\t", "", group[1], flags=re.MULTILINE), flags=re.MULTILINE)
+
+
 class Source:
     """The structs of one source tree."""
 
@@ -36,7 +41,7 @@ class Source:
         for file in sorted(root.rglob("*.go")):
             if file.name.endswith(("_test.go", ".pb.go")) or "vendor" in file.relative_to(root).parts:
                 continue
-            text = file.read_text()
+            text = _GROUP.sub(_ungroup, file.read_text())
             self.basic.update(_BASIC.findall(text))
             for name, body in _STRUCT.findall(text):
                 self._bodies[name][file.parent] = body

@@ -103,17 +103,22 @@ def _scalar(text: str) -> Json:
         raise InputError(f"cannot read {text} in a path; escape it as in JSON") from None
 
 
-@cache
-def glob(text: str) -> re.Pattern[str]:
-    """A pattern, for `fullmatch`, in which `*` is any text and nothing else is special."""
-    return any_between(text.split("*"))
+def fits(glob: str, text: str) -> bool:
+    """Whether the text fits a pattern in which `*` is any text and nothing else is special."""
+    return joins(glob.split("*"), text)
 
 
-def any_between(parts: list[str]) -> re.Pattern[str]:
-    """A pattern, for `fullmatch`, of literal parts with any text between them. It never backtracks far."""
-    first, *rest = map(re.escape, parts)
-    middle = "".join(f"(?>.*?{part})" for part in rest[:-1])
-    return re.compile(first + middle + (f".*{rest[-1]}" if rest else ""), re.DOTALL)
+def joins(parts: list[str], text: str) -> bool:
+    """Whether the text is these parts, in order, with any text between them."""
+    if len(parts) == 1:
+        return text == parts[0]
+    position, end = len(parts[0]), len(text) - len(parts[-1])
+    for part in parts[1:-1]:
+        position = text.find(part, position, end)
+        if position < 0:
+            return False
+        position += len(part)
+    return position <= end and text.startswith(parts[0]) and text.endswith(parts[-1])
 
 
 def show(path: Path) -> str:
@@ -165,6 +170,6 @@ def find(value: Json, path: Path, location: Location = ()) -> Iterator[tuple[Loc
     elif isinstance(value, list):
         keys = [i for i, item in enumerate(value) if step == ANY_ITEM or (isinstance(step, Key) and step.selects(item))]
     elif isinstance(value, dict) and isinstance(step, Wild) and step != ANY_ITEM:
-        keys = [name for name in value if glob(step.text).fullmatch(name)]
+        keys = [name for name in value if fits(step.text, name)]
     for key in keys:
         yield from find(dig(value, key), path[1:], (*location, key))

@@ -1,0 +1,50 @@
+"""Which live object each desired object is."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from . import objects
+from .errors import InputError
+from .objects import Identity
+from .schema import Schemas
+from .values import Object
+
+
+class Pair(NamedTuple):
+    identity: Identity
+    desired: Object
+    live: Object | None
+
+
+def match(
+    desired: Iterable[Object], live: Iterable[Object], schemas: Schemas, namespace: str | None
+) -> tuple[list[Pair], list[str]]:
+    """The pairs in order of identity, and warnings.
+
+    An object that states no namespace is in `namespace`. If that is None it is in `default`, or failing that in
+    the one namespace where the live input has an object of its kind and name.
+    """
+    stored = {objects.identify(obj): obj for obj in live}
+    stated = [(objects.identify(obj), obj) for obj in desired]
+    homes: dict[Identity, list[Identity]] = {}
+    for identity in stored.keys() - {identity for identity, _ in stated}:
+        homes.setdefault(identity._replace(namespace=""), []).append(identity)
+    pairs: dict[Identity, Pair] = {}
+    guessed: set[str] = set()
+    for identity, obj in stated:
+        bare = identity._replace(namespace="")
+        if schemas.namespaced(identity.group_kind) is False or (identity not in stored and bare in stored):
+            identity = bare
+        elif not identity.namespace and identity not in stored:
+            identity = identity._replace(namespace=namespace or "default")
+            if namespace is None and identity not in stored and len(homes.get(bare, ())) == 1:
+                identity = homes[bare][0]
+                guessed.add(identity.namespace)
+        if identity in pairs:
+            raise InputError(f"{identity} stands twice in the desired input, once with its namespace left out")
+        pairs[identity] = Pair(identity, obj, stored.get(identity))
+    warnings = [
+        f"objects that state no namespace were matched by name with those in {name}; pass --namespace to be sure"
+        for name in sorted(guessed)
+    ]
+    return [pairs[identity] for identity in sorted(pairs)], warnings

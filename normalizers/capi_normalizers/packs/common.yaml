@@ -1,0 +1,68 @@
+format: 1
+about: What holds for every kind, and the marks that GitOps tools leave.
+managers:
+  appliers: [argocd-controller, argocd-application-controller, kustomize-controller, helm-controller, helm, kubectl,
+             kubectl-client-side-apply, kubectl-last-applied, kubectl-create, before-first-apply, fleetagent, kapp]
+  controllers: [manager, "*-manager", "*-controller", "*-controllers", "*-operator", "capi-*", "cert-manager-*",
+                cluster-autoscaler, cainjector, controller, kube-apiserver, kube-scheduler, kubelet, k3s, keda]
+rules:
+  - id: common/empty-metadata
+    type: omitted
+    kinds: ["*"]
+    paths: ["metadata.**"]
+    reason: The API server does not store empty labels, annotations or finalizers.
+    source: kubernetes/apimachinery pkg/apis/meta/v1/types.go
+    cases: [{at: metadata.labels, noise: {}, real: {tier: ""}}]
+  - id: common/flux-labels
+    type: filled
+    kinds: ["*"]
+    paths: ['metadata.labels["{kustomize,helm}.toolkit.fluxcd.io/{name,namespace}"]']
+    despite_owner: true
+    reason: Flux labels what it applies.
+    source: fluxcd/pkg ssa/manager.go
+    cases:
+      - {at: metadata.labels, live: &flux {kustomize.toolkit.fluxcd.io/name: a}, applied: *flux, noise: null,
+         real: {kustomize.toolkit.fluxcd.io/name: b}}
+  - id: common/tracking-annotations
+    type: filled
+    kinds: ["*"]
+    paths:
+      - metadata.annotations["argocd.argoproj.io/{tracking-id,installation-id}"]
+      - metadata.annotations["meta.helm.sh/release-{name,namespace}"]
+    despite_owner: true
+    reason: Argo CD and Helm annotate what they apply.
+    source: argoproj/argo-cd util/argo/resource_tracking.go; helm/helm pkg/action/validate.go
+    cases:
+      - {at: metadata.annotations, live: &argo {argocd.argoproj.io/tracking-id: a}, applied: *argo, noise: null,
+         real_live: &wave {argocd.argoproj.io/sync-wave: "1"}, real_applied: *wave, real: null}
+  - id: common/argocd-label
+    type: filled
+    kinds: ["*"]
+    paths: ['metadata.labels["app.kubernetes.io/instance"]']
+    when: {live: {'metadata.annotations["argocd.argoproj.io/tracking-id"]': null}, test: {applied-by: {prefix: argocd-}}}
+    despite_owner: true
+    reason: Under label tracking, Argo CD labels what it applies.
+    source: argoproj/argo-cd util/argo/resource_tracking.go
+    cases:
+      - {at: metadata, managed_by: argocd-controller, live: {labels: {app.kubernetes.io/instance: a}}, noise: null, real: null,
+         real_live: {labels: {app.kubernetes.io/instance: a}, annotations: {argocd.argoproj.io/tracking-id: a}}}
+  - id: common/helm-label
+    type: filled
+    kinds: ["*"]
+    paths: ['metadata.labels["app.kubernetes.io/managed-by"]']
+    value: Helm
+    when: {live: {'metadata.annotations["meta.helm.sh/release-name"]': "${*}"}}
+    despite_owner: true
+    reason: Helm labels what it installs.
+    source: helm/helm pkg/action/validate.go
+    cases:
+      - {at: metadata, managed_by: helm, noise: null, real: {labels: {app.kubernetes.io/managed-by: me}},
+         live: {labels: {app.kubernetes.io/managed-by: Helm}, annotations: {meta.helm.sh/release-name: a}}}
+  - id: common/metadata-in-place
+    type: impact
+    effect: in-place
+    kinds: ["*"]
+    paths: ["metadata.{labels,annotations}.**"]
+    reason: An object's own labels and annotations change in place.
+    source: Kubernetes API conventions, Metadata
+    cases: [{at: metadata.labels.tier, live: a, real: b}]

@@ -1,0 +1,528 @@
+format: 1
+about: Core Cluster API. Sources are in kubernetes-sigs/cluster-api.
+define:
+  timeouts: &timeouts
+    cluster.x-k8s.io/{MachineDeployment,MachineSet,MachinePool}: spec.template.spec
+    cluster.x-k8s.io/Machine: spec
+    cluster.x-k8s.io/Cluster: spec.topology.{controlPlane,workers.machineDeployments[*],workers.machinePools[*]}
+    cluster.x-k8s.io/ClusterClass: spec.{controlPlane,workers.machineDeployments[*],workers.machinePools[*]}
+  health: &health
+    cluster.x-k8s.io/MachineHealthCheck: spec
+    cluster.x-k8s.io/Cluster: spec.topology.{controlPlane,workers.machineDeployments[*]}.machineHealthCheck
+    cluster.x-k8s.io/ClusterClass: spec.{controlPlane,workers.machineDeployments[*]}.machineHealthCheck
+  references: &references
+    cluster.x-k8s.io/{MachineDeployment,MachineSet,MachinePool}: spec.template.spec.{infrastructureRef,bootstrap.configRef}
+    cluster.x-k8s.io/Machine: spec.{infrastructureRef,bootstrap.configRef}
+    cluster.x-k8s.io/Cluster: spec.{infrastructureRef,controlPlaneRef}
+  class-references: &class-references
+    cluster.x-k8s.io/ClusterClass: spec.{infrastructure,controlPlane,controlPlane.machineInfrastructure,workers.{machineDeployments,machinePools}[*].template.{bootstrap,infrastructure}}.ref
+  all-references: &all-references
+    <<: [*references, *class-references]
+    cluster.x-k8s.io/MachineHealthCheck: spec.remediationTemplate
+    "cluster.x-k8s.io/{Cluster}": spec.topology.{controlPlane,workers.machineDeployments[*]}.machineHealthCheck.remediationTemplate
+    "cluster.x-k8s.io/{ClusterClass}": spec.{controlPlane,workers.machineDeployments[*]}.machineHealthCheck.remediationTemplate
+  all: &all
+    - cluster.x-k8s.io/{MachineDeployment,Cluster,ClusterClass,MachineSet,Machine,MachinePool,MachineHealthCheck,MachineDrainRule}
+    - addons.cluster.x-k8s.io/ClusterResourceSet
+    - runtime.cluster.x-k8s.io/ExtensionConfig
+    - infrastructure.cluster.x-k8s.io/{DockerCluster,DockerClusterTemplate,DockerMachineTemplate,DockerMachinePool,DockerMachinePoolTemplate,DevCluster,DevClusterTemplate,DevMachineTemplate}
+  embedded: &embedded
+    cluster.x-k8s.io/Cluster: spec.topology.{controlPlane,workers.machineDeployments[*]}
+    cluster.x-k8s.io/ClusterClass: spec.{controlPlane,workers.machineDeployments[*]}
+  hooks: &hooks cluster-api internal/webhooks at v1.10
+  conversion: &conversion cluster-api api/core/v1beta1/conversion.go
+  generations: &generations [v1beta1, v1beta2]
+  class: &class
+    apiVersion: cluster.x-k8s.io/v1beta2
+    kind: ClusterClass
+    metadata: {name: c, namespace: fleet}
+    spec: {variables: [{name: v, schema: {openAPIV3Schema: {default: {}, properties: {port: {default: 1}}}}}]}
+rules:
+  - id: core/zero-values
+    type: omitted
+    rewrite: always
+    kinds: *all
+    paths: ["spec.**"]
+    reason: In a field that is no pointer, a zero means unset, and the trip through Go types adds or drops it.
+    source: cluster-api api/core/v1beta1/*_types.go
+    cases: [{at: spec, version: v1beta1, live: {}, noise: {paused: false}, real: {replicas: 0}}]
+  - id: core/schema-flags
+    type: omitted
+    value: false
+    kinds: [cluster.x-k8s.io/ClusterClass]
+    paths: ["spec.variables[*].schema.openAPIV3Schema.{properties.*,items,additionalProperties}.{,properties.*.,items.,properties.*.properties.*.,properties.*.items.,items.properties.*.}{uniqueItems,exclusiveMinimum,exclusiveMaximum,x-kubernetes-*}"]
+    when: {versions: [v1beta1]}
+    reason: The trip through Go types drops a false flag from a nested variable schema too.
+    source: cluster-api api/core/v1beta1/clusterclass_types.go
+    cases: [{at: "spec.variables[*].schema.openAPIV3Schema.properties.a", live: {type: array},
+             noise: {type: array, uniqueItems: false}, real: {type: array, default: false}}]
+  - id: core/version-prefix
+    type: equivalent
+    comparator: version-prefix
+    rewrite: always
+    kinds:
+      cluster.x-k8s.io/{MachineDeployment,MachineSet,MachinePool}: spec.template.spec
+      cluster.x-k8s.io/Machine: spec
+      cluster.x-k8s.io/Cluster: spec.topology
+    paths: [version]
+    reason: The webhook puts a v before the version. Every patch level counts, since it replaces machines.
+    source: *hooks
+    cases: [{at: spec.template.spec.version, live: v1.31.4, noise: 1.31.4, real: v1.31.5}]
+  - id: core/durations
+    type: equivalent
+    comparator: duration
+    rewrite: always
+    kinds: *timeouts
+    paths: ["node{Drain,VolumeDetach,Deletion}Timeout"]
+    when: {versions: [v1beta1, v1alpha4, v1alpha3]}
+    reason: A duration comes back in Go's spelling.
+    source: *hooks
+    cases: [{at: spec.template.spec.nodeDrainTimeout, live: 1m30s, noise: 90s, real: 90m}]
+  - id: core/health-check-durations
+    type: equivalent
+    comparator: duration
+    rewrite: always
+    kinds: *health
+    paths: [nodeStartupTimeout, "{unhealthyConditions,unhealthyMachineConditions}[*].timeout"]
+    when: {versions: [v1beta1, v1alpha4, v1alpha3]}
+    reason: A duration comes back in Go's spelling.
+    source: kubernetes-sigs/cluster-api#4468
+    cases: [{at: spec.nodeStartupTimeout, live: 10m0s, noise: 10m, real: 0s}]
+  - id: core/whole-seconds
+    type: equivalent
+    comparator: whole-seconds
+    kinds: {<<: *timeouts, cluster.x-k8s.io/MachineHealthCheck: spec}
+    paths: ["node{Drain,VolumeDetach,Deletion,Startup}Timeout", "{,machineHealthCheck.}unhealthyConditions[*].timeout"]
+    when: {versions: [v1beta1], test: converted}
+    reason: v1beta2 stores whole seconds.
+    source: *conversion
+    cases: [{kind: cluster.x-k8s.io/Machine, at: spec, live_version: v1beta2, live: {deletion: {nodeDrainTimeoutSeconds: 1}},
+             noise: {nodeDrainTimeout: 1500ms}, real: {nodeDrainTimeout: 2s}}]
+  - id: core/timestamps
+    type: equivalent
+    comparator: timestamp
+    rewrite: always
+    kinds: {cluster.x-k8s.io/MachineDeployment: spec, cluster.x-k8s.io/Cluster: "spec.topology{,.controlPlane,.workers.machineDeployments[*]}"}
+    paths: [rolloutAfter, rollout.after]
+    reason: A time comes back in UTC.
+    source: *hooks
+    cases: [{at: spec.rollout.after, live: "2026-01-01T09:00:00Z", noise: "2026-01-01T10:00:00+01:00", real: "2026-01-01T10:00:00Z"}]
+  - id: core/reference-version
+    type: equivalent
+    comparator: api-group
+    kinds: *references
+    paths: [apiVersion]
+    reason: The controller moves a reference to the highest version in the provider's contract label.
+    source: kubernetes-sigs/cluster-api#2774, #12764
+    cases: [{at: spec.template.spec.infrastructureRef.apiVersion, version: v1beta1, live: a.io/v1beta2, noise: a.io/v1beta1, real: b.io/v1beta2}]
+  - id: core/class-reference-version
+    type: equivalent
+    comparator: api-group
+    kinds: *class-references
+    paths: [apiVersion]
+    when: {versions: [v1beta1, v1alpha4], live: {status: null}, test: rewritten}
+    reason: Up to v1.2.2, when a ClusterClass had no status, the controller moved its references to the contract's version.
+    source: kubernetes-sigs/cluster-api#6220, #7231
+    cases: [{at: spec.infrastructure.ref.apiVersion, live: a.io/v1alpha4, noise: a.io/v1beta1, real_applied: a.io/v1alpha4, real: a.io/v1beta1}]
+  - id: core/reference-namespace
+    type: filled
+    kinds: *all-references
+    paths: [namespace]
+    value: ${metadata.namespace}
+    reason: The webhook fills in the object's own namespace.
+    source: *hooks
+    cases: [{kind: cluster.x-k8s.io/Cluster, at: spec.infrastructureRef, version: v1beta1, live: {namespace: fleet}, noise: {}, real: {namespace: other}}]
+  - id: core/cluster-fields
+    type: filled
+    kinds: [cluster.x-k8s.io/Cluster, "infrastructure.cluster.x-k8s.io/{DockerCluster,DevCluster}"]
+    paths: ["spec.controlPlaneEndpoint.{host,port}"]
+    reason: The controller copies the provider's endpoint.
+    source: cluster-api cluster_controller_phases.go
+    cases: [{at: spec.controlPlaneEndpoint, live: {host: a, port: 1}, noise: {host: "", port: 0}, real: {host: b, port: 1}}]
+  - id: core/topology-references
+    type: filled
+    kinds: [cluster.x-k8s.io/Cluster]
+    paths: ["spec.{infrastructureRef,controlPlaneRef}"]
+    when: {live: {spec.topology: {}}}
+    reason: The topology controller makes these objects and refers to them.
+    source: cluster-api desired_state.go
+    cases: [{at: spec, live: {topology: {}, controlPlaneRef: {name: a}}, noise: {topology: {}}, real: {topology: {}, controlPlaneRef: {name: b}}}]
+  - id: core/default-variables
+    type: added
+    kinds: [cluster.x-k8s.io/Cluster]
+    paths: ["spec.topology.variables[*]"]
+    when: {test: class-default}
+    despite_owner: true
+    reason: The webhook appends each ClusterClass variable that has a default.
+    source: kubernetes-sigs/cluster-api#5754
+    cases: [{at: spec.topology.variables, both: &uses {spec: {topology: {classRef: {name: c}}}}, context: [*class],
+             live: [{name: v, value: {port: 1}}], noise: [], real_live: [{name: v, value: {port: 2}}], real: []}]
+  - id: core/variable-defaults
+    type: filled
+    kinds: {cluster.x-k8s.io/Cluster: "spec.topology.{variables,{controlPlane,workers.machineDeployments[*],workers.machinePools[*]}.variables.overrides}[*].value"}
+    paths: ["**"]
+    blanks: []
+    when: {test: class-default}
+    despite_owner: true
+    reason: The webhook fills the ClusterClass's defaults into a variable's value.
+    source: cluster-api cluster_variable_defaulting.go
+    cases: [{at: "spec.topology.variables[*]", both: *uses, context: [*class], managed_by: helm, live: {name: v, value: {port: 1}},
+             noise: {name: v, value: {}}, real_live: {name: v, value: {port: 2}}, real: {name: v, value: {}}}]
+  - id: core/topology-keys
+    type: keyed
+    keys: [[name], [class]]
+    kinds: {cluster.x-k8s.io/Cluster: spec.topology, cluster.x-k8s.io/ClusterClass: spec}
+    paths: ["workers.{machineDeployments,machinePools}", variables, "{controlPlane,workers.machineDeployments[*],workers.machinePools[*]}.variables.overrides"]
+    reason: Workers and variables are known by name or class, also where an old CRD declares no key.
+    source: cluster-api api/core/v1beta1/cluster_types.go
+    cases: [{at: spec.topology.workers.machineDeployments, version: v1alpha4, live: [{name: a}, {name: b}], noise: [{name: b}, {name: a}], real: [{name: b}]}]
+  - id: core/autoscaled-replicas
+    type: delegated
+    kinds: ["cluster.x-k8s.io/{MachineDeployment,MachinePool,MachineSet}"]
+    paths: [spec.replicas]
+    when:
+      test:
+        within-annotations:
+          low: cluster.x-k8s.io/cluster-api-autoscaler-node-group-min-size
+          high: cluster.x-k8s.io/cluster-api-autoscaler-node-group-max-size
+    reason: The cluster autoscaler sets the count, within the annotated bounds.
+    source: kubernetes-sigs/cluster-api#5906, #7990
+    cases:
+      - {at: spec.replicas, live: 5, noise: 2, real_live: 9, real: 2, both: {metadata: {annotations: {
+          cluster.x-k8s.io/cluster-api-autoscaler-node-group-min-size: "2", cluster.x-k8s.io/cluster-api-autoscaler-node-group-max-size: "8"}}}}
+  - id: core/externally-managed-replicas
+    type: delegated
+    kinds: [cluster.x-k8s.io/MachinePool]
+    paths: [spec.replicas]
+    when: {test: {annotated: {key: cluster.x-k8s.io/replicas-managed-by, unless: "false"}}}
+    reason: An outside autoscaler sizes the pool, and the provider copies the size here.
+    source: kubernetes-sigs/cluster-api#7107
+    cases:
+      - {live: {metadata: {annotations: {cluster.x-k8s.io/replicas-managed-by: ""}}, spec: {replicas: 5}}, noise: {spec: {replicas: 1}},
+         real_live: {metadata: {annotations: {cluster.x-k8s.io/replicas-managed-by: "false"}}, spec: {replicas: 5}}, real: {spec: {replicas: 1}}}
+  - id: core/cluster-name-label
+    type: filled
+    kinds: ["cluster.x-k8s.io/{MachineDeployment,MachineSet,MachinePool,MachineHealthCheck}"]
+    paths: ['{metadata.labels,spec.selector.matchLabels,spec.template.metadata.labels}["cluster.x-k8s.io/cluster-name"]']
+    value: ${spec.clusterName}
+    reason: The webhook labels and selects by the cluster's name.
+    source: *hooks
+    cases: [{at: spec.selector.matchLabels, both: {spec: {clusterName: a}}, managed_by: helm, live: {cluster.x-k8s.io/cluster-name: a},
+             noise: {}, real_live: {pool: a}, real: {}}]
+  - id: core/deployment-name-label
+    type: filled
+    kinds: ["cluster.x-k8s.io/{MachineDeployment,MachineSet}"]
+    paths: ['spec.{selector.matchLabels,template.metadata.labels}["cluster.x-k8s.io/{deployment,set}-name"]']
+    value: ${metadata.name}
+    reason: The webhook fills an empty selector with the object's name.
+    source: *hooks
+    cases: [{at: spec.selector.matchLabels, managed_by: helm, live: {cluster.x-k8s.io/deployment-name: example}, noise: {},
+             real_live: {cluster.x-k8s.io/deployment-name: other}, real: {}}]
+  - id: core/string-defaults
+    type: filled
+    kinds: [cluster.x-k8s.io/MachineDeployment, addons.cluster.x-k8s.io/ClusterResourceSet]
+    paths: [spec.strategy, "spec.{strategy,rollout.strategy}.type"]
+    value: [RollingUpdate, ApplyOnce]
+    reason: The webhook fills in the default strategy.
+    source: *hooks
+    cases: [{kind: addons.cluster.x-k8s.io/ClusterResourceSet, at: spec.strategy, live: ApplyOnce, noise: "", real: Reconcile}]
+  - id: core/pool-instances
+    type: filled
+    kinds: [cluster.x-k8s.io/MachinePool]
+    paths: [spec.providerIDList]
+    reason: The controller copies the provider's list of instances.
+    source: cluster-api machinepool_controller_phases.go
+    cases: [{at: spec.providerIDList, live: [a], noise: [], real: [b]}]
+  - id: core/pool-bootstrap-secret
+    type: filled
+    kinds: {cluster.x-k8s.io/MachinePool: spec.template.spec, cluster.x-k8s.io/Machine: spec}
+    paths: [bootstrap.dataSecretName]
+    when: {live: {.configRef: {}}}
+    reason: The controller names the Secret that the bootstrap config produced.
+    source: kubernetes-sigs/cluster-api#6563, #8667
+    cases: [{at: spec.template.spec.bootstrap, live: {configRef: {name: a}, dataSecretName: a}, noise: {configRef: {name: a}, dataSecretName: ""},
+             real_live: {dataSecretName: a}, real: {dataSecretName: ""}}]
+
+  - id: core/v1beta2-timeouts
+    type: moved
+    between: *generations
+    convert: seconds
+    kinds: *timeouts
+    paths: [{old: "node{Drain,VolumeDetach,Deletion}Timeout", new: "deletion.node{Drain,VolumeDetach,Deletion}TimeoutSeconds"}]
+    reason: v1beta2 holds these timeouts as seconds under deletion.
+    source: *conversion
+    cases: [{at: spec.template.spec, live: {deletion: {nodeDrainTimeoutSeconds: 600}}, noise: {nodeDrainTimeout: 10m}, real: {nodeDrainTimeout: 10s}}]
+  - id: core/v1beta2-references
+    type: moved
+    between: *generations
+    convert: api-group
+    kinds: *references
+    paths: [{old: apiVersion, new: apiGroup}]
+    reason: A v1beta2 reference holds a group and no version.
+    source: *conversion
+    cases: [{at: spec.template.spec.infrastructureRef, live: {apiGroup: a.io}, noise: {apiVersion: a.io/v1}, real: {apiVersion: b.io/v1}}]
+  - id: core/v1beta2-reference-namespace
+    type: omitted
+    kinds: *all-references
+    paths: [namespace]
+    value: ${metadata.namespace}
+    when: {test: converted}
+    reason: A v1beta2 reference holds no namespace, since it is always the object's own.
+    source: *conversion
+    cases: [{kind: cluster.x-k8s.io/Cluster, at: spec.infrastructureRef, version: v1beta1, live_version: v1beta2, live: {name: a},
+             noise: {name: a, namespace: fleet}, real: {name: a, namespace: other}}]
+  - id: core/v1beta2-cluster
+    type: moved
+    between: *generations
+    kinds: [cluster.x-k8s.io/Cluster]
+    paths: [{old: "spec.topology.{class,classNamespace}", new: "spec.topology.classRef.{name,namespace}"}]
+    reason: v1beta2 names the class in classRef.
+    source: *conversion
+    cases: [{at: spec.topology, live: {classRef: {name: a}}, noise: {class: a}, real: {class: b}}]
+  - id: core/v1beta2-strategy
+    type: moved
+    between: *generations
+    kinds:
+      cluster.x-k8s.io/MachineDeployment: spec
+      cluster.x-k8s.io/Cluster: spec.topology.workers.machineDeployments[*]
+      cluster.x-k8s.io/ClusterClass: spec.workers.machineDeployments[*]
+    paths:
+      - {old: "strategy.{type,rollingUpdate.maxSurge,rollingUpdate.maxUnavailable}", new: "rollout.strategy.{type,rollingUpdate.maxSurge,rollingUpdate.maxUnavailable}"}
+      - {old: strategy.rollingUpdate.deletePolicy, new: deletion.order}
+    reason: v1beta2 holds the strategy under rollout and deletion.
+    source: *conversion
+    cases: [{at: spec, live: {deletion: {order: Oldest}}, noise: {strategy: {rollingUpdate: {deletePolicy: Oldest}}},
+             real: {strategy: {rollingUpdate: {deletePolicy: Newest}}}}]
+  - id: core/v1beta2-workers
+    type: moved
+    between: *generations
+    kinds: ["cluster.x-k8s.io/{MachineDeployment,MachinePool,MachineSet}"]
+    paths:
+      - {old: spec.minReadySeconds, new: spec.template.spec.minReadySeconds}
+      - {old: "spec.{rolloutAfter,machineNamingStrategy,strategy.remediation.maxInFlight}", new: "spec.{rollout.after,machineNaming,remediation.maxInFlight}"}
+    reason: v1beta2 renames these fields.
+    source: *conversion
+    cases: [{at: spec, live: {template: {spec: {minReadySeconds: 30}}}, noise: {minReadySeconds: 30}, real: {minReadySeconds: 3}}]
+  - id: core/v1beta2-machine-set
+    type: moved
+    between: *generations
+    kinds: [cluster.x-k8s.io/MachineSet]
+    paths: [{old: spec.deletePolicy, new: spec.deletion.order}]
+    reason: v1beta2 renames this field.
+    source: *conversion
+    cases: [{at: spec, live: {deletion: {order: Oldest}}, noise: {deletePolicy: Oldest}, real: {deletePolicy: Newest}}]
+  - id: core/v1beta2-health-check
+    type: moved
+    between: *generations
+    kinds: [cluster.x-k8s.io/MachineHealthCheck]
+    paths:
+      - {old: "spec.{unhealthyConditions,unhealthyMachineConditions}", new: "spec.checks.{unhealthyNodeConditions,unhealthyMachineConditions}"}
+      - {old: "spec.{maxUnhealthy,unhealthyRange,remediationTemplate}", new: "spec.remediation.{triggerIf.unhealthyLessThanOrEqualTo,triggerIf.unhealthyInRange,templateRef}"}
+    reason: v1beta2 splits a health check into checks and remediation.
+    source: *conversion
+    cases: [{at: spec, live: {remediation: {triggerIf: {unhealthyLessThanOrEqualTo: 40%}}}, noise: {maxUnhealthy: 40%}, real: {maxUnhealthy: 40}}]
+  - id: core/v1beta2-health-check-seconds
+    type: moved
+    between: *generations
+    convert: seconds
+    kinds: [cluster.x-k8s.io/MachineHealthCheck]
+    paths:
+      - old: spec.{nodeStartupTimeout,unhealthyConditions[*].timeout,unhealthyMachineConditions[*].timeout}
+        new: spec.checks.{nodeStartupTimeout,unhealthyNodeConditions[*].timeout,unhealthyMachineConditions[*].timeout}Seconds
+    reason: v1beta2 holds these timeouts as seconds.
+    source: *conversion
+    cases: [{at: spec, live: {checks: {unhealthyNodeConditions: [{timeoutSeconds: 300}]}}, noise: {unhealthyConditions: [{timeout: 5m}]},
+             real: {unhealthyConditions: [{timeout: 5s}]}}]
+  - id: core/v1beta2-topology-health-check
+    type: moved
+    between: *generations
+    kinds: *embedded
+    paths:
+      - old: machineHealthCheck.{enable,unhealthyConditions,unhealthyMachineConditions,maxUnhealthy,unhealthyRange,remediationTemplate}
+        new: healthCheck.{enabled,checks.unhealthyNodeConditions,checks.unhealthyMachineConditions,remediation.triggerIf.unhealthyLessThanOrEqualTo,remediation.triggerIf.unhealthyInRange,remediation.templateRef}
+      - {old: strategy.remediation.maxInFlight, new: healthCheck.remediation.maxInFlight}
+    reason: v1beta2 calls it healthCheck and lays it out like a MachineHealthCheck.
+    source: *conversion
+    cases: [{at: spec.topology.controlPlane, live: {healthCheck: {enabled: true}}, noise: {machineHealthCheck: {enable: true}},
+             real: {machineHealthCheck: {enable: false}}}]
+  - id: core/v1beta2-topology-health-check-seconds
+    type: moved
+    between: *generations
+    convert: seconds
+    kinds: *embedded
+    paths:
+      - old: machineHealthCheck.{nodeStartupTimeout,unhealthyConditions[*].timeout,unhealthyMachineConditions[*].timeout}
+        new: healthCheck.checks.{nodeStartupTimeout,unhealthyNodeConditions[*].timeout,unhealthyMachineConditions[*].timeout}Seconds
+    reason: v1beta2 holds these timeouts as seconds.
+    source: *conversion
+    cases: [{at: spec.topology.controlPlane, live: {healthCheck: {checks: {nodeStartupTimeoutSeconds: 60}}},
+             noise: {machineHealthCheck: {nodeStartupTimeout: 1m}}, real: {machineHealthCheck: {nodeStartupTimeout: 1s}}}]
+  - id: core/v1beta2-class
+    type: moved
+    between: *generations
+    kinds: {cluster.x-k8s.io/ClusterClass: spec}
+    paths:
+      - {old: "{infrastructure,controlPlane,controlPlane.machineInfrastructure}.ref", new: "{infrastructure,controlPlane,controlPlane.machineInfrastructure}.templateRef"}
+      - old: workers.{machineDeployments,machinePools}[*].{template.metadata,template.bootstrap.ref,template.infrastructure.ref,namingStrategy}
+        new: workers.{machineDeployments,machinePools}[*].{metadata,bootstrap.templateRef,infrastructure.templateRef,naming}
+      - {old: "{controlPlane.namingStrategy,infrastructureNamingStrategy}", new: "{controlPlane,infrastructure}.naming"}
+      - {old: "variables[*].metadata", new: "variables[*].deprecatedV1Beta1Metadata"}
+      - {old: "patches[*].external.{generate,validate}Extension", new: "patches[*].external.{generatePatches,validateTopology}Extension"}
+    reason: v1beta2 renames these parts of a class.
+    source: *conversion
+    cases: [{at: spec.infrastructure, live: {templateRef: {apiVersion: a.io/v1}}, noise: {ref: {apiVersion: a.io/v1}}, real: {ref: {apiVersion: a.io/v2}}}]
+  - id: core/v1beta2-gone
+    type: omitted
+    kinds: ["cluster.x-k8s.io/{MachineDeployment,Cluster}"]
+    paths:
+      - spec.{progressDeadlineSeconds,revisionHistoryLimit,topology.rolloutAfter}
+      - spec.topology.{variables,{controlPlane,workers.machineDeployments[*],workers.machinePools[*]}.variables.overrides}[*].definitionFrom
+    value: ${*}
+    when: {test: converted}
+    reason: v1beta2 does not store this field, so there is nothing to compare.
+    source: *conversion
+    cases: [{at: spec, version: v1beta1, live_version: v1beta2, live: {}, noise: {revisionHistoryLimit: 3}, real: {replicas: 3}}]
+  - id: core/v1beta2-empty-structs
+    type: omitted
+    kinds: *all
+    paths: ["spec.**"]
+    value: {}
+    when: {test: converted-struct}
+    reason: v1beta2 does not store an empty struct.
+    source: *conversion
+    cases: [{at: spec, version: v1beta1, live_version: v1beta2, live: {}, noise: {strategy: {}}, real: {strategy: {type: OnDelete}}}]
+
+  - id: core/machine-rollout
+    type: impact
+    effect: rollout
+    replicas: spec.replicas
+    kinds: [cluster.x-k8s.io/MachineDeployment]
+    paths: ["spec.template.spec.{version,bootstrap,infrastructureRef,failureDomain}.**", "spec.{rolloutAfter,rollout.after}"]
+    reason: The machines are no longer up to date, and may be replaced.
+    source: &up-to-date cluster-api mdutil.MachineTemplateUpToDate at v1.14.0
+    cases: [{at: spec.template.spec.version, live: v1.32.4, real: v1.33.1}]
+  - id: core/machine-in-place
+    type: impact
+    effect: in-place
+    kinds: [cluster.x-k8s.io/MachineDeployment]
+    paths:
+      - spec.template.{metadata,spec.{minReadySeconds,readinessGates,taints,deletion,node*Timeout}}.**
+      - spec.{strategy,rollout.strategy,deletion,remediation,minReadySeconds,paused,machineNaming*,progressDeadlineSeconds,revisionHistoryLimit}.**
+    reason: This takes effect without replacing a machine.
+    source: *up-to-date
+    cases: [{at: spec.template.metadata.labels.tier, live: a, real: b}]
+  - id: core/pool-rollout
+    type: impact
+    effect: rollout
+    replicas: spec.replicas
+    kinds: [cluster.x-k8s.io/MachinePool]
+    paths: ["spec.template.spec.{version,bootstrap,infrastructureRef}.**"]
+    reason: The infrastructure provider may replace the pool's machines.
+    source: The Cluster API Book, MachinePools
+    cases: [{at: spec.template.spec.version, live: v1.32.4, real: v1.33.1}]
+  - id: core/pool-in-place
+    type: impact
+    effect: in-place
+    kinds: [cluster.x-k8s.io/MachinePool]
+    paths: ["spec.template.spec.{minReadySeconds,deletion,node*Timeout}.**", spec.minReadySeconds]
+    reason: This takes effect without replacing a machine.
+    source: cluster-api machinepool_controller_phases.go
+    cases: [{at: spec.template.spec.minReadySeconds, live: 1, real: 2}]
+  - id: core/scale
+    type: impact
+    effect: scale
+    kinds:
+      cluster.x-k8s.io/{MachineDeployment,MachinePool,MachineSet}: spec
+      cluster.x-k8s.io/Cluster: spec.topology.{controlPlane,workers.machineDeployments[*],workers.machinePools[*]}
+    paths: [replicas]
+    reason: Machines are added or removed.
+    source: The Cluster API Book, Scaling Nodes
+    cases: [{at: spec.replicas, live: 1, real: 2}]
+  - id: core/immutable-cluster-name
+    type: impact
+    effect: immutable
+    kinds: ["cluster.x-k8s.io/{MachineDeployment,MachinePool,MachineSet,MachineHealthCheck}"]
+    paths: [spec.clusterName]
+    reason: The webhook refuses the update. Make an object with a new name.
+    source: *hooks
+    cases: [{at: spec.clusterName, live: a, real: b}]
+  - id: core/topology-upgrade
+    type: impact
+    effect: rollout
+    replicas: "spec.topology.{controlPlane,workers.*[*]}.replicas"
+    kinds: [cluster.x-k8s.io/Cluster]
+    paths: [spec.topology.version]
+    reason: The control plane is upgraded first and then each worker group, which replaces their machines.
+    source: &topology cluster-api exp/topology/desiredstate/desired_state.go at v1.14.0
+    cases: [{at: spec.topology.version, live: v1.32.4, real: v1.33.1}]
+  - id: core/topology-templates
+    type: impact
+    effect: rollout
+    replicas: "spec.topology.{controlPlane,workers.*[*]}.replicas"
+    kinds: {cluster.x-k8s.io/Cluster: spec.topology}
+    paths: ["{class,classNamespace,classRef,variables}.**"]
+    reason: The class's patches decide. Wherever this changes a template, machines are replaced.
+    source: *topology
+    cases: [{at: spec.topology.classRef.name, live: a, real: b}]
+  - id: core/topology-group-rollout
+    type: impact
+    effect: rollout
+    replicas: replicas
+    kinds: {cluster.x-k8s.io/Cluster: &groups "spec.topology.{controlPlane,workers.machineDeployments[*],workers.machinePools[*]}"}
+    paths: ["{class,failureDomain,variables,rollout.after}.**"]
+    reason: This group's machines may be replaced.
+    source: *topology
+    cases: [{at: "spec.topology.workers.machineDeployments[*]", live: {name: a, failureDomain: x}, real: {name: a, failureDomain: z}}]
+  - id: core/topology-in-place
+    type: impact
+    effect: in-place
+    kinds: {cluster.x-k8s.io/Cluster: *groups, cluster.x-k8s.io/ClusterClass: "spec.{controlPlane,workers.machineDeployments[*],workers.machinePools[*]}"}
+    paths: ["{metadata,template.metadata,deletion,node*Timeout,healthCheck,machineHealthCheck,readinessGates,taints,minReadySeconds,strategy,rollout.strategy}.**"]
+    reason: This takes effect without replacing a machine.
+    source: *topology
+    cases: [{at: spec.topology.controlPlane.metadata.labels.tier, live: a, real: b}]
+  - id: core/topology-group-added
+    type: impact
+    effect: scale
+    replicas: replicas
+    kinds: &workers {cluster.x-k8s.io/Cluster: "spec.topology.workers.{machineDeployments,machinePools}"}
+    paths: ["[*]"]
+    reason: A worker group is created.
+    source: *topology
+    cases: [{at: spec.topology.workers.machinePools, live: [], real: [{name: a}]}]
+  - id: core/topology-group-removed
+    type: impact
+    effect: delete
+    replicas: replicas
+    kinds: *workers
+    paths: ["[*]"]
+    when: {test: removed}
+    reason: The worker group is deleted with its machines.
+    source: *topology
+    cases: [{at: spec.topology.workers.machinePools, live: [{name: a}], real: []}]
+  - id: core/class-rollout
+    type: impact
+    effect: rollout
+    kinds: {cluster.x-k8s.io/ClusterClass: spec}
+    paths:
+      - "{patches,controlPlane.{ref,templateRef,machineInfrastructure}}.**"
+      - workers.*[*].{template.bootstrap,template.infrastructure,bootstrap,infrastructure,failureDomain}.**
+    reason: Every Cluster of this class gets the change at once. Wherever it changes a template, machines are replaced.
+    source: The Cluster API Book, Changing a ClusterClass
+    cases: [{at: spec.controlPlane.machineInfrastructure.templateRef.name, live: a, real: b}]
+  - id: core/policy-in-place
+    type: impact
+    effect: in-place
+    kinds: [cluster.x-k8s.io/Cluster]
+    paths: [spec.paused]
+    reason: This takes effect without replacing a machine.
+    source: kubernetes-sigs/cluster-api#12742
+    cases: [{at: spec.paused, live: true, real: false}]
+  - id: core/immutable-template
+    type: impact
+    effect: immutable
+    kinds: ["infrastructure.cluster.x-k8s.io/{DockerMachineTemplate,DockerClusterTemplate,DevMachineTemplate,DevClusterTemplate}"]
+    paths: ["spec.template.spec.**"]
+    reason: The template is immutable, so the sync will be refused. Make a template with a new name and move the reference.
+    source: cluster-api test/infrastructure/docker, the templates' webhooks
+    cases: [{at: spec.template.spec.customImage, live: a, real: b}]

@@ -1,0 +1,279 @@
+format: 1
+about: The kubeadm bootstrap and control plane providers. Sources are in kubernetes-sigs/cluster-api.
+define:
+  planes: &planes
+    controlplane.cluster.x-k8s.io/KubeadmControlPlane: spec
+    controlplane.cluster.x-k8s.io/KubeadmControlPlaneTemplate: spec.template.spec
+  configs: &configs
+    bootstrap.cluster.x-k8s.io/KubeadmConfig: spec
+    bootstrap.cluster.x-k8s.io/KubeadmConfigTemplate: spec.template.spec
+    controlplane.cluster.x-k8s.io/KubeadmControlPlane: spec.kubeadmConfigSpec
+    controlplane.cluster.x-k8s.io/KubeadmControlPlaneTemplate: spec.template.spec.kubeadmConfigSpec
+  all: &all
+    - bootstrap.cluster.x-k8s.io/{KubeadmConfig,KubeadmConfigTemplate}
+    - controlplane.cluster.x-k8s.io/{KubeadmControlPlane,KubeadmControlPlaneTemplate}
+  plane: &plane [controlplane.cluster.x-k8s.io/KubeadmControlPlane]
+  old: &old {versions: [v1beta1, v1alpha4, v1alpha3]}
+  generations: &generations [v1beta1, v1beta2]
+  types: &types cluster-api bootstrap/kubeadm/api/v1beta1/kubeadm_types.go
+  hook: &hook cluster-api controlplane/kubeadm/internal/webhooks/kubeadm_control_plane.go
+  conversion: &conversion cluster-api api/{bootstrap,controlplane}/kubeadm/v1beta1/conversion.go
+  up-to-date: &up-to-date cluster-api controlplane/kubeadm UpToDate and PrepareKubeadmConfigsForDiff at v1.14.0
+rules:
+  - id: kubeadm/zero-values
+    type: omitted
+    rewrite: always
+    kinds: *all
+    paths: ["spec.**"]
+    reason: In a field that is no pointer, a zero means unset, and the trip through Go types adds or drops it.
+    source: *types
+    cases: [{at: spec, version: v1beta1, live: {files: [{path: a}], users: [{name: a}]},
+             noise: {files: [{path: a, append: false}], users: [{name: a}]}, real: {files: [{path: a}], users: [{name: a, lockPassword: false}]}}]
+  - id: kubeadm/no-taints
+    type: significant
+    kinds: *configs
+    paths: ["{init,join}Configuration.nodeRegistration.taints"]
+    reason: An empty list means no taints, while an absent one means kubeadm's control plane taint.
+    source: kubernetes-sigs/cluster-api#7149
+    cases: [{at: spec.initConfiguration.nodeRegistration, version: v1beta1, live: {}, real: {taints: []}}]
+  - id: kubeadm/zero-retry-period
+    type: omitted
+    value: 0s
+    kinds: *planes
+    paths: [remediationStrategy.retryPeriod]
+    reason: The trip through Go types adds a retry period of zero, which is the default.
+    source: *hook
+    cases: [{at: spec.remediationStrategy, version: v1beta1, live: {maxRetry: 1}, noise: {maxRetry: 1, retryPeriod: 0s}, real: {maxRetry: 1, retryPeriod: 1s}}]
+  - id: kubeadm/version-prefix
+    type: equivalent
+    comparator: version-prefix
+    rewrite: always
+    kinds: *plane
+    paths: [spec.version]
+    reason: The webhook puts a v before the version. Every patch level counts, since it replaces machines.
+    source: *hook
+    cases: [{at: spec.version, live: v1.31.4, noise: 1.31.4, real: v1.31.5}]
+  - id: kubeadm/durations
+    type: equivalent
+    comparator: duration
+    rewrite: always
+    kinds: *configs
+    paths: &config-durations [clusterConfiguration.apiServer.timeoutForControlPlane, joinConfiguration.discovery.timeout, "initConfiguration.bootstrapTokens[*].ttl"]
+    when: *old
+    reason: A duration comes back in Go's spelling. A flag that looks like one is plain text.
+    source: *types
+    cases: [{at: spec.clusterConfiguration.apiServer, live: {timeoutForControlPlane: 2m0s, extraArgs: {t: 2m0s}},
+             noise: {timeoutForControlPlane: 2m, extraArgs: {t: 2m0s}}, real: {timeoutForControlPlane: 2m, extraArgs: {t: 2m}}}]
+  - id: kubeadm/control-plane-durations
+    type: equivalent
+    comparator: duration
+    rewrite: always
+    kinds: *planes
+    paths: &plane-durations ["machineTemplate.node{Drain,VolumeDetach,Deletion}Timeout", "remediationStrategy.{retryPeriod,minHealthyPeriod}"]
+    when: *old
+    reason: A duration comes back in Go's spelling.
+    source: *hook
+    cases: [{at: spec.machineTemplate.nodeDrainTimeout, live: 10m0s, noise: 10m, real: 10s}]
+  - id: kubeadm/whole-seconds
+    type: equivalent
+    comparator: whole-seconds
+    kinds: *planes
+    paths: *plane-durations
+    when: {versions: [v1beta1], test: converted}
+    reason: v1beta2 stores whole seconds.
+    source: *conversion
+    cases: [{at: spec, live_version: v1beta2, live: {remediation: {retryPeriodSeconds: 1}},
+             noise: {remediationStrategy: {retryPeriod: 1.5s}}, real: {remediationStrategy: {retryPeriod: 2s}}}]
+  - id: kubeadm/timestamps
+    type: equivalent
+    comparator: timestamp
+    rewrite: always
+    kinds: {<<: *configs, "controlplane.cluster.x-k8s.io/{KubeadmControlPlane}": spec}
+    paths: [rolloutAfter, rollout.after, "initConfiguration.bootstrapTokens[*].expires"]
+    reason: A time comes back in UTC.
+    source: *types
+    cases: [{kind: controlplane.cluster.x-k8s.io/KubeadmControlPlane, at: spec.rollout.after, live: "2026-01-01T09:00:00Z",
+             noise: "2026-01-01T10:00:00+01:00", real: "2026-01-01T10:00:00Z"}]
+  - id: kubeadm/reference-version
+    type: equivalent
+    comparator: api-group
+    kinds: *plane
+    paths: [spec.machineTemplate.infrastructureRef.apiVersion]
+    reason: The controller moves a reference to the highest version in the provider's contract label.
+    source: kubernetes-sigs/cluster-api#2774, #12764
+    cases: [{at: spec.machineTemplate.infrastructureRef.apiVersion, version: v1beta1, live: a.io/v1beta2, noise: a.io/v1beta1, real: b.io/v1beta2}]
+  - id: kubeadm/reference-namespace
+    type: filled
+    kinds: *plane
+    paths: [spec.machineTemplate.infrastructureRef.namespace]
+    value: ${metadata.namespace}
+    reason: The webhook fills in the object's own namespace.
+    source: *hook
+    cases: [{at: spec.machineTemplate.infrastructureRef, version: v1beta1, live: {namespace: fleet}, noise: {}, real: {namespace: other}}]
+  - id: kubeadm/config-defaults
+    type: filled
+    kinds: *configs
+    paths: [format, "{init,join}Configuration.nodeRegistration.imagePullPolicy"]
+    value: [cloud-config, IfNotPresent]
+    reason: Up to v1.10 the webhook fills in these defaults, and older objects keep them.
+    source: cluster-api bootstrap/kubeadm/api/v1beta1/kubeadmconfig_types.go
+    cases: [{at: spec.format, live: cloud-config, noise: "", real: ignition}]
+  - id: kubeadm/join-token
+    type: filled
+    kinds: [bootstrap.cluster.x-k8s.io/KubeadmConfig]
+    paths: ["spec.joinConfiguration.discovery.bootstrapToken.{token,apiServerEndpoint,caCertHashes}"]
+    reason: The bootstrap controller fills in how to join, and rotates the token.
+    source: cluster-api kubeadmconfig_controller.go
+    cases: [{at: spec.joinConfiguration.discovery.bootstrapToken.apiServerEndpoint, live: a, noise: "", real: b}]
+
+  - id: kubeadm/v1beta2-control-plane
+    type: moved
+    between: *generations
+    kinds: *planes
+    paths:
+      - {old: "machineTemplate.{infrastructureRef,readinessGates,taints}", new: "machineTemplate.spec.{infrastructureRef,readinessGates,taints}"}
+      - old: "{rolloutAfter,rolloutBefore,rolloutStrategy,machineNamingStrategy,remediationStrategy.maxRetry}"
+        new: "{rollout.after,rollout.before,rollout.strategy,machineNaming,remediation.maxRetry}"
+    reason: v1beta2 renames these fields.
+    source: *conversion
+    cases: [{at: spec, live: {remediation: {maxRetry: 2}}, noise: {remediationStrategy: {maxRetry: 2}}, real: {remediationStrategy: {maxRetry: 3}}}]
+  - id: kubeadm/v1beta2-control-plane-seconds
+    type: moved
+    between: *generations
+    convert: seconds
+    kinds: *planes
+    paths:
+      - {old: "machineTemplate.node{Drain,VolumeDetach,Deletion}Timeout", new: "machineTemplate.spec.deletion.node{Drain,VolumeDetach,Deletion}TimeoutSeconds"}
+      - {old: "remediationStrategy.{retryPeriod,minHealthyPeriod}", new: "remediation.{retryPeriod,minHealthyPeriod}Seconds"}
+    reason: v1beta2 holds these times as seconds.
+    source: *conversion
+    cases: [{at: spec.machineTemplate, live: {spec: {deletion: {nodeDrainTimeoutSeconds: 600}}}, noise: {nodeDrainTimeout: 10m}, real: {nodeDrainTimeout: 10s}}]
+  - id: kubeadm/v1beta2-reference
+    type: moved
+    between: *generations
+    convert: api-group
+    kinds: *plane
+    paths: [{old: spec.machineTemplate.infrastructureRef.apiVersion, new: spec.machineTemplate.spec.infrastructureRef.apiGroup}]
+    reason: A v1beta2 reference holds a group and no version.
+    source: *conversion
+    cases: [{at: spec.machineTemplate, live: {spec: {infrastructureRef: {apiGroup: a.io}}}, noise: {infrastructureRef: {apiVersion: a.io/v1}},
+             real: {infrastructureRef: {apiVersion: b.io/v1}}}]
+  - id: kubeadm/v1beta2-reference-namespace
+    type: omitted
+    kinds: {controlplane.cluster.x-k8s.io/KubeadmControlPlane: "spec.machineTemplate.{,spec.}infrastructureRef"}
+    paths: [namespace]
+    value: ${metadata.namespace}
+    when: {test: converted}
+    reason: A v1beta2 reference holds no namespace, since it is always the object's own.
+    source: *conversion
+    cases: [{at: spec.machineTemplate, version: v1beta1, live_version: v1beta2, live: {spec: {infrastructureRef: {name: a}}},
+             noise: {infrastructureRef: {name: a, namespace: fleet}}, real: {infrastructureRef: {name: a, namespace: other}}}]
+  - id: kubeadm/v1beta2-arguments
+    type: moved
+    between: *generations
+    convert: name-value-list
+    kinds: *configs
+    paths:
+      - {old: &component "clusterConfiguration.{apiServer,controllerManager,scheduler,etcd.local}.extraArgs", new: *component}
+      - {old: &kubelet "{init,join}Configuration.nodeRegistration.kubeletExtraArgs", new: *kubelet}
+    reason: v1beta2 holds flags as a list of names and values.
+    source: *conversion
+    cases: [{at: spec.clusterConfiguration.scheduler.extraArgs, live: [{name: a, value: "1"}], noise: {a: "1"},
+             real_live: [{name: a, value: "1"}, {name: a, value: "2"}], real: {a: "1"}}]
+  - id: kubeadm/v1beta2-seconds
+    type: moved
+    between: *generations
+    convert: seconds
+    kinds: *configs
+    paths:
+      - {old: clusterConfiguration.apiServer.timeoutForControlPlane, new: initConfiguration.timeouts.controlPlaneComponentHealthCheckSeconds}
+      - {old: clusterConfiguration.apiServer.timeoutForControlPlane, new: joinConfiguration.timeouts.controlPlaneComponentHealthCheckSeconds}
+      - {old: joinConfiguration.discovery.timeout, new: joinConfiguration.timeouts.tlsBootstrapSeconds}
+      - {old: "initConfiguration.bootstrapTokens[*].ttl", new: "initConfiguration.bootstrapTokens[*].ttlSeconds"}
+    reason: v1beta2 holds these times as seconds.
+    source: *conversion
+    cases: [{at: spec.joinConfiguration, live: {timeouts: {tlsBootstrapSeconds: 60}}, noise: {discovery: {timeout: 1m}}, real: {discovery: {timeout: 1s}}}]
+  - id: kubeadm/v1beta2-gone
+    type: omitted
+    kinds: *configs
+    paths: [useExperimentalRetryJoin, "clusterConfiguration.{networking,clusterName,kubernetesVersion}", "{cluster,init,join}Configuration.{apiVersion,kind}"]
+    value: ${*}
+    when: {test: converted}
+    reason: v1beta2 does not store this field, so there is nothing to compare.
+    source: *conversion
+    cases: [{at: spec.clusterConfiguration, version: v1beta1, live_version: v1beta2, noise: {clusterName: a}, real: {imageRepository: a}}]
+  - id: kubeadm/v1beta2-empty-structs
+    type: omitted
+    kinds: *all
+    paths: ["spec.**"]
+    value: {}
+    when: {test: converted-struct}
+    reason: v1beta2 does not store an empty struct.
+    source: *conversion
+    cases: [{at: spec, version: v1beta1, live_version: v1beta2, live: {}, noise: {ntp: {}}, real: {ntp: {enabled: false}}}]
+
+  - id: kubeadm/control-plane-rollout
+    type: impact
+    effect: rollout
+    replicas: spec.replicas
+    kinds: *plane
+    paths: ["spec.{version,kubeadmConfigSpec,rolloutAfter,rollout.after}.**", "spec.machineTemplate.{,spec.}infrastructureRef.**"]
+    reason: The control plane's machines are no longer up to date, and may be replaced.
+    source: *up-to-date
+    cases: [{at: spec.version, live: v1.32.4, real: v1.33.1}]
+  - id: kubeadm/control-plane-in-place
+    type: impact
+    effect: in-place
+    kinds: {controlplane.cluster.x-k8s.io/KubeadmControlPlane: spec}
+    paths:
+      - machineTemplate.{metadata,node*Timeout,readinessGates,taints,spec.deletion,spec.readinessGates,spec.taints}.**
+      - "{rolloutStrategy,rollout.strategy,remediation*,machineNaming*}.**"
+      - kubeadmConfigSpec.{clusterConfiguration.dns,joinConfiguration.discovery}.**
+      - kubeadmConfigSpec.{init,join}Configuration.timeouts.controlPlaneComponentHealthCheckSeconds
+    reason: This takes effect without replacing a machine.
+    source: *up-to-date
+    cases: [{at: spec.kubeadmConfigSpec.clusterConfiguration.dns.imageTag, live: a, real: b}]
+  - id: kubeadm/control-plane-scale
+    type: impact
+    effect: scale
+    kinds: *plane
+    paths: [spec.replicas]
+    reason: Control plane machines are added or removed.
+    source: The Cluster API Book, Scaling Nodes
+    cases: [{at: spec.replicas, live: 1, real: 3}]
+  - id: kubeadm/immutable-cluster-configuration
+    type: impact
+    effect: immutable
+    kinds: *plane
+    paths: ["spec.kubeadmConfigSpec.clusterConfiguration.{controlPlaneEndpoint,certificatesDir,caCertificateValidityPeriodDays,networking,clusterName}.**"]
+    reason: The webhook refuses the update, since the running cluster depends on this.
+    source: *hook
+    cases: [{at: spec.kubeadmConfigSpec.clusterConfiguration.certificatesDir, live: a, real: b}]
+  - id: kubeadm/immutable-template
+    type: impact
+    effect: immutable
+    kinds: [controlplane.cluster.x-k8s.io/KubeadmControlPlaneTemplate]
+    paths: ["spec.template.spec.**"]
+    reason: The template is immutable, so the sync will be refused. Make a template with a new name and move the reference.
+    source: cluster-api controlplane/kubeadm/internal/webhooks/kubeadmcontrolplanetemplate.go
+    cases: [{at: spec.template.spec.kubeadmConfigSpec.format, live: a, real: b}]
+  - id: kubeadm/bootstrap-template
+    type: impact
+    effect: in-place
+    kinds: [bootstrap.cluster.x-k8s.io/KubeadmConfigTemplate]
+    paths: ["spec.template.**"]
+    reason: This rolls nothing out, and only new machines get it. To replace machines, make a template with a new name and move the reference.
+    source: cluster-api mdutil.MachineTemplateUpToDate at v1.14.0
+    cases: [{at: spec.template.spec.format, live: a, real: b}]
+  - id: kubeadm/class-bootstrap-template
+    type: impact
+    effect: rollout
+    kinds: [bootstrap.cluster.x-k8s.io/KubeadmConfigTemplate]
+    paths: ["spec.template.spec.**"]
+    when: {test: used-by-class}
+    reason: A ClusterClass uses this template, so each of its Clusters gets a new copy and may replace machines.
+    source: cluster-api reconcile_state.go, reconcileReferencedTemplate
+    cases:
+      - {at: spec.template.spec.format, live: a, real: b,
+         context: [{apiVersion: cluster.x-k8s.io/v1beta2, kind: ClusterClass, metadata: {name: a, namespace: fleet},
+                    spec: {x: {templateRef: {apiVersion: bootstrap.cluster.x-k8s.io/v1beta2, kind: KubeadmConfigTemplate, name: example}}}}]}

@@ -1,0 +1,42 @@
+format: 1
+about: The OpenStack provider (CAPO). Sources are in kubernetes-sigs/cluster-api-provider-openstack.
+rules:
+  - id: openstack/zero-values
+    type: omitted
+    rewrite: opt-in
+    kinds: ["infrastructure.cluster.x-k8s.io/{OpenStackCluster,OpenStackClusterTemplate,OpenStackMachine,OpenStackMachineTemplate}"]
+    paths: ["spec.**"]
+    reason: In a field that is no pointer, a zero means unset, and up to v0.9 the webhook adds or drops it.
+    source: cluster-api-provider-openstack api/v1beta1/types.go
+    cases: [{at: spec, live: {apiServerLoadBalancer: {}}, noise: {tags: [], apiServerLoadBalancer: {}}, real: {apiServerLoadBalancer: {enabled: false}}}]
+  - id: openstack/disabled-load-balancer
+    type: omitted
+    rewrite: always
+    kinds: {infrastructure.cluster.x-k8s.io/OpenStackCluster: spec, infrastructure.cluster.x-k8s.io/OpenStackClusterTemplate: spec.template.spec}
+    paths: [apiServerLoadBalancer, apiServerLoadBalancer.enabled]
+    when: {versions: [v1alpha7, v1alpha6]}
+    reason: At these versions false is dropped. At v1beta1 the field defaults to true instead.
+    source: azimuth-cloud/capi-helm-charts#34
+    cases: [{at: spec.apiServerLoadBalancer, live: {}, noise: {enabled: false}, real: {enabled: true}}]
+  - id: openstack/endpoint
+    type: filled
+    kinds: [infrastructure.cluster.x-k8s.io/OpenStackCluster]
+    paths: ["spec.controlPlaneEndpoint.{host,port}"]
+    reason: CAPO writes the address of the API server.
+    source: cluster-api-provider-openstack controllers/openstackcluster_controller.go
+    cases: [{at: spec.controlPlaneEndpoint, live: {host: a, port: 1}, noise: {host: "", port: 0}, real: {host: b, port: 1}}]
+  - id: openstack/machine-fields
+    type: filled
+    kinds: [infrastructure.cluster.x-k8s.io/OpenStackMachine]
+    paths: ["spec.{providerID,instanceID,identityRef.kind}"]
+    reason: CAPO records the instance, and up to v0.9 fills in the kind of its identity.
+    source: cluster-api-provider-openstack controllers/openstackmachine_controller.go
+    cases: [{at: spec.providerID, live: a, noise: "", real: b}]
+  - id: openstack/immutable-template
+    type: impact
+    effect: immutable
+    kinds: ["infrastructure.cluster.x-k8s.io/{OpenStackMachineTemplate,OpenStackClusterTemplate}"]
+    paths: ["spec.template.spec.**"]
+    reason: The template is immutable, so the sync will be refused. Make a template with a new name and move the reference.
+    source: cluster-api-provider-openstack pkg/webhooks/openstackmachinetemplate_webhook.go
+    cases: [{at: spec.template.spec.flavor, live: a, real: b}]
