@@ -67,7 +67,7 @@ def from_openapi(folder: Path, go: Path) -> dict[GroupKind, Object]:
 
     def entry(kind: GroupKind, version: str) -> tuple[openapi.Table, Object]:
         table = tables.setdefault(kind, openapi.Table(components))
-        blank = {"from": {}, "namespaced": scopes.get(kind), "versions": {}, "nodes": table.nodes}
+        blank: Object = {"from": {}, "namespaced": scopes.get(kind), "versions": {}, "nodes": table.nodes}
         facts.setdefault(kind, blank)["from"][version] = folder.name
         return table, facts[kind]["versions"]
 

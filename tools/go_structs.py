@@ -76,7 +76,9 @@ def zero_facts(names: list[str], version: str, own: Source, others: list[Source]
     for pool in (near, own.structs, *(source.structs for source in others)):
         fitting = fitting or [struct for struct in pool if struct.fields.keys() == wanted]
     fitting = fitting or [
-        struct for struct in near if len(wanted & set(struct.fields)) >= _CLOSE_ENOUGH * len(wanted | set(struct.fields))
+        struct
+        for struct in near
+        if len(wanted & set(struct.fields)) >= _CLOSE_ENOUGH * len(wanted | set(struct.fields))
     ]
     facts: dict[str, list[str]] = defaultdict(list)
     for name in names:

@@ -102,7 +102,9 @@ class Catalog:
         for pack in (*map(_built_in, built_in_texts()), *self.packs):
             for entry in pack.data.get("rules", ()):
                 if entry["id"] in homes:
-                    raise InputError(f"{pack.name}: rule {entry['id']}: {homes[entry['id']]} has that id; choose another")
+                    raise InputError(
+                        f"{pack.name}: rule {entry['id']}: {homes[entry['id']]} has that id; choose another"
+                    )
                 homes[entry["id"]] = pack.name
         known = homes.keys() - {rule.id for rule in ENGINE_RULES}
         for pack in self.packs:

@@ -26,6 +26,16 @@ def compare(
     accepts, that an applier owns and that `desired` lacks is reported as extra.
     """
     knowledge = stage.gather(Inventory.of(desired), Inventory.of(live), catalog, crds)
+    return compare_with(knowledge, desired, live, namespace, prune)
+
+
+def compare_with(
+    knowledge: Knowledge,
+    desired: Sequence[Object],
+    live: Sequence[Object],
+    namespace: str | None,
+    prune: Callable[[Object], bool] | None = None,
+) -> Report:
     pairs, warnings = matching.match(desired, live, knowledge.schemas, namespace)
     reasons = [(pair, marks.skip_reason(pair.desired, pair.live)) for pair in pairs]
     skipped = [Skipped(pair.identity, pair.desired["apiVersion"], reason) for pair, reason in reasons if reason]

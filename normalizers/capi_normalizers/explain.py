@@ -45,7 +45,9 @@ def _is_one_of(choices: Json, value: Json, spot: Spot) -> bool:
 
 
 def delegated(spot: Spot) -> Rule | None:
-    found = (rule for place in spot.lineage() for rule in conditions.applying(place, "delegated") if _value_fits(rule, place))
+    found = (
+        rule for place in spot.lineage() for rule in conditions.applying(place, "delegated") if _value_fits(rule, place)
+    )
     return next(found, None)
 
 

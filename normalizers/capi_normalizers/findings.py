@@ -85,10 +85,12 @@ class Report(NamedTuple):
     objects: tuple[Result, ...]
     skipped: tuple[Skipped, ...] = ()
     warnings: tuple[str, ...] = ()
+    identical: int = 0
+    """How many more objects were the same byte for byte, and so were never parsed."""
 
     @property
     def has_drift(self) -> bool:
         return any(result.status != IN_SYNC for result in self.objects)
 
-    def count(self, status: str) -> int:  # type: ignore[override]
-        return sum(result.status == status for result in self.objects)
+    def with_status(self, status: str) -> int:
+        return sum(result.status == status for result in self.objects) + self.identical * (status == IN_SYNC)

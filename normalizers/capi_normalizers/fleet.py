@@ -30,7 +30,9 @@ def clusters(known: Iterable[tuple[Identity, Object]]) -> dict[Identity, str]:
             found.setdefault(identity, f"{identity.namespace}/{name}".removeprefix("/"))
         if identity.group == CORE_GROUP or identity.group.startswith("controlplane."):
             targets = (target for _, target, _ in topology.references(obj))
-            links += [(identity, target._replace(namespace=target.namespace or identity.namespace)) for target in targets]
+            links += [
+                (identity, target._replace(namespace=target.namespace or identity.namespace)) for target in targets
+            ]
     for _ in range(2):  # A Cluster refers to its control plane, and that to a machine template.
         inherited: dict[Identity, str] = {}
         for source, target in links:

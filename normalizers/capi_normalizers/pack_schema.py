@@ -57,7 +57,7 @@ _CASE = _struct(
     **{name: {} for name in ("live", "noise", "real", "real_live", "applied", "real_applied")},
 )
 _REWRITE = {"type": "string", "enum": ["always", "opt-in"]}
-_OPTIONS: dict[str, dict[str, Object]] = {
+_OPTIONS: dict[str, Object] = {
     "equivalent": {"comparator": {"enum": list(COMPARATORS)}, "aliases": _map(_TEXT), "rewrite": _REWRITE},
     "keyed": {
         "keys": _list(_TEXTS),
@@ -79,7 +79,7 @@ RULE_TYPES = tuple(_OPTIONS)
 
 
 def rule_schema(rule_type: str) -> Object:
-    common = {
+    common: Object = {
         "id": {"type": "string", "pattern": "^[a-z0-9][a-z0-9.-]*/[a-z0-9][a-z0-9.-]*$", "examples": ["acme/zone"]},
         "type": {"enum": [rule_type]},
         "kinds": {"anyOf": [_TEXTS, _map({"type": "string"})]},
@@ -110,7 +110,11 @@ def for_editors() -> Object:
     return title | pack_schema({"anyOf": [rule_schema(name) for name in RULE_TYPES]})
 
 
-_TYPES = {"object": (dict, "a mapping"), "array": (list, "a list"), "string": (str, "a string")}
+_TYPES: dict[str, tuple[type, str]] = {
+    "object": (dict, "a mapping"),
+    "array": (list, "a list"),
+    "string": (str, "a string"),
+}
 _TYPES |= {"boolean": (bool, "true or false")}
 
 
@@ -136,7 +140,9 @@ def check(value: Json, shape: Object, where: str) -> None:
     least = shape.get("minItems") or shape.get("minProperties") or shape.get("minLength", 0)
     most = shape.get("maxItems") or shape.get("maxProperties", len(value))
     if not least <= len(value) <= most:
-        raise InputError(f"{where} " + (f"cannot hold {len(value)} entries" if value else "is empty; fill or remove it"))
+        raise InputError(
+            f"{where} " + (f"cannot hold {len(value)} entries" if value else "is empty; fill or remove it")
+        )
     if isinstance(value, list):
         for item in value:
             check(item, shape.get("items", {}), f"each item of {where}")

@@ -134,7 +134,9 @@ PREDICATES = {
         _annotated,
         ("key", "unless"),
     ),
-    "applied-by": Predicate("an applier in managedFields has a name that starts with `prefix`", _applied_by, ("prefix",)),
+    "applied-by": Predicate(
+        "an applier in managedFields has a name that starts with `prefix`", _applied_by, ("prefix",)
+    ),
     "autoscaled": Predicate(
         "a HorizontalPodAutoscaler among the inputs targets the object, and the live value is within its bounds",
         lambda spot: _within(spot, autoscaler_bounds(spot)),
@@ -142,7 +144,9 @@ PREDICATES = {
     "cidr-within": Predicate(
         "the item's `field` is a CIDR inside the one at the live path `block`", _cidr_within, ("field", "block")
     ),
-    "class-default": Predicate("the topology variable, or the key in one, is the ClusterClass's default", _class_default),
+    "class-default": Predicate(
+        "the topology variable, or the key in one, is the ClusterClass's default", _class_default
+    ),
     "converted": Predicate("the live object was converted from another API version", lambda s: s.scene.converted),
     "converted-struct": Predicate(
         "it was, and the schema has a struct here", lambda spot: spot.scene.converted and bool(spot.schema.fields)
@@ -151,8 +155,10 @@ PREDICATES = {
     "follows": Predicate("on both sides, the item before this one is `argument`", _follows, ("argument",)),
     "has-last-applied": Predicate(
         "the live object has a last-applied annotation and no person owns the value",
-        lambda spot: spot.scene.record.last_applied is not ABSENT
-        and all(claim.manager.role != "person" for claim in spot.scene.record.claims(spot)),
+        lambda spot: (
+            spot.scene.record.last_applied is not ABSENT
+            and all(claim.manager.role != "person" for claim in spot.scene.record.claims(spot))
+        ),
     ),
     "holds-reference": Predicate("a string inside holds `$(`", _holds_reference),
     "rewritten": Predicate(

@@ -119,6 +119,10 @@ class Schemas:
         """The cluster's CRD wins over Git's, since it is the one in force; one given outright wins over both."""
         return cls(lambda: [*context.desired.all(CRD).values(), *context.live.all(CRD).values(), *crds])
 
+    def definitions(self) -> list[Object]:
+        """The CRD in force for each kind that has one among the inputs."""
+        return list(self._crds().values())
+
     def _facts_of(self, kind: GroupKind) -> Object:
         return self._facts(kind) if "." in kind[0] and kind in self._crds() else {}
 

@@ -20,7 +20,11 @@ def references(obj: Object) -> Iterator[tuple[Location, Identity, str]]:
         elif isinstance(value, dict) and location[-1] in _REFERENCE_FIELDS and text_at(value, "name"):
             group, kind = objects.group_kind(value)
             namespace = text_at(value, "namespace") or own.namespace
-            yield location, Identity(text_at(value, "apiGroup") or group, kind, namespace, value["name"]), objects.version(value)
+            yield (
+                location,
+                Identity(text_at(value, "apiGroup") or group, kind, namespace, value["name"]),
+                objects.version(value),
+            )
         elif isinstance(value, dict):
             inner = [(name, item) for name, item in value.items() if name not in ("variables", "patches")]
             pending += reversed([((*location, name), item) for name, item in inner])

@@ -46,7 +46,7 @@ def fingerprint(value: Json) -> Hashable:
         return frozenset((key, fingerprint(item)) for key, item in value.items())
     if kind is list:
         return tuple(map(fingerprint, value))
-    return (bool, value) if kind is bool else value  # type: ignore[no-any-return]
+    return (bool, value) if kind is bool else value
 
 
 def dig(value: Json, *location: str | int) -> Json:

@@ -1,0 +1,1 @@
+"""Why manifests can never converge: drift that no sync will cure."""

@@ -1,0 +1,5 @@
+"""`python -m capi_diff`."""
+
+from .main import main
+
+main()

@@ -1,0 +1,138 @@
+"""Finding kinds and fetching objects with as few requests as the credentials allow, several at a time."""
+
+import contextlib
+import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple, TypeVar
+
+from capi_normalizers import Identity, InputError, objects
+from capi_normalizers.objects import GroupKind
+from capi_normalizers.values import Object, dig, list_at, text_at
+
+from ..processes import Runner
+from .kubectl import Forbidden, Kubectl, Resource, base_url
+
+_WORKERS = 8
+_FEW = 3
+_NAMES_PER_REQUEST = 50
+_SECONDS_BEFORE_PROGRESS = 1.0
+_T = TypeVar("_T")
+_R = TypeVar("_R")
+
+
+class Target(NamedTuple):
+    """Which cluster to read, and how long to wait for each answer."""
+
+    context: str | None = None
+    kubeconfig: str | None = None
+    namespace: str | None = None
+    timeout: float = 60
+
+
+class Client:
+    def __init__(self, kubectl: Kubectl, namespace: str | None, advance: Callable[[int, int], None]) -> None:
+        self.kubectl = kubectl
+        default = kubectl.default_namespace()
+        self.namespace = namespace or default
+        self._advance = advance
+        self._served: dict[str, dict[str, Resource]] = {}
+        self._groups: dict[str, list[str]] = {}
+
+    def each(self, job: Callable[[_T], _R], inputs: Iterable[_T]) -> list[_R]:
+        """The job's results, in order. The first failure ends it without waiting for the rest."""
+        pool = ThreadPoolExecutor(_WORKERS)
+        try:
+            futures = [pool.submit(job, one) for one in inputs]
+            self._advance(len(futures), 0)
+            for future in futures:
+                future.add_done_callback(lambda _: self._advance(0, 1))
+            return [future.result() for future in futures]
+        finally:
+            pool.shutdown(wait=False, cancel_futures=True)
+
+    def groups(self) -> dict[str, list[str]]:
+        """The API versions of each group, the preferred one first."""
+        if not self._groups:
+            listing = self.kubectl.get("/apis")
+            if not listing or "groups" not in listing:
+                raise InputError("the server does not answer as a Kubernetes API server; check the kubeconfig")
+            groups = {"": ["v1"]}
+            for group in list_at(listing, "groups"):
+                versions = [dig(group, "preferredVersion"), *list_at(group, "versions")]
+                groups[group["name"]] = list(dict.fromkeys(text_at(v, "groupVersion") for v in versions))
+            self._groups = groups
+        return self._groups
+
+    def served(self, api_versions: Iterable[str]) -> list[Resource]:
+        wanted = list(dict.fromkeys(api_versions))
+        new = [version for version in wanted if version not in self._served]
+        for version, answer in zip(new, self.each(lambda one: self.kubectl.get(base_url(one)), new), strict=True):
+            entries = [e for e in list_at(answer, "resources") if "/" not in e["name"] and "get" in e["verbs"]]
+            self._served[version] = {
+                e["kind"]: Resource(version, e["kind"], e["name"], e["namespaced"]) for e in entries
+            }
+        return [resource for version in wanted for resource in self._served[version].values()]
+
+    def resource(self, kind: GroupKind, api_version: str = "") -> Resource | None:
+        """The kind at that version, or else at one that is served. None means that it is not installed."""
+        found = (r for r in self.served([api_version] if api_version else []) if r.kind == kind[1])
+        if exact := next(found, None):
+            return exact
+        return next((r for r in self.served(self.groups().get(kind[0], ())) if r.kind == kind[1]), None)
+
+    def fetch(self, resource: Resource, wanted: Sequence[Identity]) -> list[Object]:
+        """The objects that exist. Secrets are never listed, since a list would hold other people's."""
+        names = sorted({(one.namespace if resource.namespaced else "", one.name) for one in wanted})
+        kind = (resource.api_version.rpartition("/")[0], resource.kind)
+        if len(names) > _FEW and kind not in (objects.SECRET, objects.CRD):
+            with contextlib.suppress(Forbidden):
+                keep = set(names)
+                return [
+                    obj for obj in self.listing(resource, {n[0] for n in names}) if objects.identify(obj)[2:] in keep
+                ]
+        size = 1 if len(names) <= _FEW or kind == objects.CRD else _NAMES_PER_REQUEST
+        batches = [names[at : at + size] for at in range(0, len(names), size)]
+        return [
+            obj for found in self.each(lambda batch: self.kubectl.get_named(resource, batch), batches) for obj in found
+        ]
+
+    def listing(self, resource: Resource, namespaces: set[str], selector: str = "") -> list[Object]:
+        """The objects in some namespaces; with many of them, in all namespaces if that is allowed."""
+        if len(namespaces) > _FEW:
+            with contextlib.suppress(Forbidden):
+                return self.kubectl.list(resource, "", selector)
+        spaces = sorted(namespaces) if resource.namespaced else [""]
+        return [
+            obj for page in self.each(lambda one: self.kubectl.list(resource, one, selector), spaces) for obj in page
+        ]
+
+
+@contextlib.contextmanager
+def connect(target: Target) -> Iterator[Client]:
+    with Runner(target.timeout) as runner, _progress() as advance:
+        yield Client(Kubectl(runner, target.context, target.kubeconfig), target.namespace, advance)
+
+
+@contextlib.contextmanager
+def _progress() -> Iterator[Callable[[int, int], None]]:
+    """A bar of requests made and answered, on a terminal, once a run has taken a while."""
+    if not os.isatty(2):
+        yield lambda added, done: None
+        return
+    import threading
+
+    from rich.console import Console
+    from rich.progress import Progress
+
+    bar = Progress(console=Console(stderr=True), transient=True, redirect_stdout=False, redirect_stderr=False)
+    task = bar.add_task("Reading the cluster", total=0)
+    timer = threading.Timer(_SECONDS_BEFORE_PROGRESS, bar.start)
+    timer.start()
+    try:
+        yield lambda added, done: bar.update(task, total=(bar.tasks[0].total or 0) + added, advance=done)
+    finally:
+        timer.cancel()
+        timer.join()
+        if bar.live.is_started:
+            bar.stop()

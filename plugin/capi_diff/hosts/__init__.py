@@ -1,0 +1,1 @@
+"""What particular hosts pass in and expect back: kubectl diff, Argo CD and Flux."""

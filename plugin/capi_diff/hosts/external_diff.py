@@ -1,0 +1,109 @@
+"""The external diff: two directories from `kubectl diff`, or two files from `argocd app diff`.
+
+The host does not say which cluster it read, so this never reads one. It is also started often, so it does
+without typer and parses only the files whose bytes differ.
+"""
+
+import os
+from collections.abc import Iterator
+
+from capi_normalizers import InputError, Result, comparison, objects, stage
+from capi_normalizers.findings import IN_SYNC
+from capi_normalizers.matching import Pair
+from capi_normalizers.objects import GroupKind, Inventory
+from capi_normalizers.values import Object, text_at
+
+from .. import manifests, settings
+from ..console import Outcome, count
+from ..reports.present import present
+
+_VALUED = ("output", "color", "rules", "crds", "fail-on", "apply", "max-input")
+_SWITCHES = {"--explain": "explain", "--no-fold": "no-fold", "-u": "-u", "-N": "-N", "-r": "-r", "diff": "diff"}
+_Files = dict[str, tuple[str, bytes]]
+
+
+def _parse(arguments: list[str]) -> tuple[list[str], dict[str, list[str]]]:
+    paths: list[str] = []
+    options: dict[str, list[str]] = {}
+    words = iter(arguments)
+    for word in words:
+        flag, equals, value = word.partition("=")
+        name = "output" if flag == "-o" else flag.removeprefix("--")
+        if word in _SWITCHES:
+            options[_SWITCHES[word]] = []
+        elif not word.startswith("-"):
+            paths.append(word)
+        elif name not in _VALUED:
+            raise InputError(f"the external diff has no option {flag}; see capi-diff --help")
+        elif value := value if equals else next(words, ""):
+            options.setdefault(name, []).append(value)
+        else:
+            variable = f"CAPI_DIFF_{name.upper().replace('-', '_')}"
+            raise InputError(f"{flag} has no value. kubectl drops words that hold / . , or _, so set {variable}")
+    if len(paths) != 2:
+        raise InputError("the external diff takes two paths, LIVE and PREDICTED; for manifests use `capi-diff diff`")
+    return paths, options
+
+
+def _read(path: str, reader: manifests.Reader) -> _Files:
+    if not os.path.isdir(path):
+        return {"": (path, reader.data(path))}
+    return {name: (file := os.path.join(path, name), reader.data(file)) for name in os.listdir(path)}
+
+
+def run(arguments: list[str]) -> Outcome:
+    paths, options = _parse(arguments)
+    last = {name: values[-1] for name, values in options.items() if values}
+    output = last.get("output") or ("unified" if "-u" in options else None)
+    view = settings.view(output, "explain" in options, last.get("color"), "no-fold" in options, options.get("fail-on"))
+    apply = settings.choice("apply", last.get("apply"), ("auto", "client", "server"))
+    reader, catalog, crds = settings.setup(options.get("rules"), options.get("crds"), last.get("max-input"))
+    live_files, predicted_files = (_read(path, reader) for path in paths)
+    if os.path.isdir(paths[0]) != os.path.isdir(paths[1]):
+        raise InputError("the external diff takes two directories or two files, not one of each")
+
+    def parsed(path: str, data: bytes) -> list[manifests.Entry]:
+        return [entry for _, entries in reader.documents(manifests.decode(data, path)) for entry in entries]
+
+    alike = {n: file for n, file in live_files.items() if n and file[1] == predicted_files.get(n, ("", None))[1]}
+    live, predicted = (
+        {
+            objects.identify(obj): obj
+            for obj in manifests.distinct([e for n in files.keys() - alike for e in parsed(*files[n])], False)
+        }
+        for files in (live_files, predicted_files)
+    )
+
+    def inventory(changed: list[Object]) -> Inventory:
+        def load(kind: GroupKind) -> Iterator[Object]:
+            unchanged = (e.value for file in alike.values() if _may_hold(file[1], kind) for e in parsed(*file))
+            return (obj for obj in (*changed, *unchanged) if objects.group_kind(obj) == kind)
+
+        return Inventory(load)
+
+    knowledge = stage.gather(inventory([*predicted.values()]), inventory([*live.values()]), catalog, crds)
+    results = [comparison.extra(obj) for identity, obj in live.items() if identity not in predicted]
+    for identity, obj in predicted.items():
+        pair = Pair(identity, obj, live.get(identity))
+        results.append(comparison.compare_pair(pair, knowledge, _how_applied(pair) if apply == "auto" else apply))
+    report = comparison.conclude(results, knowledge)
+    outcome = present(report._replace(identical=sum(bool(data) for _, data in alike.values())), view)
+    return outcome._replace(notes=[*outcome.notes, *_still_written(results)])
+
+
+def _may_hold(data: bytes, kind: GroupKind) -> bool:
+    return b"kind: " + kind[1].encode(errors="replace") in data
+
+
+def _how_applied(pair: Pair) -> str:
+    """A client-side dry run leaves the last-applied annotation as it was. Doubt means the stricter server-side."""
+    before, after = (text_at(objects.annotations(obj or {}), objects.LAST_APPLIED) for obj in (pair.live, pair.desired))
+    return "client" if before and before == after else "server"
+
+
+def _still_written(results: list[Result]) -> list[str]:
+    quiet = sum(result.status == IN_SYNC and bool(result.explained) for result in results)
+    if not any(result.explained for result in results):
+        return []
+    where = f", in {count(quiet, 'object')} with no drift too" if quiet else ""
+    return [f"note: the apply would still write the explained differences{where}"]

@@ -1,0 +1,77 @@
+"""The entry point: choose the external diff or the command line, print the outcome, and map every failure to 2."""
+
+import contextlib
+import gc
+import os
+import sys
+from typing import NoReturn
+
+FAILURE = 2
+_COMMANDS = ("diff", "normalize", "ignore-rules", "check", "snapshot", "argocd", "rules")
+
+
+def main() -> NoReturn:
+    # Manifests hold no cycles, and collecting while they load costs a third of the run.
+    gc.disable()
+    sys.setrecursionlimit(10_000)
+    try:
+        status = _run(sys.argv[1:])
+    except KeyboardInterrupt:
+        status = _fail("interrupted")
+    except BrokenPipeError:
+        status = FAILURE
+    except MemoryError:
+        status = _fail("out of memory; compare fewer objects at a time")
+    except Exception as error:
+        status = _fail(_describe(error))
+    with contextlib.suppress(OSError, AttributeError):
+        sys.stderr.flush()
+    # A normal exit would flush a broken stdout again, and spend long on freeing a large input.
+    os._exit(status)
+
+
+def _run(arguments: list[str]) -> int:
+    from . import console
+
+    if is_external_diff(arguments):
+        from .hosts import external_diff
+
+        outcome = external_diff.run(arguments)
+    else:
+        from . import cli
+
+        outcome = cli.run(arguments)
+    console.emit(outcome)
+    return outcome.status
+
+
+def is_external_diff(arguments: list[str]) -> bool:
+    """Two paths and no command; or `diff` followed by the pair of files that `argocd app diff` appends."""
+    if len(arguments) > 2 and arguments[0] == "diff" and arguments[-2] == f"{arguments[-1]}-live.yaml":
+        return "--live" not in arguments
+    if len(arguments) < 2 or arguments[0] in _COMMANDS or "--help" in arguments or "-h" in arguments:
+        return False
+    return any(os.path.exists(word) or os.sep in word for word in arguments if not word.startswith("-"))
+
+
+def _describe(error: Exception) -> str:
+    from capi_normalizers import InputError
+
+    if isinstance(error, InputError):
+        return str(error)
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename or 'cannot write the output'}: {error.strerror}"
+    trace = error.__traceback__
+    while trace and trace.tb_next:
+        trace = trace.tb_next
+    where = f"{os.path.basename(trace.tb_frame.f_code.co_filename)}:{trace.tb_lineno}" if trace else "?"
+    # The exception's own text could quote a Secret.
+    return f"internal error ({type(error).__name__} at {where}); please report it"
+
+
+def _fail(message: str) -> int:
+    from . import console
+
+    with contextlib.suppress(OSError):
+        console.say(f"error: {message}")
+    return FAILURE

@@ -1,0 +1,33 @@
+"""The report of `capi-diff check`."""
+
+from collections.abc import Sequence
+
+from capi_normalizers.checks.inputs import FINDING, NOTICE, UNCHECKED, Remark
+from capi_normalizers.values import Object
+
+from ..console import Painter, count
+from . import json_report
+
+_LEVELS = {FINDING: ("findings", "finding", "red"), NOTICE: ("notices", "notice", "yellow")}
+_LEVELS |= {UNCHECKED: ("unchecked", "not checked", "dim")}
+
+
+def as_text(remarks: Sequence[Remark], paint: Painter) -> str:
+    lines = []
+    for level, (_, word, colour) in _LEVELS.items():
+        for remark in (remark for remark in remarks if remark.level == level):
+            lines.append(paint(f"{word} [{remark.id}] {remark.identity or ''}".rstrip(), colour))
+            lines += [paint(f"  cause: {remark.cause}"), paint(f"  fix: {remark.fix}"), ""]
+    found, notices, unchecked = (sum(remark.level == level for remark in remarks) for level in _LEVELS)
+    lines.append(paint(f"{count(found, 'finding')}, {count(notices, 'notice')}, {unchecked:,} not checked.", "bold"))
+    return "\n".join(lines) + "\n"
+
+
+def as_json(remarks: Sequence[Remark], warnings: Sequence[str]) -> str:
+    lists = {key: [_entry(r) for r in remarks if r.level == level] for level, (key, _, _) in _LEVELS.items()}
+    return json_report.dumps({"version": json_report.VERSION, **lists, "warnings": list(warnings)})
+
+
+def _entry(remark: Remark) -> Object:
+    subject = {"object": remark.identity._asdict()} if remark.identity else {}
+    return {"id": remark.id, **subject, "cause": remark.cause, "fix": remark.fix}

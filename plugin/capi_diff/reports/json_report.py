@@ -1,0 +1,59 @@
+"""The JSON report. Its keys are a promise: more may be added, and none changes."""
+
+import json
+
+from capi_normalizers import ABSENT, Finding, Identity, Report, Result, format_path
+from capi_normalizers.findings import DRIFTED, EXTRA, MISSING
+from capi_normalizers.values import Json, Object
+
+from . import wording
+
+VERSION = 1
+
+
+def dumps(value: Json) -> str:
+    """ASCII only, so that no character of the input can act on a terminal."""
+    return json.dumps(value, indent=2).replace("\x7f", "\\u007f") + "\n"
+
+
+def named(identity: Identity, api_version: str) -> Object:
+    return {"apiVersion": api_version, "kind": identity.kind, "namespace": identity.namespace, "name": identity.name}
+
+
+def render(report: Report, explain: bool) -> str:
+    summary = {"objects": len(report.objects) + report.identical} | {
+        status: report.with_status(status) for status in (DRIFTED, MISSING, EXTRA)
+    }
+    summary |= {"skipped": len(report.skipped), "explained": wording.explained_count(report)}
+    head = {"version": VERSION, "summary": summary | {"effects": dict(wording.effect_counts(report.objects))}}
+    skipped = [named(left.identity, left.api_version) | {"reason": left.reason} for left in report.skipped]
+    lists = {"objects": [_object(result, explain) for result in report.objects], "skipped": skipped}
+    return dumps(head | lists | {"warnings": list(report.warnings)})
+
+
+def _object(result: Result, explain: bool) -> Object:
+    entry = named(result.identity, result.api_version) | {"status": result.status}
+    if result.cluster:
+        entry["cluster"] = result.cluster
+    if result.effects:
+        entry["effects"] = sorted(result.effects)
+    if result.reaches:
+        entry["reaches"] = [f"{cluster.namespace}/{cluster.name}" for cluster in result.reaches]
+    drift, explained = ([_finding(one, explain) for one in found] for found in (result.drift, result.explained))
+    return entry | {"drift": drift, "explained": explained}
+
+
+def _finding(finding: Finding, explain: bool) -> Object:
+    sides = {"desired": finding.desired, "live": finding.live}
+    entry = {"path": format_path(finding.path)} | {name: side for name, side in sides.items() if side is not ABSENT}
+    if finding.is_order:
+        entry["order"] = True
+    if rule := finding.rule:
+        return entry | {"rule": rule.id} | ({"reason": rule.reason, "source": rule.source} if explain else {})
+    name, rule, replicas = finding.effect
+    optional = {"effectRule": rule and rule.id, "advice": rule and rule.reason, "replicas": replicas}
+    optional |= {
+        key: value or None for key, value in (("manager", finding.cause.manager), ("time", finding.cause.time))
+    }
+    optional["hint"] = finding.hint or None
+    return entry | {"effect": name, "cause": finding.cause.name} | {k: v for k, v in optional.items() if v is not None}

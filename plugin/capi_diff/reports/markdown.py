@@ -1,0 +1,119 @@
+"""A pull-request comment: the summary first, details folded, and never more than GitHub accepts."""
+
+import re
+from collections.abc import Iterator
+
+from capi_normalizers import Finding, Report, Result, format_path
+
+from ..console import count, inert
+from . import folding, wording
+
+LIMIT = 65_536
+_MOST_ROWS = 25
+_MOST_DETAIL_LINES = 400
+_LONGEST_CELL = 200
+
+
+def render(report: Report, explain: bool, fold: bool) -> str:
+    layout = folding.lay_out(report, fold, explain)
+    text = "\n".join(_summary(report, layout)) + "\n"
+    sections = list(_sections(report, layout, explain))
+    room, left_out = LIMIT - 200 - len(text.encode(errors="backslashreplace")), 0
+    for section in sections:
+        if (size := len(section.encode(errors="backslashreplace"))) <= room:
+            text, room = text + section, room - size
+        else:
+            left_out += 1
+    if left_out:
+        text += f"\n{count(left_out, 'section')} did not fit in a comment; run `capi-diff diff` for all of it.\n"
+    return text
+
+
+def _code(text: str) -> str:
+    """Users' text for a table cell or a summary line. As character references it is neither Markdown nor HTML."""
+    text = inert(text)
+    text = text if len(text) <= _LONGEST_CELL else text[:_LONGEST_CELL] + "..."
+    return "<code>" + re.sub(r"[^A-Za-z0-9 ./,=-]", lambda char: f"&#{ord(char[0])};", text) + "</code>"
+
+
+def _summary(report: Report, layout: folding.Layout) -> Iterator[str]:
+    yield f"### capi-diff: {wording.verdict(report)}\n"
+    if effects := wording.effect_counts(report.objects):
+        yield "| Effect | Objects | Clusters |\n| --- | ---: | ---: |"
+        for name, number in effects:
+            clusters = {result.cluster for result in report.objects if result.cluster and name in result.effects}
+            yield f"| {name} | {number:,} | {len(clusters):,} |"
+        yield "\n| Where | Object | Change (live -> desired) | Effect |\n| --- | --- | --- | --- |"
+        rows = list(_rows(layout))
+        room = LIMIT // 2
+        for number, row in enumerate(rows):
+            room -= len(row)
+            if number == _MOST_ROWS or room < 0:
+                yield f"| | | and {count(len(rows) - number, 'more change')} | |"
+                break
+            yield row
+        yield ""
+    yield f"{count(wording.explained_count(report), 'difference')} explained."
+
+
+def _rows(layout: folding.Layout) -> Iterator[str]:
+    def row(where: str, what: str, finding: Finding, replicas: int | None) -> str:
+        machines = f" ({count(replicas, 'machine')})" if replicas is not None else ""
+        return (
+            f"| {where} | {_code(what)} | {_code(wording.change_lines(finding)[0])} | {finding.effect.name}{machines} |"
+        )
+
+    for fold in layout.folds:
+        where = count(len(fold.clusters), "cluster") + (f"; {fold.others:,} differ" if fold.others else "")
+        yield row(f"**{where}**", fold.kind, fold.finding, fold.replicas)
+    for cluster, results in layout.clusters.items():
+        where = _code(cluster) if cluster else ""
+        for result in results:
+            if result.status in wording.WHOLE_OBJECT:
+                yield f"| {where} | {_code(str(result.identity))} | {result.status} | {min(result.effects)} |"
+            yield from (row(where, str(result.identity), found, found.effect.replicas) for found in result.drift)
+
+
+def _sections(report: Report, layout: folding.Layout, explain: bool) -> Iterator[str]:
+    notes = [*(f"not compared: {left.identity}: {left.reason}" for left in report.skipped), *report.warnings]
+    if notes:
+        yield _details(count(len(notes), "warning"), [f"! {note}" for note in notes])
+    for fold in layout.folds:
+        title = f"{count(len(fold.clusters), 'cluster')}: {_code(f'{fold.kind} {format_path(fold.finding.path)}')}"
+        names = [", ".join(fold.clusters[at : at + 5]) for at in range(0, len(fold.clusters), 5)]
+        yield _details(title, [*_drift(fold.finding, fold.replicas), *(f"  {line}" for line in names)])
+    for cluster, results in layout.clusters.items():
+        title = f"cluster {_code(cluster)}" if cluster else "in no one cluster"
+        yield _details(title, [line for result in results for line in _object(result, explain)])
+
+
+def _object(result: Result, explain: bool) -> Iterator[str]:
+    yield f"# {result.identity}"
+    if result.status in wording.WHOLE_OBJECT:
+        yield f"! {wording.WHOLE_OBJECT[result.status]}"
+    for finding in result.drift:
+        yield from _drift(finding, finding.effect.replicas)
+    if result.reaches:
+        yield f"! {wording.reach(result, 50)}"
+    for finding in result.explained if explain else ():
+        assert finding.rule
+        yield (
+            f"  = {format_path(finding.path)}: live {wording.inline(finding.live)}, desired "
+            f"{wording.inline(finding.desired)}"
+        )
+        yield f"      {finding.rule.id}: {finding.rule.reason} ({finding.rule.source})"
+
+
+def _drift(finding: Finding, replicas: int | None) -> Iterator[str]:
+    first, *rest = wording.change_lines(finding)
+    yield from (re.sub("^~", "!", first), *rest)
+    notes = (finding.hint, wording.effect(finding, replicas), wording.cause(finding))
+    yield from (f"    {note}" for note in notes if note)
+
+
+def _details(title: str, lines: list[str]) -> str:
+    if len(lines) > _MOST_DETAIL_LINES:
+        lines = [*lines[:_MOST_DETAIL_LINES], f"  ... and {count(len(lines) - _MOST_DETAIL_LINES, 'more line')}"]
+    body = "\n".join(map(inert, lines))
+    fence = "`" * max(3, *(len(run) + 1 for run in re.findall("`*", body)))
+    return f"\n<details><summary>{title}</summary>\n\n{fence}diff\n{body}\n{fence}\n\n</details>\n"

@@ -1,0 +1,71 @@
+"""The default report: by cluster and object, for a terminal."""
+
+from collections.abc import Iterator
+
+from capi_normalizers import Finding, Report, Result, format_path
+
+from ..console import Painter, count
+from . import folding, wording
+
+_SIGN_COLOURS = {"+": "green", "-": "red", "~": "yellow", "@": "cyan"}
+_GRAVE = ("delete", "immutable", "rollout")
+
+
+def render(report: Report, paint: Painter, explain: bool, fold: bool) -> str:
+    layout = folding.lay_out(report, fold, explain)
+    blocks = [list(_fold(one, paint)) for one in layout.folds]
+    for cluster, results in layout.clusters.items():
+        heading = f"cluster {cluster}" if cluster else "in no one cluster"
+        lines = [line for result in results for line in _object(result, paint, explain, fold)]
+        headed = bool(cluster) or len(layout.clusters) > 1 or bool(layout.folds)
+        blocks.append([paint(heading, "cyan"), *(f"  {line}" for line in lines)] if headed else lines)
+    blocks.append([paint(f"not compared: {left.identity}: {left.reason}", "yellow") for left in report.skipped])
+    blocks.append(list(_closing(report, paint, explain, bool(layout.folds))))
+    return "\n\n".join("\n".join(block) for block in blocks if block) + "\n"
+
+
+def _fold(fold: folding.Fold, paint: Painter) -> Iterator[str]:
+    others = f"; {fold.others:,} differ" + "s" * (fold.others == 1) if fold.others else ""
+    yield paint(f"{count(len(fold.clusters), 'cluster')}{others}: {wording.some(fold.clusters)}", "cyan")
+    yield "  " + paint(count(fold.objects, f"{fold.kind} object"), "bold")
+    yield from (f"  {line}" for line in _drift(fold.finding, fold.replicas, paint))
+
+
+def _object(result: Result, paint: Painter, explain: bool, fold: bool) -> Iterator[str]:
+    yield paint(str(result.identity), "bold")
+    if words := wording.WHOLE_OBJECT.get(result.status):
+        sign = "+" if result.status == "missing" else "-"
+        yield "  " + paint(f"{sign} {words}", _SIGN_COLOURS[sign])
+    for finding in result.drift:
+        yield from _drift(finding, finding.effect.replicas, paint)
+    if result.reaches:
+        yield "  " + paint(wording.reach(result, 10 if fold else len(result.reaches)), "yellow")
+    for finding in result.explained if explain else ():
+        assert finding.rule
+        yield "  " + paint(f"= {format_path(finding.path)}", "dim")
+        yield "      " + paint(f"live {wording.inline(finding.live)}, desired {wording.inline(finding.desired)}")
+        yield "      " + paint(f"{finding.rule.id}: {finding.rule.reason} ({finding.rule.source})", "dim")
+
+
+def _drift(finding: Finding, replicas: int | None, paint: Painter) -> Iterator[str]:
+    first, *rest = wording.change_lines(finding)
+    yield "  " + paint(first, _SIGN_COLOURS[first[0]])
+    yield from ("      " + paint(line, _SIGN_COLOURS.get(line[0], "")) for line in rest)
+    if finding.hint:
+        yield "      " + paint(f"hint: {finding.hint}", "bold")
+    if finding.effect.rule:
+        yield "      " + paint(wording.effect(finding, replicas), "bold" if finding.effect.name in _GRAVE else "dim")
+    if cause := wording.cause(finding):
+        yield "      " + paint(cause, "dim")
+
+
+def _closing(report: Report, paint: Painter, explain: bool, folded: bool) -> Iterator[str]:
+    effects = ", ".join(f"{number:,} {name}" for name, number in wording.effect_counts(report.objects))
+    yield paint(wording.verdict(report) + (f" Effects: {effects}." if effects else ""), "bold")
+    notes = []
+    if explained := wording.explained_count(report):
+        notes.append(f"{count(explained, 'difference')} explained" + ("." if explain else " (--explain lists them)."))
+    if any(result.drift for result in report.objects):
+        notes.append("Values read live -> desired." + " --no-fold lists every object." * folded)
+    if notes:
+        yield paint(" ".join(notes), "dim")

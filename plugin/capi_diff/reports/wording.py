@@ -1,0 +1,101 @@
+"""The words that the text and Markdown reports share."""
+
+import json
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from capi_normalizers import ABSENT, Finding, Report, Result, format_path
+from capi_normalizers.findings import DRIFTED, EXTRA, IN_SYNC, MISSING
+from capi_normalizers.rules import EFFECTS
+from capi_normalizers.values import Json
+
+from .. import yaml_writer
+from ..console import count
+
+ONE_LINE = 110
+_LONGEST = 2000
+_NAMES_SHOWN = 3
+_CAUSES = {
+    "changed-in-git": "changed in Git",
+    "removed-from-git": "removed from Git",
+    "edited-in-cluster": "edited in the cluster",
+    "written-by-controller": "written by a controller",
+}
+WHOLE_OBJECT = {MISSING: "missing: in Git, but not in the cluster", EXTRA: "extra: gone from Git, so a sync deletes it"}
+
+
+def cut(text: str) -> str:
+    return text if len(text) <= _LONGEST else f"{text[:_LONGEST]}... ({len(text):,} characters)"
+
+
+def inline(value: Json) -> str:
+    if value is ABSENT:
+        return "(absent)"
+    if isinstance(value, str):
+        return cut(value if value.startswith("***") else yaml_writer.scalar(value))
+    return cut(json.dumps(value, ensure_ascii=False))
+
+
+def change_lines(finding: Finding) -> list[str]:
+    """A finding's path and values. The first line starts with ~, + or -, and any further ones are a diff."""
+    live, desired, path = finding.live, finding.desired, format_path(finding.path)
+    if finding.is_order:
+        return [f"~ {path}: the order differs", cut("-" + " ".join(live)), cut("+" + " ".join(desired))]
+    sign = "+" if live is ABSENT else "-" if desired is ABSENT else "~"
+    sides = [side for side in (live, desired) if side is not ABSENT]
+    has_lines = any(isinstance(side, str) and "\n" in side.strip("\n") for side in sides)
+    short = " -> ".join(map(inline, sides))
+    if len(short) <= ONE_LINE and not has_lines:
+        return [f"{sign} {path}: {short}"]
+    from . import line_diff
+
+    if len(sides) == 2 and has_lines and all(isinstance(side, str) for side in sides):
+        return [f"{sign} {path}", *map(cut, line_diff.hunks(live.split("\n"), desired.split("\n")))]
+    marked = [(mark, side) for mark, side in (("-", live), ("+", desired)) if side is not ABSENT]
+    return [f"{sign} {path}", *(cut(mark + line) for mark, side in marked for line in yaml_writer.lines(side))]
+
+
+def effect(finding: Finding, replicas: int | None) -> str:
+    name, rule = finding.effect.name, finding.effect.rule
+    machines = f" ({count(replicas, 'machine')})" if replicas is not None else ""
+    return f"{name}{machines}: {rule.reason}" if rule else "effect unknown"
+
+
+def cause(finding: Finding) -> str:
+    name, manager, time = finding.cause
+    when = f" at {time}" if time else ""
+    if name.endswith("git"):
+        return _CAUSES[name] + (f"; last applied by {manager}{when}" if manager else "")
+    if name in _CAUSES:
+        return _CAUSES[name] + (f": {manager}, which last wrote{when or ' at an unknown time'}" if manager else "")
+    return f"cause unknown; {manager} last wrote the whole value{when}" if manager else ""
+
+
+def some(names: Sequence[str], shown: int = _NAMES_SHOWN) -> str:
+    rest = len(names) - shown
+    return ", ".join(names[:shown]) + (f" and {rest:,} more" if rest > 0 else "")
+
+
+def reach(result: Result, shown: int) -> str:
+    names = [f"{cluster.namespace}/{cluster.name}" for cluster in result.reaches]
+    return f"reaches {count(len(names), 'Cluster')}: {some(names, shown)}"
+
+
+def effect_counts(results: Iterable[Result]) -> list[tuple[str, int]]:
+    """How many objects have each effect, gravest first."""
+    counts = Counter(name for result in results for name in result.effects)
+    return [(name, counts[name]) for name in EFFECTS if counts[name]]
+
+
+def verdict(report: Report) -> str:
+    parts = [
+        f"{report.with_status(status):,} {status}" for status in (DRIFTED, MISSING, EXTRA) if report.with_status(status)
+    ]
+    parts = [*(parts or ["no drift"]), f"{report.with_status(IN_SYNC):,} in sync"]
+    if report.skipped:
+        parts.append(f"{len(report.skipped):,} not compared")
+    return f"{count(len(report.objects) + report.identical + len(report.skipped), 'object')}: {', '.join(parts)}."
+
+
+def explained_count(report: Report) -> int:
+    return sum(len(result.explained) for result in report.objects)
