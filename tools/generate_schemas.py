@@ -21,9 +21,8 @@ def _source(folder: Path) -> go_structs.Source:
 
 def _annotator(own: Path, others: list[Path], version: str) -> openapi.Annotate:
     if not own.is_dir():
-        return lambda names: {}
-    facts = cache(lambda names: go_structs.zero_facts(list(names), version, _source(own), list(map(_source, others))))
-    return lambda names: facts(tuple(names))
+        return lambda names, go_type: {}
+    return cache(lambda names, go_type: go_structs.zero_facts(names, go_type, version, _source(own), list(map(_source, others))))
 
 
 def from_crds(files: list[Path], go: Path, shared: list[Path]) -> dict[GroupKind, Object]:

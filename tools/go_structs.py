@@ -24,6 +24,7 @@ class Field(NamedTuple):
 
 
 class Struct(NamedTuple):
+    name: str
     folder: Path
     fields: dict[str, Field]
 
@@ -46,8 +47,8 @@ class Source:
             for name, body in _STRUCT.findall(text):
                 self._bodies[name][file.parent] = body
         self.structs = [
-            Struct(folder, fields)
-            for bodies in self._bodies.values()
+            Struct(name, folder, fields)
+            for name, bodies in self._bodies.items()
             for folder, body in bodies.items()
             if (fields := self._fields(folder, body, depth=0))
         ]
@@ -68,7 +69,7 @@ class Source:
         return fields
 
 
-def zero_facts(names: list[str], version: str, own: Source, others: list[Source]) -> dict[str, list[str]]:
+def zero_facts(names: tuple[str, ...], go_type: str, version: str, own: Source, others: list[Source]) -> dict[str, list[str]]:
     """The `plain` and `dropped` facts of the struct that has these fields."""
     wanted = set(names)
     near = [struct for struct in own.structs if struct.folder.name == version]
@@ -80,6 +81,7 @@ def zero_facts(names: list[str], version: str, own: Source, others: list[Source]
         for struct in near
         if len(wanted & set(struct.fields)) >= _CLOSE_ENOUGH * len(wanted | set(struct.fields))
     ]
+    fitting = [struct for struct in fitting if struct.name == go_type] or fitting
     facts: dict[str, list[str]] = defaultdict(list)
     for name in names:
         fields = [struct.fields.get(name, Field("*", ())) for struct in fitting]

@@ -10,8 +10,8 @@ from collections.abc import Callable
 
 from .values import Json, Object, dig, list_at, map_at, text_at
 
-Annotate = Callable[[list[str]], Object]
-"""Further facts about a struct, from the names of its fields."""
+Annotate = Callable[[tuple[str, ...], str], Object]
+"""Further facts about a struct, from the names of its fields and, if the schema gives it, of its Go type."""
 
 
 class Table:
@@ -39,7 +39,7 @@ class Table:
         if mark not in self._known:
             index = self._known[mark] = len(self.nodes)
             self.nodes.append({})
-            self.nodes[index] = self._node(schema, annotate)
+            self.nodes[index] = self._node(schema, annotate, go_type=name.rpartition(".")[2])
         return self._known[mark]
 
     def _store(self, node: Object) -> int:
@@ -48,7 +48,7 @@ class Table:
             self.nodes.append(node)
         return index
 
-    def _node(self, schema: Object, annotate: Annotate | None, leave_out: tuple[str, ...] = ()) -> Object:
+    def _node(self, schema: Object, annotate: Annotate | None, leave_out: tuple[str, ...] = (), go_type: str = "") -> Object:
         node: Object = {}
         if kind := text_at(schema, "type"):
             node["type"] = kind
@@ -56,7 +56,7 @@ class Table:
             kept = sorted(name for name in fields if name not in leave_out)
             node["fields"] = {name: self.add(map_at(fields, name), annotate) for name in kept}
             if annotate:
-                node |= annotate(sorted(fields))
+                node |= annotate(tuple(sorted(fields)), go_type)
         for ours, theirs in (("values", "additionalProperties"), ("items", "items")):
             if inner := map_at(schema, theirs):
                 node[ours] = self.add(inner, annotate)

@@ -8,6 +8,8 @@ from .findings import Finding, Result
 from .spots import Spot
 from .values import ABSENT, Json, Location, Object, dig
 
+_ANNOTATIONS = ("metadata", "annotations")
+
 
 class Operation(NamedTuple):
     op: str
@@ -42,7 +44,9 @@ def operations(result: Result, as_stored: bool = True) -> list[Operation]:
                 guards[holder.live_location] = Operation("test", holder.live_location, holder.live)
                 continue
         for place in spot.lineage():
-            if not place.indexes and (place.live is ABSENT or _goes_whole(place, spared)):
+            # The stored annotations may hold bookkeeping that the comparison never saw, and that must stay.
+            hidden = as_stored and place.path == _ANNOTATIONS and dig(result.stored, *_ANNOTATIONS) is not ABSENT
+            if not place.indexes and not hidden and (place.live is ABSENT or _goes_whole(place, spared)):
                 spot = place
         location = finding.stored_at if as_stored and finding.stored_at else spot.live_location
         if spot.live is not ABSENT:
@@ -55,7 +59,7 @@ def operations(result: Result, as_stored: bool = True) -> list[Operation]:
 
 def _goes_whole(spot: Spot, spared: set[Location]) -> bool:
     """Whether only the live side has this, and nothing inside it is explained."""
-    return spot.desired is ABSENT and spot.live_location not in spared and spot.step not in ("annotations", "labels")
+    return spot.desired is ABSENT and spot.live_location not in spared
 
 
 def _item_guards(spot: Spot) -> Iterator[Operation]:

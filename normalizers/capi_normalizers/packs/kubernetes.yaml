@@ -349,6 +349,32 @@ rules:
     reason: A port's protocol is TCP by default.
     source: *defaults
     cases: [{at: "spec.ingress[*].ports[*]", live: {port: 1, protocol: TCP}, noise: {port: 1}, real: {port: 1, protocol: UDP}}]
+  - id: kubernetes/policy-types
+    type: filled
+    kinds: [networking.k8s.io/NetworkPolicy]
+    paths: [spec.policyTypes]
+    value: [[Ingress]]
+    when: {live: {spec.egress: null}}
+    reason: A policy without egress rules is an ingress policy by default.
+    source: *defaults
+    cases: [{at: spec.policyTypes, live: [Ingress], noise: [], real_live: [Ingress, Egress], real: []}]
+  - id: kubernetes/policy-types-with-egress
+    type: filled
+    kinds: [networking.k8s.io/NetworkPolicy]
+    paths: [spec.policyTypes]
+    value: [[Ingress, Egress]]
+    when: {live: {spec.egress: "${*}"}}
+    reason: A policy with egress rules covers both directions by default.
+    source: *defaults
+    cases: [{at: spec.policyTypes, both: {spec: {egress: [{}]}}, live: [Ingress, Egress], noise: [], real_live: [Egress], real: []}]
+  - id: kubernetes/autoscaler-metric
+    type: filled
+    kinds: [autoscaling/HorizontalPodAutoscaler]
+    paths: [spec.metrics]
+    value: [&cpu [{type: Resource, resource: {name: cpu, target: {type: Utilization, averageUtilization: 80}}}]]
+    reason: An autoscaler with no metric aims at 80% of the CPU.
+    source: kubernetes/kubernetes pkg/apis/autoscaling/v2/defaults.go
+    cases: [{at: spec.metrics, live: *cpu, noise: [], real_live: [{type: Pods}], real: []}]
   - id: kubernetes/scale
     type: impact
     effect: scale

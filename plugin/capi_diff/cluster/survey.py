@@ -56,7 +56,7 @@ class Survey:
         self.warnings += [
             f"{kind[1]} ({api_version}) is not installed in the cluster"
             if resource is None
-            else f"the cluster does not serve {kind[1]} at {api_version}, so a sync will fail; read {resource.api_version}"
+            else f"{kind[1]} is not served at {api_version}, so a sync will fail; read {resource.api_version}"
             for (kind, api_version), resource in self._resources.items()
             if resource is None or resource.api_version != api_version
         ]

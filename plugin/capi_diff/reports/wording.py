@@ -40,7 +40,7 @@ def change_lines(finding: Finding) -> list[str]:
     """A finding's path and values. The first line starts with ~, + or -, and any further ones are a diff."""
     live, desired, path = finding.live, finding.desired, format_path(finding.path)
     if finding.is_order:
-        return [f"~ {path}: the order differs", cut("-" + " ".join(live)), cut("+" + " ".join(desired))]
+        return [f"~ {path}: the order differs", cut("- " + " ".join(live)), cut("+ " + " ".join(desired))]
     sign = "+" if live is ABSENT else "-" if desired is ABSENT else "~"
     sides = [side for side in (live, desired) if side is not ABSENT]
     has_lines = any(isinstance(side, str) and "\n" in side.strip("\n") for side in sides)
@@ -52,7 +52,7 @@ def change_lines(finding: Finding) -> list[str]:
     if len(sides) == 2 and has_lines and all(isinstance(side, str) for side in sides):
         return [f"{sign} {path}", *map(cut, line_diff.hunks(live.split("\n"), desired.split("\n")))]
     marked = [(mark, side) for mark, side in (("-", live), ("+", desired)) if side is not ABSENT]
-    return [f"{sign} {path}", *(cut(mark + line) for mark, side in marked for line in yaml_writer.lines(side))]
+    return [f"{sign} {path}", *(cut(f"{mark} {line}") for mark, side in marked for line in yaml_writer.lines(side))]
 
 
 def effect(finding: Finding, replicas: int | None) -> str:

@@ -1,0 +1,19 @@
+# Values for the argo-cd Helm chart. Set the image to the one that you built.
+repoServer:
+  extraContainers:
+    - name: capi-diff
+      image: registry.example.com/capi-diff:0.1.0
+      command: [/var/run/argocd/argocd-cmp-server]
+      securityContext:
+        runAsNonRoot: true
+        runAsUser: 999
+        readOnlyRootFilesystem: true
+        allowPrivilegeEscalation: false
+        capabilities: {drop: [ALL]}
+        seccompProfile: {type: RuntimeDefault}
+      volumeMounts:
+        - {name: var-files, mountPath: /var/run/argocd}
+        - {name: plugins, mountPath: /home/argocd/cmp-server/plugins}
+        - {name: capi-diff-tmp, mountPath: /tmp}
+  volumes:
+    - {name: capi-diff-tmp, emptyDir: {}}

@@ -1,0 +1,28 @@
+# All that `capi-diff diff`, `check` and `snapshot` need for Cluster API objects.
+# Add get and list for any other kind that your manifests hold, and for Secrets get alone.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: capi-diff
+rules:
+  - apiGroups:
+      - cluster.x-k8s.io
+      - addons.cluster.x-k8s.io
+      - bootstrap.cluster.x-k8s.io
+      - controlplane.cluster.x-k8s.io
+      - infrastructure.cluster.x-k8s.io
+      - ipam.cluster.x-k8s.io
+      - operator.cluster.x-k8s.io
+      - runtime.cluster.x-k8s.io
+    resources: ["*"]
+    verbs: [get, list]
+  - apiGroups: [apiextensions.k8s.io]
+    resources: [customresourcedefinitions]
+    verbs: [get]
+  - apiGroups: [autoscaling]
+    resources: [horizontalpodautoscalers]
+    verbs: [list]
+  # `check` reads the controllers' feature gates.
+  - apiGroups: [apps]
+    resources: [deployments]
+    verbs: [get, list]

@@ -1,0 +1,2 @@
+resources: [workers.yaml]
+transformers: [normalize.yaml]

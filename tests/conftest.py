@@ -1,0 +1,44 @@
+import os
+import sys
+
+import pytest
+
+import apiserver
+from support import capi_diff, require, save
+
+CRDS = [
+    (("infrastructure.cluster.x-k8s.io", "AWSCluster"), "v1beta2"),
+    (("infrastructure.cluster.x-k8s.io", "AWSMachineTemplate"), "v1beta2"),
+    (("cluster.x-k8s.io", "MachineDeployment"), "v1beta1"),
+    (("cluster.x-k8s.io", "Cluster"), "v1beta2"),
+    (("cluster.x-k8s.io", "ClusterClass"), "v1beta2"),
+    (("controlplane.cluster.x-k8s.io", "KubeadmControlPlaneTemplate"), "v1beta2"),
+]
+
+
+def pytest_configure():
+    """No test may see the developer's own cluster or settings."""
+    for name in [name for name in os.environ if name.startswith(("CAPI_DIFF_", "KUBERNETES_", "KUBECTL_", "NO_COLOR"))]:
+        del os.environ[name]
+    os.environ["KUBECONFIG"] = os.devnull
+    os.environ["PATH"] = os.path.dirname(sys.executable) + os.pathsep + apiserver.search_path()
+
+
+@pytest.fixture(scope="session")
+def server():
+    require("etcd", "kube-apiserver", "kubectl")
+    with apiserver.running() as running:
+        running.install([apiserver.crd_from_facts(*crd) for crd in CRDS])
+        running.kubectl("create", "namespace", "fleet")
+        yield running
+
+
+@pytest.fixture
+def diff(tmp_path):
+    """Run `capi-diff diff` on two lists of objects or texts."""
+
+    def go(desired, live, *flags, **options):
+        files = save(tmp_path / "desired.yaml", *desired), save(tmp_path / "live.yaml", *live)
+        return capi_diff("diff", files[0], "--live", files[1], *flags, **options)
+
+    return go
