@@ -9,7 +9,7 @@ import subprocess
 
 import pytest
 
-from capi_diff.cluster import client, kubectl
+from capi_diff.cluster import client, kubectl, scope
 from support import AWS_CLUSTER, CLUSTER, CONFIG_MAP, ROOT, capi_diff, dump, load, make, require, run, save
 
 FLUX = ("--server-side", "--field-manager=kustomize-controller")
@@ -80,7 +80,7 @@ def test_a_list_is_read_in_pages(server, monkeypatch):
     server.apply([make(CONFIG_MAP, name=f"page-{n}", labels={"paged": "a"}) for n in range(5)])
     monkeypatch.setattr(kubectl, "PAGE_SIZE", 2)
     monkeypatch.setenv("KUBECACHEDIR", server.env["KUBECACHEDIR"])
-    with client.connect(client.Target(kubeconfig=str(server.kubeconfig))) as connection:
+    with client.connect(scope.Target(kubeconfig=str(server.kubeconfig))) as connection:
         found = connection.kubectl.list(connection.resource(("", "ConfigMap"), "v1"), "fleet", "paged=a")
     assert [obj["metadata"]["name"] for obj in found] == [f"page-{n}" for n in range(5)]
 

@@ -22,7 +22,9 @@ def _source(folder: Path) -> go_structs.Source:
 def _annotator(own: Path, others: list[Path], version: str) -> openapi.Annotate:
     if not own.is_dir():
         return lambda names, go_type: {}
-    return cache(lambda names, go_type: go_structs.zero_facts(names, go_type, version, _source(own), list(map(_source, others))))
+    return cache(
+        lambda names, go_type: go_structs.zero_facts(names, go_type, version, _source(own), list(map(_source, others)))
+    )
 
 
 def from_crds(files: list[Path], go: Path, shared: list[Path]) -> dict[GroupKind, Object]:

@@ -69,7 +69,9 @@ class Source:
         return fields
 
 
-def zero_facts(names: tuple[str, ...], go_type: str, version: str, own: Source, others: list[Source]) -> dict[str, list[str]]:
+def zero_facts(
+    names: tuple[str, ...], go_type: str, version: str, own: Source, others: list[Source]
+) -> dict[str, list[str]]:
     """The `plain` and `dropped` facts of the struct that has these fields."""
     wanted = set(names)
     near = [struct for struct in own.structs if struct.folder.name == version]

@@ -104,12 +104,16 @@ def conclude(
     compared, left_out, notes = [], list(skipped), list(warnings)
     for result in sorted(results, key=lambda result: result.identity):
         notes += _warnings(result, knowledge)
-        if result.status == IN_SYNC and any(finding.rule is rules.WITHHELD for finding in result.explained):
+        if result.status == IN_SYNC and _used(result, rules.WITHHELD):
             reason = "its secret values are encrypted or withheld; the rest shows no drift"
             left_out.append(Skipped(result.identity, result.api_version, reason))
         else:
             compared.append(result._replace(cluster=homes.get(result.identity, "")))
     return Report(tuple(compared), tuple(sorted(left_out)), tuple(dict.fromkeys(notes)))
+
+
+def _used(result: Result, rule: rules.Rule) -> bool:
+    return bool([finding for finding in result.explained if finding.rule is rule])
 
 
 def _warnings(result: Result, knowledge: Knowledge) -> Iterable[str]:
@@ -118,12 +122,12 @@ def _warnings(result: Result, knowledge: Knowledge) -> Iterable[str]:
         return
     kind, wanted, given = result.identity.group_kind, objects.version(result.desired), objects.version(result.stored)
     scene = found[0].spot.scene if found else None
-    if any(finding.rule is rules.UNRECORDED for finding in found):
+    if _used(result, rules.UNRECORDED):
         yield (
             "some live objects have neither managedFields nor a last-applied annotation, so fields removed from Git "
             "cannot be seen; fetch them with `kubectl get --show-managed-fields`"
         )
-    if result.drift and any(finding.rule is rules.WITHHELD for finding in found):
+    if result.drift and _used(result, rules.WITHHELD):
         yield f"{result.identity}: its encrypted or withheld values were not compared"
     unmatched = any(finding.live is ABSENT for finding in result.drift)
     if wanted != given and scene and (unmatched or not scene.converted):

@@ -19,9 +19,13 @@ class Origin(Enum):
 
 def origin(spot: Spot) -> Origin:
     scene, record = spot.scene, spot.scene.record
-    if record.applied(spot) is not ABSENT:
-        return Origin.CLAIMED
-    claims = [claim for claim in record.claims(spot) if not _restates_last_applied(claim, spot)]
+    if record.only_a_controller_owns(spot) and not scene.prediction:
+        return Origin.CONTROLLER  # By far the most common answer, so it comes before the general reasoning.
+    claims = record.claims(spot)
+    if record.last_applied is not ABSENT:
+        if record.applied(spot) is not ABSENT:
+            return Origin.CLAIMED
+        claims = [claim for claim in claims if not _restates_last_applied(claim)]
     if scene.prediction:
         return _predicted(spot, claims)
     if not record.managers:
@@ -46,11 +50,9 @@ def origin(spot: Spot) -> Origin:
     return Origin.CONTROLLER if all(manager.role == CONTROLLER for manager in direct) else Origin.METADATA
 
 
-def _restates_last_applied(claim: Claim, spot: Spot) -> bool:
+def _restates_last_applied(claim: Claim) -> bool:
     """A client-side applier owns defaults too, and its annotation already says what Git gave it."""
-    manager = claim.manager
-    has_annotation = spot.scene.record.last_applied is not ABSENT
-    return has_annotation and claim.reach != "whole" and not manager.applies and manager.writes_last_applied
+    return claim.reach != "whole" and not claim.manager.applies and claim.manager.writes_last_applied
 
 
 def _predicted(spot: Spot, claims: list[Claim]) -> Origin:

@@ -1,7 +1,5 @@
 """What each type of silencing rule explains: one small function a type, giving the rule or None."""
 
-from collections.abc import Iterator
-
 from . import conditions, paths, patterns, rules
 from .comparators import COMPARATORS
 from .rules import Rule
@@ -41,64 +39,75 @@ def _value_fits(rule: Rule, spot: Spot) -> bool:
 
 
 def _is_one_of(choices: Json, value: Json, spot: Spot) -> bool:
-    return any(patterns.describes(one, value, spot) for one in (choices if isinstance(choices, list) else [choices]))
+    if type(choices) is not list:
+        return patterns.describes(choices, value, spot)
+    return any(patterns.describes(one, value, spot) for one in choices)
 
 
 def delegated(spot: Spot) -> Rule | None:
-    found = (
-        rule for place in spot.lineage() for rule in conditions.applying(place, "delegated") if _value_fits(rule, place)
-    )
-    return next(found, None)
+    for place in spot.ruled:
+        for rule, _ in place.state.here.get("delegated", ()):
+            if _value_fits(rule, place) and conditions.holds(rule, place):
+                return rule
+    return None
 
 
 def significant(spot: Spot) -> bool:
     """Whether Git states an empty value above the spot, in a place where that means "nothing in here"."""
-    return any(is_zero(place.desired) and conditions.applying(place, "significant") for place in spot.lineage())
+    return any(is_zero(place.desired) and conditions.applying(place, "significant") for place in spot.ruled_above)
 
 
 def omitted(spot: Spot, value: Json) -> Rule | None:
     """The rule by which `value` on one side is the same as nothing on the other."""
-    if spot.indexes or spot.parent is None or conditions.applying(spot, "significant"):
-        return None
-    default = spot.schema.default
-    zero = is_zero(value) and (default is ABSENT or is_zero(default) or (value == {} and not spot.in_list))
-    for rule, path in conditions.placed(spot, "omitted"):
+    for rule, path in spot.state.here.get("omitted", ()) if spot.indexes is None else ():
         if "value" in rule.data:
-            if _is_one_of(rule.data["value"], value, spot):
-                return rule
-        elif zero and (path[-1] != paths.BENEATH or spot.step in spot.parent.schema.plain):
+            fits = _is_one_of(rule.data["value"], value, spot)
+        else:
+            fits = not value and _zero_means_unset(spot, value, by_name=path[-1] != paths.BENEATH)
+        if fits and conditions.holds(rule, spot) and not conditions.applying(spot, "significant"):
             return rule
     return None
 
 
+def _zero_means_unset(spot: Spot, value: Json, by_name: bool) -> bool:
+    """A rule that ends in `**` vouches only for the fields that the Go types hold plain."""
+    default = spot.schema.default
+    no_other_default = default is ABSENT or is_zero(default) or (value == {} and not spot.in_list)
+    return (
+        is_zero(value) and no_other_default and (by_name or bool(spot.parent and spot.step in spot.parent.schema.plain))
+    )
+
+
 def _is_blank(rule: Rule, spot: Spot, value: Json) -> bool:
-    return value is ABSENT or _is_one_of(rule.option("blanks", BLANKS), value, spot)
+    return _is_one_of(rule.option("blanks", BLANKS), value, spot)
 
 
-def fills(spot: Spot) -> Iterator[Rule]:
-    """The `filled` rules for the live value here, or for one around it that Git leaves absent or blank."""
-    for place in spot.lineage():
-        for rule in conditions.applying(place, "filled"):
-            if _is_blank(rule, place, place.desired) and _value_fits(rule, place):
-                yield rule
-        if place.desired is not ABSENT:
-            return
+def filled(spot: Spot, applied: Json = ABSENT, despite_owner: bool = False) -> Rule | None:
+    """The rule for the live value here, or for one around it that Git leaves absent or blank.
 
-
-def filled(spot: Spot, applied: Json) -> Rule | None:
-    """A fill, unless the last-applied annotation shows that the value came from Git."""
-    return next((rule for rule in fills(spot) if _is_blank(rule, spot, applied)), None)
+    There is none if `applied`, the last-applied value, shows that it came from Git.
+    """
+    for place in spot.ruled:
+        for rule, _ in place.state.here.get("filled", ()):
+            if despite_owner and not rule.data.get("despite_owner"):
+                continue
+            if place.desired is not ABSENT and not _is_blank(rule, place, place.desired):
+                continue
+            if applied is not ABSENT and not _is_blank(rule, spot, applied):
+                continue
+            if _value_fits(rule, place) and conditions.holds(rule, place):
+                return rule
+    return None
 
 
 def default(spot: Spot) -> Rule | None:
     """The schema's default, for this field or for a mapping around it that Git leaves out."""
-    inner: list[str] = []
-    for place in spot.lineage():
-        if place.desired is not ABSENT or place.indexes:
-            break
-        if same(dig(place.schema.default, *inner), spot.live):
+    place = spot
+    while place.parent and place.desired is ABSENT and not place.indexes:
+        given = place.schema.default
+        if given is not ABSENT and same(dig(given, *map(str, spot.path[len(place.path) :])), spot.live):
             return rules.DEFAULT
-        inner.insert(0, str(place.step))
+        place = place.parent
     return None
 
 

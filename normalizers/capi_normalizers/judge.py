@@ -6,7 +6,7 @@ from .findings import Finding
 from .ownership import CONTROLLER
 from .rules import Rule
 from .spots import Spot
-from .values import ABSENT, Json, is_zero, leaves
+from .values import ABSENT, Json, leaves
 
 _UNCLAIMED = {
     Origin.CONTROLLER: rules.CONTROLLER,
@@ -27,7 +27,7 @@ def _one(spot: Spot, rule: Rule | None) -> list[Finding]:
 
 
 def _judge(spot: Spot, in_stock: bool = False) -> list[Finding]:
-    if rule := explain.delegated(spot):
+    if "delegated" in spot.state.around and (rule := explain.delegated(spot)):
         return _one(spot, rule)
     if spot.desired is ABSENT:
         return _live_only(spot, in_stock)
@@ -73,8 +73,7 @@ def _desired_only(spot: Spot) -> list[Finding]:
 def _live_only(spot: Spot, in_stock: bool) -> list[Finding]:
     if rule := explain.omitted(spot, spot.live) or _null_in_git(spot):
         return _one(spot, rule)
-    stamps = (rule for rule in explain.fills(spot) if rule.option("despite_owner", False))
-    if rule := next(stamps, None):
+    if "despite_owner" in spot.state.around and (rule := explain.filled(spot, despite_owner=True)):
         return _one(spot, rule)
     if spot.indexes:
         return _extra_item(spot, in_stock)
@@ -88,12 +87,12 @@ def _live_only(spot: Spot, in_stock: bool) -> list[Finding]:
 
 
 def _null_in_git(spot: Spot) -> Rule | None:
-    holder = spot.parent.desired if spot.parent else None
-    return rules.NULL if isinstance(holder, dict) and spot.step in holder and is_zero(spot.live) else None
+    holder = spot.parent.desired if spot.parent and not spot.live else None
+    return rules.NULL if isinstance(holder, dict) and spot.step in holder else None
 
 
 def _origin(spot: Spot, in_stock: bool) -> Origin:
-    if explain.significant(spot):
+    if "significant" in spot.state.around and explain.significant(spot):
         return Origin.CLAIMED
     origin = evidence.origin(spot)
     return Origin.DOUBTFUL if in_stock and origin is not Origin.CLAIMED else origin
@@ -101,9 +100,9 @@ def _origin(spot: Spot, in_stock: bool) -> Origin:
 
 def _unclaimed(spot: Spot, origin: Origin) -> Rule | None:
     """The rule that explains a live-only value, given what the record says of it."""
-    applied = spot.scene.record.applied(spot)
     if origin is not Origin.CLAIMED:
-        return explain.filled(spot, ABSENT) or explain.default(spot) or _UNCLAIMED.get(origin)
+        return explain.filled(spot) or explain.default(spot) or _UNCLAIMED.get(origin)
+    applied = spot.scene.record.applied(spot)
     if applied is ABSENT:
         return None
     # Git used to give a blank, which was filled, or an item's default, which any sync brings back.
@@ -123,7 +122,7 @@ def _empty_struct_claimed(spot: Spot) -> bool:
 
 def _judged_by_item(spot: Spot) -> bool:
     """A list that Git does not set is one value, unless rules know its items or managers own them one by one."""
-    if explain.filled(spot, ABSENT) and evidence.origin(spot) is not Origin.CLAIMED:
+    if explain.filled(spot) and evidence.origin(spot) is not Origin.CLAIMED:
         return False
     if "added" in spot.state.item(0, spot.live[0]).here:
         return True
@@ -143,7 +142,7 @@ def _extra_item(spot: Spot, in_stock: bool) -> list[Finding]:
             leftovers = walk.differences(spot.with_desired(part)) if part is not spot.live else ()
             found = [finding for inner in leftovers for finding in _judge(inner, in_stock=True)]
             return found + _one(spot, rule) if _has_drift(found) else _one(spot, rule)
-    if not claimed and (rule_found := explain.filled(spot, ABSENT)):
+    if not claimed and (rule_found := explain.filled(spot)):
         return _one(spot, rule_found)
     if "added" in spot.state.here and (spot.parent.desired is not ABSENT or origin is not Origin.UNRECORDED):
         return _one(spot, None)

@@ -14,6 +14,7 @@ from .spots import Pairing
 from .values import ABSENT, Json, dig, fingerprint, leaves, same
 
 _MOST_COMPARISONS = 40_000
+_NAMELESS = Key(())
 _Matches = dict[int, int]
 
 
@@ -37,10 +38,10 @@ def pair(desired: list[Json], live: list[Json], schema: Node, rules: Sequence[Ru
         if choices:
             steps.append(_key(item, names.get(d) or _first_stated(item, choices, schema.item()), schema.item()))
         else:
-            steps.append(Key(()) if isinstance(item, dict | list) else Member(item))
-    uses = Counter(map(repr, steps))
+            steps.append(_NAMELESS if isinstance(item, dict | list) else Member(item))
+    uses = Counter(steps)
     for position, (d, i) in enumerate(pairs):
-        if steps[position] == Key(()) or uses[repr(steps[position])] > 1:
+        if steps[position] == _NAMELESS or uses[steps[position]] > 1:
             steps[position] = d if d >= 0 else i
     order = [matches[d] for d in sorted(matches)]
     reordered = _descends(order)
@@ -77,8 +78,10 @@ def _key(item: Json, names: tuple[str, ...], schema: Node) -> Key:
 
 
 def _first_stated(item: Json, choices: list[tuple[str, ...]], schema: Node) -> tuple[str, ...]:
-    stated = (names for names in choices if all(_key_value(item, name, schema) is not ABSENT for name in names))
-    return next(stated, choices[-1])
+    for names in choices[:-1]:
+        if ABSENT not in [_key_value(item, name, schema) for name in names]:
+            return names
+    return choices[-1]
 
 
 def _match(matches: _Matches, desired: Iterable[tuple[int, Hashable]], live: Iterable[tuple[int, Hashable]]) -> None:
@@ -102,8 +105,8 @@ def _by_keys(
     used = {index: _first_stated(item, choices, schema) for index, item in enumerate(desired)}
     matches: _Matches = {}
     for names in dict.fromkeys(choices):
-        ours = ((index, mark(item, names)) for index, item in enumerate(desired) if used[index] == names)
-        _match(matches, ours, ((index, mark(item, names)) for index, item in enumerate(live)))
+        if ours := [(index, mark(item, names)) for index, item in enumerate(desired) if used[index] == names]:
+            _match(matches, ours, [(index, mark(item, names)) for index, item in enumerate(live)])
     return matches, used
 
 

@@ -28,7 +28,7 @@ class Table:
         return self._store(node)
 
     def add(self, schema: Object, annotate: Annotate | None = None) -> int:
-        reference = text_at(schema, "$ref") or text_at(schema, "allOf", 0, "$ref")
+        reference = text_at(schema, "$ref") or text_at(dig(schema, "allOf", 0), "$ref")
         if not reference:
             return self._store(self._node(schema, annotate))
         name = reference.rpartition("/")[2]
@@ -48,7 +48,9 @@ class Table:
             self.nodes.append(node)
         return index
 
-    def _node(self, schema: Object, annotate: Annotate | None, leave_out: tuple[str, ...] = (), go_type: str = "") -> Object:
+    def _node(
+        self, schema: Object, annotate: Annotate | None, leave_out: tuple[str, ...] = (), go_type: str = ""
+    ) -> Object:
         node: Object = {}
         if kind := text_at(schema, "type"):
             node["type"] = kind

@@ -1,8 +1,8 @@
 """Who wrote a live field, by managedFields and the last-applied annotation."""
 
 import json
-from collections.abc import Callable, Hashable, Iterator, Sequence
-from functools import cached_property
+from collections.abc import Callable, Hashable, Sequence
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from . import lists
@@ -41,6 +41,10 @@ class Claim(NamedTuple):
     """Whether the entry lists what lies inside the spot."""
 
 
+_Reach = tuple[Manager, Object, int]
+"""A manager's fields at a spot, or at the leaf above it with the number of levels by which that falls short."""
+
+
 def read_managers(entries: Sequence[Json], role_of: Callable[[str], str]) -> list[Manager]:
     """The entries of `metadata.managedFields`, each with its role."""
     managers = []
@@ -66,10 +70,12 @@ class Record:
         self,
         managers: list[Manager],
         last_applied: Callable[[], Json],
-        locate: Callable[[Manager, Location], tuple[Object, Location]],
+        elsewhere: list[Manager],
+        locate: Callable[[Location], tuple[Object, Location]],
         keyed: Callable[[Spot], list[Json]],
     ) -> None:
-        """`locate` gives the document and the location in it that a manager's API version has for a live spot."""
+        """`elsewhere` are the managers that wrote at another API version; `locate` finds a spot in that version."""
+        self._elsewhere = elsewhere
         self.managers = managers
         self._last_applied, self._locate = last_applied, locate
         self._items: dict[int, dict[tuple[str, ...] | None, dict[Hashable, Object]]] = {}
@@ -79,10 +85,6 @@ class Record:
     def last_applied(self) -> Json:
         """The manifest of the last client-side apply, in Git's shape, or ABSENT."""
         return self._last_applied()
-
-    @property
-    def is_empty(self) -> bool:
-        return not self.managers and self.last_applied is ABSENT
 
     def applied(self, spot: Spot) -> Json:
         """What the last-applied annotation holds at a spot, or ABSENT."""
@@ -103,60 +105,81 @@ class Record:
 
     def claims(self, spot: Spot) -> list[Claim]:
         """Each manager's hold on a spot that the live side has."""
-        location = spot.live_location
-        reached = [(manager, *self._descend(manager, location)) for manager in self.managers]
-        claims = []
-        for manager, fields, short_by in reached:
-            if fields is None:
-                continue
-            if not short_by:
-                itemized = bool(fields.keys() - {"."})
-                claims.append(Claim(manager, "itself" if not fields or "." in fields else "part", itemized))
-            elif not any(f is not None and not n for _, f, n in reached) and self._is_atomic(spot, short_by):
-                claims.append(Claim(manager, "whole"))
-        return claims
+        reached = self._reached(spot)
+        for manager in self._elsewhere:
+            reached = reached + self._reached_elsewhere(manager, spot)
+        direct = [
+            Claim(manager, "itself" if not fields or "." in fields else "part", len(fields) > ("." in fields))
+            for manager, fields, short_by in reached
+            if not short_by
+        ]
+        return direct or [Claim(manager, "whole") for manager, _, short_by in reached if _is_atomic(spot, short_by)]
 
-    @staticmethod
-    def _is_atomic(spot: Spot, levels_up: int) -> bool:
-        """An entry that stops at a container either owns all of it, or applied it empty."""
-        lineage = list(spot.lineage())
-        owned = lineage[min(levels_up, len(lineage) - 1)]
-        if owned.schema.atomic or not owned.schema.type:
-            return True
-        return bool(owned.desired is not ABSENT and owned.desired)
+    def only_a_controller_owns(self, spot: Spot) -> bool:
+        """Whether that is plain from managedFields, with nothing else on record."""
+        reached = self._reached(spot)
+        if len(reached) != 1 or self._elsewhere or self.last_applied is not ABSENT:
+            return False
+        return reached[0][0].role == CONTROLLER and not reached[0][2]
 
-    def _descend(self, manager: Manager, location: Location) -> tuple[Object | None, int]:
-        """The entry's fields at a location, or at the leaf above it and how many levels short that falls."""
-        value, location = self._locate(manager, location)
-        fields = manager.fields
-        for depth, step in enumerate(location):
-            if not fields:
-                return (fields, len(location) - depth) if depth else (None, 0)
+    def _reached(self, spot: Spot) -> list[_Reach]:
+        parent = spot.parent
+        if parent is None:
+            return [(m, m.fields, 0) for m in self.managers if m.fields and m not in self._elsewhere]
+        if parent.owners is None:
+            parent.owners = self._reached(parent)
+        return self._step(parent.owners, None if spot.indexes else spot.step, spot.live)
+
+    def _reached_elsewhere(self, manager: Manager, spot: Spot) -> list[_Reach]:
+        value, location = self._locate(spot.live_location)
+        reached = [(manager, manager.fields, 0)] if manager.fields else []
+        for step in location:
             value = dig(value, step)
-            inner = fields.get(f"f:{step}") if isinstance(step, str) else next(self._item_fields(fields, value), None)
-            if not isinstance(inner, dict):
-                return None, 0
-            fields = inner
-        return fields, 0
+            reached = self._step(reached, step if isinstance(step, str) else None, value)
+        return reached
 
-    def _item_fields(self, fields: Object, item: Json) -> Iterator[Object]:
+    def _step(self, reached: list[_Reach], name: object, value: Json) -> list[_Reach]:
+        """Go down to the field `name`, or if that is None to the item `value`."""
+        further = []
+        for manager, fields, short_by in reached:
+            if not fields:
+                further.append((manager, fields, short_by + 1))
+            elif type(inner := self._item_fields(fields, value) if name is None else fields.get(f"f:{name}")) is dict:
+                further.append((manager, inner, 0))
+        return further
+
+    def _item_fields(self, fields: Object, item: Json) -> Json:
         if id(fields) not in self._items:
             self._items[id(fields)] = _index_items(fields)
         for names, entries in self._items[id(fields)].items():
             mark = fingerprint(item if names is None else [dig(item, name) for name in names])
             if mark in entries:
-                yield entries[mark]
+                return entries[mark]
+        return None
+
+
+def _is_atomic(spot: Spot, levels_up: int) -> bool:
+    """An entry that stops at a container either owns all of it, or applied it empty."""
+    lineage = list(spot.lineage())
+    owned = lineage[min(levels_up, len(lineage) - 1)]
+    return owned.schema.atomic or not owned.schema.type or bool(owned.desired is not ABSENT and owned.desired)
 
 
 def _index_items(fields: Object) -> dict[tuple[str, ...] | None, dict[Hashable, Object]]:
     index: dict[tuple[str, ...] | None, dict[Hashable, Object]] = {}
     for name, inner in fields.items():
-        try:
-            selector = json.loads(name[2:]) if name.startswith(("k:", "v:")) else ABSENT
-        except (ValueError, RecursionError):
-            continue
-        if name.startswith("v:"):
-            index.setdefault(None, {})[fingerprint(selector)] = inner
-        elif isinstance(selector, dict):
-            index.setdefault(tuple(selector), {})[fingerprint(list(selector.values()))] = inner
+        if selector := _selector(name):
+            index.setdefault(selector[0], {})[selector[1]] = inner
     return index
+
+
+@lru_cache(maxsize=4096)
+def _selector(name: str) -> tuple[tuple[str, ...] | None, Hashable] | None:
+    """The key fields that an entry such as `k:{"id":"a"}` names, or None for a set member, and their values."""
+    try:
+        value = json.loads(name[2:])
+    except (ValueError, RecursionError):
+        return None
+    if name.startswith("k:") and isinstance(value, dict):
+        return tuple(value), fingerprint(list(value.values()))
+    return (None, fingerprint(value)) if name.startswith("v:") else None

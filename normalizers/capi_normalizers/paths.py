@@ -158,6 +158,8 @@ def pointer(location: Location) -> str:
 
 def find(value: Json, path: Path, location: Location = ()) -> Iterator[tuple[Location, Json]]:
     """Every value that a rule's path selects, with its location."""
+    while path and type(path[0]) is str:
+        value, location, path = dig(value, path[0]), (*location, path[0]), path[1:]
     if value is ABSENT:
         return
     if not path or path[0] == BENEATH:

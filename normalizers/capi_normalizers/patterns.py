@@ -5,27 +5,26 @@ what the live object holds there. `.name` starts at the nearest mapping and `..n
 """
 
 import re
+from functools import cache
 
 from . import paths
 from .spots import Spot
 from .values import ABSENT, Json, dig, same
 
 REFERENCE = re.compile(r"\$\{([^{}]*)\}")
+_pieces = cache(REFERENCE.split)
 
 
 def select(spot: Spot, text: str, side: str) -> list[Json]:
     """The values at an absolute or relative path, on the side "desired" or "live"."""
     rest = text.lstrip(".")
-    if rest == text:
-        start = getattr(spot.scene, side)
-    else:
-        holders = [place for place in spot.lineage() if isinstance(place.live, dict)]
-        if holders and holders[0] is spot and not spot.indexes:
-            del holders[0]
-        levels = len(text) - len(rest)
-        start = getattr(holders[levels - 1], side) if levels <= len(holders) else ABSENT
-        if levels == len(holders) + 1:
-            start = getattr(spot.scene, side)
+    place: Spot | None = None
+    levels = len(text) - len(rest)
+    if levels:
+        place = spot if spot.indexes else spot.parent
+        while place and place.parent and (levels := levels - (type(place.live) is dict)):
+            place = place.parent
+    start = getattr(place if place and place.parent else spot.scene, side)
     return [value for _, value in paths.find(start, paths.parse(rest))]
 
 
@@ -36,9 +35,9 @@ def _referenced(spot: Spot, reference: str) -> Json:
 
 
 def _text_fits(pattern: str, value: Json, spot: Spot) -> bool:
-    pieces = REFERENCE.split(pattern)
     if pattern == "${*}":
         return True
+    pieces = _pieces(pattern)
     if len(pieces) == 3 and not pieces[0] and not pieces[2] and ":-" not in pattern:
         return same(_referenced(spot, pieces[1]), value)
     parts = [pieces[0]]
@@ -79,7 +78,8 @@ def project(pattern: Json, value: Json, spot: Spot) -> Json:
 
 def describes(pattern: Json, value: Json, spot: Spot) -> bool:
     """Whether the pattern describes all of the value."""
-    return value is not ABSENT and same(project(pattern, value, spot), value)
+    part = project(pattern, value, spot)
+    return part is not ABSENT and (part is value or same(part, value))
 
 
 def found_at(spot: Spot, text: str, side: str, choices: Json) -> bool:

@@ -66,13 +66,18 @@ Placed = tuple[Rule, Path]
 class State:
     """The rules that apply at one path, and the way on to those of longer paths."""
 
-    def __init__(self, open_paths: Iterable[tuple[Rule, Path, int]]) -> None:
+    def __init__(self, open_paths: Iterable[tuple[Rule, Path, int]], above: frozenset[str] = frozenset()) -> None:
         self._open = list(open_paths)
         self._next: dict[object, State] = {}
         self.here: dict[str, list[Placed]] = {}
         for rule, path, depth in self._open:
             if depth == len(path) or path[depth] == paths.BENEATH:
                 self.here.setdefault(rule.type, []).append((rule, path))
+        self.reaches_inward = not self.here.keys().isdisjoint(("filled", "delegated", "significant"))
+        stamps = any(rule.data.get("despite_owner") for rule, _ in self.here.get("filled", ()))
+        self.around = above.union(self.here, ["despite_owner"] * stamps)
+        """The types of rule that apply here or above, so that the judge can skip the others."""
+        self._fields: dict[str, State] = {}
         steps = {path[depth] for _, path, depth in self._open if depth < len(path)}
         self._names = {step for step in steps if isinstance(step, str)}
         self._globs = [s for s in steps if isinstance(s, paths.Wild) and s not in (paths.ANY_ITEM, paths.BENEATH)]
@@ -80,18 +85,21 @@ class State:
 
     @classmethod
     def start(cls, rules: Iterable[Rule], kind: GroupKind, version: str) -> "State":
-        """Rules are taken by id, so the order of packs and of their rules never matters."""
-        fitting = sorted((rule for rule in rules if rule.covers(version)), key=lambda rule: rule.id)
+        """Rules are taken in a fixed order, the cheap ones first, so the order of packs and rules never matters."""
+        fitting = sorted((rule for rule in rules if rule.covers(version)), key=lambda r: ("when" in r.data, r.id))
         return cls((rule, root + path, 0) for rule in fitting for root in rule.roots(kind) for path in rule.paths)
 
     def field(self, name: str) -> "State":
-        exact: tuple[paths.Step, ...] = (name,) if name in self._names else ()
-        if not self._globs:
-            return self._advance(exact)
-        return self._advance((*exact, *(step for step in self._globs if paths.fits(step.text, name))))
+        state = self._fields.get(name)
+        if state is None:
+            fitting = (step for step in self._globs if paths.fits(step.text, name))
+            state = self._fields[name] = self._advance((*self._names.intersection([name]), *fitting))
+        return state
 
     def item(self, index: int, *sides: Object) -> "State":
         """A selector must fit each side that has the item."""
+        if not self._selectors:
+            return self._advance((paths.ANY_ITEM,))
         fitting = (
             step
             for step in self._selectors
@@ -101,9 +109,10 @@ class State:
 
     def _advance(self, steps: tuple[paths.Step, ...]) -> "State":
         if steps not in self._next:
-            self._next[steps] = State(
+            still_open = (
                 (rule, path, depth + (path[depth] != paths.BENEATH))
                 for rule, path, depth in self._open
                 if depth < len(path) and (path[depth] == paths.BENEATH or path[depth] in steps)
             )
+            self._next[steps] = State(still_open, self.around)
         return self._next[steps]

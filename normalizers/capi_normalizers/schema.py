@@ -24,7 +24,8 @@ class Node:
         self.type: str = facts.get("type", "")
         self.keys: tuple[str, ...] = tuple(facts.get("keys", ()))
         self.is_set: bool = facts.get("set", False)
-        self.atomic: bool = facts.get("atomic", self.type == "array" and not self.keys and not self.is_set)
+        self.merges = bool(self.keys) or self.is_set
+        self.atomic: bool = facts.get("atomic", self.type == "array" and not self.merges)
         self.opaque: bool = facts.get("opaque", False)
         self.quantity: bool = facts.get("quantity", False)
         self.default: Json = facts.get("default", ABSENT)

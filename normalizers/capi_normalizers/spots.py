@@ -38,42 +38,68 @@ class Pairing(NamedTuple):
 
 
 class Spot:
-    """One field or item on both sides. A side that lacks it is ABSENT."""
+    """One field or item on both sides. A side that lacks it is ABSENT.
 
-    __slots__ = ("desired", "indexes", "live", "memo", "parent", "scene", "schema", "state", "step")
+    `in_atomic_list` says whether a list above is replaced whole by any apply, as far as the schema tells.
+    `ruled` holds this spot and its ancestors, nearest first, as far as they have rules that reach inward.
+    """
+
+    __slots__ = (
+        "desired", "in_atomic_list", "in_list", "indexes", "live", "memo", "owners",
+        "parent", "path", "ruled_above", "scene", "schema", "state", "step",
+    )  # fmt: skip
 
     def __init__(
         self,
         scene: Scene,
         parent: "Spot | None",
         step: Step,
-        sides: tuple[Json, Json],
+        desired: Json,
+        live: Json,
         schema: Node,
         state: State,
         indexes: tuple[int, int] | None = None,
     ) -> None:
-        self.scene, self.parent, self.step, self.schema, self.state = scene, parent, step, schema, state
-        self.desired, self.live = sides
+        self.scene = scene
+        self.parent = parent
+        self.step = step
+        self.desired = desired
+        self.live = live
+        self.schema = schema
+        self.state = state
         self.indexes = indexes
         self.memo: dict[Callable[..., object], object] | None = None
+        self.owners: Json = None
+        self.path: Path = (*parent.path, step) if parent else ()
+        self.ruled_above: tuple[Spot, ...] = ()
+        self.in_list: bool = False
+        self.in_atomic_list: bool = False
+        if parent:
+            self.ruled_above = parent.ruled if parent.state.reaches_inward else parent.ruled_above
+            self.in_list = parent.in_list or indexes is not None
+            self.in_atomic_list = parent.in_atomic_list or (indexes is not None and not parent.schema.merges)
+
+    @property
+    def ruled(self) -> "tuple[Spot, ...]":
+        return (self, *self.ruled_above) if self.state.reaches_inward else self.ruled_above
 
     def field(self, name: str) -> "Spot":
         """A null counts as absent, as it does for the server, except in a value that the schema leaves opaque."""
-        schema = self.schema.field(name)
+        schema = self.schema.fields.get(name) or self.schema.field(name)
         desired = self.desired.get(name, ABSENT) if type(self.desired) is dict else ABSENT
         live = self.live.get(name) if type(self.live) is dict else None
         if desired is None and not (schema.opaque and live is not None):
             desired = ABSENT
-        return Spot(self.scene, self, name, (desired, ABSENT if live is None else live), schema, self.state.field(name))
+        return Spot(self.scene, self, name, desired, ABSENT if live is None else live, schema, self.state.field(name))
 
     def item(self, step: Step, indexes: tuple[int, int]) -> "Spot":
         desired = self.desired[indexes[0]] if indexes[0] >= 0 else ABSENT
         live = self.live[indexes[1]] if indexes[1] >= 0 else ABSENT
         state = self.state.item(indexes[1] if indexes[1] >= 0 else indexes[0], desired, live)
-        return Spot(self.scene, self, step, (desired, live), self.schema.item(), state, indexes)
+        return Spot(self.scene, self, step, desired, live, self.schema.item(), state, indexes)
 
     def with_desired(self, desired: Json) -> "Spot":
-        return Spot(self.scene, self.parent, self.step, (desired, self.live), self.schema, self.state, self.indexes)
+        return Spot(self.scene, self.parent, self.step, desired, self.live, self.schema, self.state, self.indexes)
 
     def lineage(self) -> Iterator["Spot"]:
         """This spot and its ancestors, without the object itself."""
@@ -81,10 +107,6 @@ class Spot:
         while spot.parent:
             yield spot
             spot = spot.parent
-
-    @property
-    def path(self) -> Path:
-        return tuple(spot.step for spot in self.lineage())[::-1]
 
     @property
     def desired_location(self) -> Location:
@@ -96,16 +118,6 @@ class Spot:
 
     def _location(self, side: int) -> Location:
         return tuple(spot.indexes[side] if spot.indexes else str(spot.step) for spot in self.lineage())[::-1]
-
-    @property
-    def in_list(self) -> bool:
-        return any(spot.indexes for spot in self.lineage())
-
-    @property
-    def in_atomic_list(self) -> bool:
-        """Whether a list above is replaced whole by any apply, as far as the schema says."""
-        lists = (spot.parent.schema for spot in self.lineage() if spot.indexes and spot.parent)
-        return any(not schema.keys and not schema.is_set for schema in lists)
 
     @property
     def in_metadata(self) -> bool:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from . import conditions, objects, ownership, reshape, schema, yaml_reader
 from .catalog import Catalog
 from .objects import Context, Inventory
-from .ownership import Manager, Record
+from .ownership import Record
 from .reshape import Move
 from .schema import Schemas
 from .spots import Scene, Spot
@@ -51,15 +51,14 @@ def prepare(desired: Object, live: Object, knowledge: Knowledge, prediction: str
         manifest = _last_applied(live)
         return (manifest and in_git_version(reshape.comparable(manifest), objects.version(manifest))[0]) or ABSENT
 
-    def locate(manager: Manager, location: Location) -> tuple[Object, Location]:
-        if version_moves and manager.version != version and manager.version == objects.version(live):
-            return stored, reshape.stored_location(stored, version_moves, location)
-        return live_body, location
+    def locate(location: Location) -> tuple[Object, Location]:
+        return stored, reshape.stored_location(stored, version_moves or [], location)
 
     managers = ownership.read_managers(list_at(live, "metadata", "managedFields"), knowledge.catalog.role_of)
     if kind == objects.SECRET:
         managers = [manager._replace(fields=reshape.secret_fields(manager.fields)) for manager in managers]
-    record = Record(managers, last_applied, locate, lambda spot: conditions.applying(spot, "keyed"))
+    elsewhere = [manager for manager in managers if version_moves and manager.version == objects.version(live)]
+    record = Record(managers, last_applied, elsewhere, locate, lambda spot: conditions.applying(spot, "keyed"))
     scene = Scene(
         _with_identity(desired_body, desired, desired),
         _with_identity(live_body, live or desired, desired),
@@ -70,7 +69,7 @@ def prepare(desired: Object, live: Object, knowledge: Knowledge, prediction: str
         bundled=bool(schema.bundled_facts(kind)),
     )
     node, state = knowledge.schemas.root(kind, version), knowledge.catalog.state(kind, version)
-    return Stage(Spot(scene, None, "", (desired_body, live_body), node, state), webhook_moves)
+    return Stage(Spot(scene, None, "", desired_body, live_body, node, state), webhook_moves)
 
 
 def _with_identity(body: Object, source: Object, desired: Object) -> Object:
@@ -83,7 +82,7 @@ def _with_identity(body: Object, source: Object, desired: Object) -> Object:
 def _last_applied(live: Object) -> Object | None:
     """The annotation's manifest. One that a controller copied from another object says nothing of this one."""
     try:
-        manifest = json.loads(text_at(objects.annotations(live), objects.LAST_APPLIED))
+        manifest = json.loads(text_at(objects.annotations(live), objects.LAST_APPLIED) or "0")
     except (ValueError, RecursionError):
         return None
     if not isinstance(manifest, dict) or yaml_reader.too_deep(manifest):

@@ -61,16 +61,18 @@ def dig(value: Json, *location: str | int) -> Json:
     return ABSENT if value is None else value
 
 
-def text_at(value: Json, *location: str | int) -> str:
-    """The string at a location, or the empty string."""
-    found = dig(value, *location)
-    return found if isinstance(found, str) else ""
+def text_at(value: Json, *location: str) -> str:
+    """The string under some fields, or the empty string."""
+    for step in location:
+        value = value.get(step) if type(value) is dict else None
+    return value if type(value) is str else ""
 
 
-def map_at(value: Json, *location: str | int) -> Object:
-    """The mapping at a location, or an empty one."""
-    found = dig(value, *location)
-    return found if isinstance(found, dict) else {}
+def map_at(value: Json, *location: str) -> Object:
+    """The mapping under some fields, or an empty one."""
+    for step in location:
+        value = value.get(step) if type(value) is dict else None
+    return value if type(value) is dict else {}
 
 
 def list_at(value: Json, *location: str | int) -> list[Json]:

@@ -23,9 +23,10 @@ def children(spot: Spot, equal_too: bool = False) -> Iterator[Spot]:
     desired, live = spot.desired, spot.live
     container = live if desired is ABSENT else desired
     if type(container) is dict:
-        desired, live = (side if type(side) is dict else {} for side in (desired, live))
+        desired, live = desired if type(desired) is dict else {}, live if type(live) is dict else {}
         for name in sorted(desired.keys() | live.keys()):
-            if equal_too or not same(desired.get(name, ABSENT), live.get(name, ABSENT)):
+            ours, theirs = desired.get(name, ABSENT), live.get(name, ABSENT)
+            if equal_too or ours != theirs or not (type(ours) is str or same(ours, theirs)):
                 child = spot.field(name)
                 if child.desired is not ABSENT or child.live is not ABSENT:
                     yield child
@@ -36,13 +37,12 @@ def children(spot: Spot, equal_too: bool = False) -> Iterator[Spot]:
                 yield spot.item(step, (d, i))
 
 
-def differences(spot: Spot) -> Iterator[Spot]:
+def differences(spot: Spot) -> list[Spot]:
     """The topmost spots at which the sides differ. A spot with a list on both sides stands for their order."""
     kind = type(spot.desired)
-    if kind is not type(spot.live) or kind not in (dict, list):
-        yield spot
-        return
-    if kind is list and pairing(spot).reordered:
-        yield spot
+    if kind is not type(spot.live) or (kind is not dict and kind is not list):
+        return [spot]
+    found = [spot] if kind is list and pairing(spot).reordered else []
     for child in children(spot):
-        yield from differences(child)
+        found += differences(child)
+    return found

@@ -3,6 +3,7 @@
 Errors name a line and a cause but never quote the text, which may be a Secret.
 """
 
+import contextlib
 import json
 import math
 import re
@@ -13,9 +14,9 @@ import yaml
 from yaml._yaml import CParser
 from yaml.events import AliasEvent, MappingStartEvent, ScalarEvent, SequenceStartEvent, StreamEndEvent
 
-from . import yaml_scalars
+from . import field_sets, yaml_scalars
 from .errors import InputError
-from .values import ABSENT, Json
+from .values import Json
 
 MAX_DEPTH = 200
 MAX_ALIAS_NODES = 1_000_000
@@ -142,9 +143,28 @@ class _Builder:
 
     def __init__(self) -> None:
         self.resolved: dict[str, Json] = {}
-        self.alias_nodes = self.alias_characters = 0
+        self.alias_nodes = self.alias_characters = self.field_sets_met = 0
+        self.field_sets: list[Json] = []
 
     def document(self, text: str, line: int) -> Document:
+        shorter, self.field_sets = field_sets.lift(text)
+        self.field_sets_met = 0
+        if self.field_sets:
+            # A look-alike inside a string is never met as a value, and then the text is read as it stands.
+            with contextlib.suppress(_Problem):
+                document = self._document(shorter, line)
+                if self.field_sets_met == len(self.field_sets):
+                    return document
+            self.field_sets = []
+        return self._document(text, line)
+
+    def _tagged(self, tag: str, text: str) -> Json:
+        if tag != field_sets.TAG or not self.field_sets:
+            return yaml_scalars.resolve_tagged(tag, text)
+        self.field_sets_met += 1
+        return self.field_sets[int(text)]
+
+    def _document(self, text: str, line: int) -> Document:
         try:
             parser = CParser(text if text.endswith("\n") else text + "\n")
             parser.get_event()
@@ -188,23 +208,26 @@ class _Builder:
                 if kind is ScalarEvent:
                     value = event.value
                     if event.tag is not None:
-                        value = yaml_scalars.resolve_tagged(event.tag, value)
+                        value = self._tagged(event.tag, value)
                     elif not event.style:
-                        text, value = value, resolved.get(value, ABSENT)
-                        if value is ABSENT:
-                            value = resolved[text] = yaml_scalars.resolve(text)
-                        if text == "<<" and key is _NO_KEY and type(container) is dict:
-                            value = _MERGE
+                        try:
+                            value = resolved[value]
+                        except KeyError:
+                            if value != "<<":
+                                value = resolved.setdefault(value, yaml_scalars.resolve(value))
+                            elif key is _NO_KEY and type(container) is dict:
+                                value = _MERGE
                     if event.anchor is not None:
                         anchors[event.anchor] = event.value if value is _MERGE else value
                 elif kind is MappingStartEvent or kind is SequenceStartEvent:
-                    if len(stack) == 2 and stack[1][1] == "items":
+                    depth, anchor = len(stack), event.anchor
+                    if depth == 2 and stack[1][1] == "items":
                         item_lines.append(line + event.start_mark.line)
-                    elif len(stack) >= MAX_DEPTH:
+                    elif depth >= MAX_DEPTH:
                         raise ValueError(_TOO_DEEP)
-                    if event.anchor is not None:
-                        anchors.pop(event.anchor, None)
-                    stack.append((container, key, event.anchor))
+                    if anchor is not None:
+                        anchors.pop(anchor, None)
+                    stack.append((container, key, anchor))
                     container, key = {} if kind is MappingStartEvent else [], _NO_KEY
                     event = next_event()
                     continue

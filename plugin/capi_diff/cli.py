@@ -7,8 +7,7 @@ import typer
 from capi_normalizers import InputError
 
 from . import __version__, jobs, settings
-from .cluster.client import Target
-from .cluster.survey import Scope
+from .cluster.scope import Scope, Target
 from .console import Outcome
 
 _HELP = """A Kubernetes diff that knows what Cluster API's controllers write, and prints only real drift.

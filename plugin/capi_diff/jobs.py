@@ -11,8 +11,7 @@ from capi_normalizers.stage import Knowledge
 from capi_normalizers.values import Object, text_at
 
 from . import console, manifests, selector
-from .cluster.client import Target
-from .cluster.survey import Scope
+from .cluster.scope import Scope, Target
 from .console import Outcome
 from .settings import Setup, View
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from capi_normalizers import ABSENT, Finding, Report, objects, paths
+from capi_normalizers import ABSENT, Finding, Report, Result, objects, paths
 from capi_normalizers.objects import GroupKind
 from capi_normalizers.values import Json, Location, dig, same
 
@@ -73,19 +73,15 @@ def finding(kind: GroupKind, found: Finding) -> Finding:
 
 
 def report(whole: Report, explained_too: bool) -> Report:
-    """The report with its findings masked. Explained ones keep only their rule, unless they will be shown."""
+    """The report with its findings masked. Explained ones that will not be shown keep only their number."""
 
-    def shown(kind: GroupKind, found: Finding) -> Finding:
-        return finding(kind, found) if explained_too or not found.rule else found._replace(desired=ABSENT, live=ABSENT)
+    def shown(result: Result) -> Result:
+        kind, explained = result.identity.group_kind, result.explained
+        if explained_too or not explained:
+            explained = tuple(finding(kind, found) for found in explained)
+        else:
+            explained = (explained[0]._replace(path=(), desired=ABSENT, live=ABSENT),) * len(explained)
+        drift = tuple(finding(kind, found) for found in result.drift)
+        return result._replace(drift=drift, explained=explained, desired=None, live=None, stored=None)
 
-    results = (
-        result._replace(
-            drift=tuple(shown(result.identity.group_kind, found) for found in result.drift),
-            explained=tuple(shown(result.identity.group_kind, found) for found in result.explained),
-            desired=None,
-            live=None,
-            stored=None,
-        )
-        for result in whole.objects
-    )
-    return whole._replace(objects=tuple(results))
+    return whole._replace(objects=tuple(map(shown, whole.objects)))

@@ -4,7 +4,7 @@ import contextlib
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 from capi_normalizers import Identity, InputError, objects
 from capi_normalizers.objects import GroupKind
@@ -12,6 +12,7 @@ from capi_normalizers.values import Object, dig, list_at, text_at
 
 from ..processes import Runner
 from .kubectl import Forbidden, Kubectl, Resource, base_url
+from .scope import Target
 
 _WORKERS = 8
 _FEW = 3
@@ -19,15 +20,6 @@ _NAMES_PER_REQUEST = 50
 _SECONDS_BEFORE_PROGRESS = 1.0
 _T = TypeVar("_T")
 _R = TypeVar("_R")
-
-
-class Target(NamedTuple):
-    """Which cluster to read, and how long to wait for each answer."""
-
-    context: str | None = None
-    kubeconfig: str | None = None
-    namespace: str | None = None
-    timeout: float = 60
 
 
 class Client:

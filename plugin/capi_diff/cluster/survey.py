@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
-from typing import NamedTuple
 
 from capi_normalizers import Identity, objects, topology
 from capi_normalizers.objects import AUTOSCALER, CLUSTER, CLUSTER_CLASS, CRD, SECRET, GroupKind
@@ -10,6 +9,7 @@ from capi_normalizers.values import Object
 
 from .client import Client
 from .kubectl import Forbidden, Resource
+from .scope import Scope
 
 _DEPLOYMENT = ("apps", "Deployment")
 _CONTROLLER_LABELS = ("cluster.x-k8s.io/provider", "clusterctl.cluster.x-k8s.io/core")
@@ -20,15 +20,6 @@ _ALWAYS_PRUNED = [
     *(("batch", kind) for kind in ("CronJob", "Job")),
     ("networking.k8s.io", "Ingress"),
 ]
-
-
-class Scope(NamedTuple):
-    """What to read besides the manifests' own objects."""
-
-    context: bool = True
-    prune_selector: str | None = None
-    only_namespace: str | None = None
-    controllers: bool = False
 
 
 class Survey:

@@ -36,7 +36,7 @@ def generate() -> Outcome:
 
 
 def _read(desired: list[Object], namespace: str | None) -> list[Object]:
-    from ..cluster import client, survey
+    from ..cluster import client, scope, survey
 
-    with client.connect(client.Target(namespace=namespace, timeout=_SECONDS_PER_REQUEST)) as connection:
-        return survey.Survey(connection, desired).read(survey.Scope(context=False))
+    with client.connect(scope.Target(namespace=namespace, timeout=_SECONDS_PER_REQUEST)) as connection:
+        return survey.Survey(connection, desired).read(scope.Scope(context=False))
