@@ -8,6 +8,7 @@ from typing import NamedTuple
 from . import ownership, paths, yaml_reader
 from .errors import InputError
 from .objects import GroupKind
+from .rule_parser import kinds_of, parse_rule
 from .rules import ANY_KIND, ENGINE_RULES, Rule, State
 from .values import Object
 
@@ -24,7 +25,7 @@ class Pack(NamedTuple):
 
 def load_pack(text: str, name: str) -> Pack:
     """Read and check a pack. Raises InputError with the file, the rule and the fix."""
-    from . import pack_lint
+    from . import pack_lint  # Only a user's pack pays for this import.
 
     documents = yaml_reader.read(text, name)
     if len(documents) != 1:
@@ -33,34 +34,6 @@ def load_pack(text: str, name: str) -> Pack:
         raise InputError(f"{name}:{line}: the key {key!r} stands twice, and the first would be lost; merge them")
     pack_lint.check_pack(documents[0].value, name)
     return Pack(name, documents[0].value)
-
-
-def parse_kind(text: str) -> GroupKind:
-    if text == "*":
-        return ANY_KIND
-    group, slash, kind = text.rpartition("/")
-    if not slash or not group:
-        raise InputError(f"the kind {text!r} needs its group, as in apps/Deployment or core/Service")
-    return "" if group == "core" else group, kind
-
-
-def _kinds(entry: Object) -> Iterator[tuple[GroupKind, str]]:
-    kinds = entry["kinds"]
-    for text, root in kinds.items() if isinstance(kinds, dict) else dict.fromkeys(kinds, "").items():
-        yield from ((parse_kind(one), root) for one in paths.alternatives(text))
-
-
-def _parse_all(text: str) -> tuple[paths.Path, ...]:
-    return tuple(paths.parse(one) if one else () for one in paths.alternatives(text))
-
-
-def parse_rule(entry: Object, pack: str) -> Rule:
-    roots: dict[GroupKind, tuple[paths.Path, ...]] = {}
-    for kind, root in _kinds(entry):
-        roots[kind] = roots.get(kind, ()) + _parse_all(root)
-    texts = [pair["old"] for pair in entry["paths"]] if entry["type"] == "moved" else entry["paths"]
-    own = tuple(paths.parse(one) for text in texts for one in paths.alternatives(text))
-    return Rule(entry["id"], entry["type"], entry["reason"], entry["source"], roots, own, entry, pack)
 
 
 @cache
@@ -122,7 +95,7 @@ class Catalog:
     def _for_kind(self, kind: GroupKind) -> list[Rule]:
         names = [name for name, text in built_in_texts().items() if name == _EVERY_KIND or _may_cover(text, kind)]
         entries = self._entries(names)
-        return [parse_rule(e, name) for e, name in entries if any(k in (kind, ANY_KIND) for k, _ in _kinds(e))]
+        return [parse_rule(e, name) for e, name in entries if any(k in (kind, ANY_KIND) for k, _ in kinds_of(e))]
 
     def _state(self, kind: GroupKind, version: str) -> State:
         return State.start((rule for rule in self.for_kind(kind) if rule.type != "moved"), kind, version)

@@ -54,7 +54,7 @@ def delegated(spot: Spot) -> Rule | None:
 
 def significant(spot: Spot) -> bool:
     """Whether Git states an empty value above the spot, in a place where that means "nothing in here"."""
-    return any(is_zero(place.desired) and conditions.applying(place, "significant") for place in spot.ruled_above)
+    return any(is_zero(place.desired) and conditions.applying(place, "significant") for place in spot.ruled)
 
 
 def omitted(spot: Spot, value: Json) -> Rule | None:

@@ -20,6 +20,7 @@ def _line(text: str) -> tuple[int, str, bool]:
     return (len(found[1]), found[2], bool(found[3])) if found else (-1, "", False)
 
 
+@lru_cache(maxsize=256)  # Objects of one shape often have the same fields, and nothing ever changes a field set.
 def _parse(block: str, indent: int) -> Object | None:
     root: Object = {}
     stack: list[tuple[int, Object]] = []

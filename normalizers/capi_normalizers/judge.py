@@ -54,7 +54,7 @@ def _inside(spot: Spot, in_stock: bool = False) -> list[Finding]:
 
 
 def _has_drift(found: list[Finding]) -> bool:
-    return any(finding.rule is None for finding in found)
+    return None in [finding.rule for finding in found]
 
 
 def _desired_only(spot: Spot) -> list[Finding]:
@@ -71,23 +71,24 @@ def _desired_only(spot: Spot) -> list[Finding]:
 
 
 def _live_only(spot: Spot, in_stock: bool) -> list[Finding]:
-    if rule := explain.omitted(spot, spot.live) or _null_in_git(spot):
+    live = spot.live
+    if rule := explain.omitted(spot, live) or (None if live else _null_in_git(spot)):
         return _one(spot, rule)
     if "despite_owner" in spot.state.around and (rule := explain.filled(spot, despite_owner=True)):
         return _one(spot, rule)
     if spot.indexes:
         return _extra_item(spot, in_stock)
-    if type(spot.live) is dict and spot.live:
+    if type(live) is dict and live:
         found = _inside(spot, in_stock)
         if found and (_has_drift(found) or not _empty_struct_claimed(spot)):
             return found
-    elif type(spot.live) is list and spot.live and _judged_by_item(spot):
+    elif type(live) is list and live and _judged_by_item(spot):
         return _inside(spot, in_stock)
-    return _one(spot, _unclaimed(spot, _origin(spot, in_stock)))
+    return [Finding(spot.path, ABSENT, live, _unclaimed(spot, _origin(spot, in_stock)), spot)]
 
 
 def _null_in_git(spot: Spot) -> Rule | None:
-    holder = spot.parent.desired if spot.parent and not spot.live else None
+    holder = spot.parent.desired if spot.parent else None
     return rules.NULL if isinstance(holder, dict) and spot.step in holder else None
 
 

@@ -67,21 +67,26 @@ def _in_order(matches: _Matches, desired_count: int, live_count: int) -> list[tu
 
 
 def _key_value(item: Json, name: str, schema: Node) -> Json:
-    value = dig(item, name)
-    value = schema.field(name).default if value is ABSENT else value
+    value = item.get(name) if type(item) is dict else None
+    value = schema.field(name).default if value is None else value
     return ABSENT if value == "" else value
 
 
 def _key(item: Json, names: tuple[str, ...], schema: Node) -> Key:
-    fields = ((name, _key_value(item, name, schema)) for name in names)
-    return Key(tuple((name, value) for name, value in fields if isinstance(value, str | int | float)))
+    fields = [(name, _key_value(item, name, schema)) for name in names]
+    return Key(tuple([field for field in fields if type(field[1]) in (str, int, bool, float)]))
 
 
 def _first_stated(item: Json, choices: list[tuple[str, ...]], schema: Node) -> tuple[str, ...]:
-    for names in choices[:-1]:
+    """The first key that the item states in full. Failing that all key fields count, the absent ones too."""
+    for names in choices:
         if ABSENT not in [_key_value(item, name, schema) for name in names]:
             return names
-    return choices[-1]
+    return _all_fields(choices)
+
+
+def _all_fields(choices: list[tuple[str, ...]]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(name for names in choices for name in names))
 
 
 def _match(matches: _Matches, desired: Iterable[tuple[int, Hashable]], live: Iterable[tuple[int, Hashable]]) -> None:
@@ -100,11 +105,11 @@ def _by_keys(
     desired: list[Json], live: list[Json], choices: list[tuple[str, ...]], schema: Node
 ) -> tuple[_Matches, dict[int, tuple[str, ...]]]:
     def mark(item: Json, names: tuple[str, ...]) -> Hashable:
-        return tuple(fingerprint(_key_value(item, name, schema)) for name in names)
+        return tuple([fingerprint(_key_value(item, name, schema)) for name in names])
 
     used = {index: _first_stated(item, choices, schema) for index, item in enumerate(desired)}
     matches: _Matches = {}
-    for names in dict.fromkeys(choices):
+    for names in dict.fromkeys([*choices, *used.values()]):
         if ours := [(index, mark(item, names)) for index, item in enumerate(desired) if used[index] == names]:
             _match(matches, ours, [(index, mark(item, names)) for index, item in enumerate(live)])
     return matches, used

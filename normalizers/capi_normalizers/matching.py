@@ -33,9 +33,9 @@ def match(
     guessed: set[str] = set()
     for identity, obj in stated:
         bare = identity._replace(namespace="")
-        if schemas.namespaced(identity.group_kind) is False or (identity not in stored and bare in stored):
+        if identity not in stored and (bare in stored or schemas.namespaced(identity.group_kind) is False):
             identity = bare
-        elif not identity.namespace and identity not in stored:
+        elif identity not in stored and not identity.namespace:
             identity = identity._replace(namespace=namespace or "default")
             if namespace is None and identity not in stored and len(homes.get(bare, ())) == 1:
                 identity = homes[bare][0]

@@ -117,10 +117,10 @@ class Record:
 
     def only_a_controller_owns(self, spot: Spot) -> bool:
         """Whether that is plain from managedFields, with nothing else on record."""
-        reached = self._reached(spot)
-        if len(reached) != 1 or self._elsewhere or self.last_applied is not ABSENT:
+        if self._elsewhere or self.last_applied is not ABSENT:
             return False
-        return reached[0][0].role == CONTROLLER and not reached[0][2]
+        reached = self._reached(spot)
+        return len(reached) == 1 and reached[0][0].role == CONTROLLER and not reached[0][2]
 
     def _reached(self, spot: Spot) -> list[_Reach]:
         parent = spot.parent
@@ -141,10 +141,11 @@ class Record:
     def _step(self, reached: list[_Reach], name: object, value: Json) -> list[_Reach]:
         """Go down to the field `name`, or if that is None to the item `value`."""
         further = []
+        key = f"f:{name}"
         for manager, fields, short_by in reached:
             if not fields:
                 further.append((manager, fields, short_by + 1))
-            elif type(inner := self._item_fields(fields, value) if name is None else fields.get(f"f:{name}")) is dict:
+            elif type(inner := self._item_fields(fields, value) if name is None else fields.get(key)) is dict:
                 further.append((manager, inner, 0))
         return further
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from . import catalog, pack_schema, paths, patterns, reshape, schema
+from . import pack_schema, paths, patterns, reshape, rule_parser, schema
 from .errors import InputError
 from .objects import GroupKind
 from .paths import Path
@@ -22,7 +22,7 @@ def check_pack(data: Json, name: str) -> None:
             where = f"{name}: rule {entry['id'] if isinstance(entry.get('id'), str) else number}"
             pack_schema.check(entry.get("type"), {"enum": pack_schema.RULE_TYPES}, "`type`")
             pack_schema.check(entry, pack_schema.rule_schema(entry["type"]), "the rule")
-            _check_rule(catalog.parse_rule(entry, name))
+            _check_rule(rule_parser.parse_rule(entry, name))
     except InputError as error:
         raise InputError(f"{where}: {error}") from None
 

@@ -25,6 +25,8 @@ def select(spot: Spot, text: str, side: str) -> list[Json]:
         while place and place.parent and (levels := levels - (type(place.live) is dict)):
             place = place.parent
     start = getattr(place if place and place.parent else spot.scene, side)
+    if rest.isalnum():
+        return [] if (value := dig(start, rest)) is ABSENT else [value]
     return [value for _, value in paths.find(start, paths.parse(rest))]
 
 

@@ -32,7 +32,8 @@ def operations(result: Result, as_stored: bool = True) -> list[Operation]:
     guards: dict[Location, Operation] = {}
     edits: dict[Location, Operation] = {}
     lists: dict[Location, tuple[Spot, list[Finding]]] = {}
-    spared = {place.live_location for finding in result.explained for place in finding.spot.lineage()}
+    theirs = (finding for finding in result.explained if finding.rule and finding.rule.type != "omitted")
+    spared = {place.live_location for finding in theirs for place in finding.spot.lineage()} if result.drift else set()
     for finding in result.drift:
         spot = finding.spot
         guards |= {guard.location: guard for guard in _item_guards(spot)}

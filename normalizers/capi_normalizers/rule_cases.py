@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator
 
-from . import catalog, comparison, objects, paths, schema, stage
+from . import comparison, objects, paths, rule_parser, schema, stage
 from .catalog import Catalog, Pack
 from .findings import Result
 from .matching import Pair
@@ -44,7 +44,7 @@ def _verdicts(result: Result) -> list[tuple[str, str]]:
 
 def sides(rule: Rule, case: Object, which: str) -> tuple[Object, Object]:
     """The desired and the live object of a case's "noise" or "real" half."""
-    kind = catalog.parse_kind(case["kind"]) if "kind" in case else next(iter(rule.kinds))
+    kind = rule_parser.parse_kind(case["kind"]) if "kind" in case else next(iter(rule.kinds))
     kind = ("", "ConfigMap") if kind == ANY_KIND else kind
     versions = rule.data.get("when", {}).get("versions") or rule.option("between", [])
     version = case.get("version") or next(iter(versions), max(schema.bundled_facts(kind).get("versions", ["v1"])))

@@ -73,10 +73,10 @@ class State:
         for rule, path, depth in self._open:
             if depth == len(path) or path[depth] == paths.BENEATH:
                 self.here.setdefault(rule.type, []).append((rule, path))
-        self.reaches_inward = not self.here.keys().isdisjoint(("filled", "delegated", "significant"))
         stamps = any(rule.data.get("despite_owner") for rule, _ in self.here.get("filled", ()))
         self.around = above.union(self.here, ["despite_owner"] * stamps)
         """The types of rule that apply here or above, so that the judge can skip the others."""
+        self.reaches_inward = not self.around.isdisjoint(("filled", "delegated", "significant"))
         self._fields: dict[str, State] = {}
         steps = {path[depth] for _, path, depth in self._open if depth < len(path)}
         self._names = {step for step in steps if isinstance(step, str)}

@@ -38,16 +38,9 @@ class Pairing(NamedTuple):
 
 
 class Spot:
-    """One field or item on both sides. A side that lacks it is ABSENT.
+    """One field or item on both sides. A side that lacks it is ABSENT."""
 
-    `in_atomic_list` says whether a list above is replaced whole by any apply, as far as the schema tells.
-    `ruled` holds this spot and its ancestors, nearest first, as far as they have rules that reach inward.
-    """
-
-    __slots__ = (
-        "desired", "in_atomic_list", "in_list", "indexes", "live", "memo", "owners",
-        "parent", "path", "ruled_above", "scene", "schema", "state", "step",
-    )  # fmt: skip
+    __slots__ = ("desired", "indexes", "live", "memo", "owners", "parent", "path", "scene", "schema", "state", "step")
 
     def __init__(
         self,
@@ -71,17 +64,25 @@ class Spot:
         self.memo: dict[Callable[..., object], object] | None = None
         self.owners: Json = None
         self.path: Path = (*parent.path, step) if parent else ()
-        self.ruled_above: tuple[Spot, ...] = ()
-        self.in_list: bool = False
-        self.in_atomic_list: bool = False
-        if parent:
-            self.ruled_above = parent.ruled if parent.state.reaches_inward else parent.ruled_above
-            self.in_list = parent.in_list or indexes is not None
-            self.in_atomic_list = parent.in_atomic_list or (indexes is not None and not parent.schema.merges)
 
     @property
-    def ruled(self) -> "tuple[Spot, ...]":
-        return (self, *self.ruled_above) if self.state.reaches_inward else self.ruled_above
+    def ruled(self) -> "list[Spot]":
+        """This spot and its ancestors, nearest first, up to the outermost one that has a rule that reaches inward."""
+        found = []
+        spot: Spot | None = self
+        while spot and spot.state.reaches_inward:
+            found.append(spot)
+            spot = spot.parent
+        return found
+
+    @property
+    def in_list(self) -> bool:
+        return any(spot.indexes for spot in self.lineage())
+
+    @property
+    def in_atomic_list(self) -> bool:
+        """Whether a list above is replaced whole by any apply, as far as the schema tells."""
+        return any(spot.indexes and spot.parent and not spot.parent.schema.merges for spot in self.lineage())
 
     def field(self, name: str) -> "Spot":
         """A null counts as absent, as it does for the server, except in a value that the schema leaves opaque."""

@@ -7,6 +7,7 @@ from .objects import CLUSTER, CLUSTER_CLASS, Context, Identity
 from .values import ABSENT, Json, Location, Object, clone, dig, list_at, map_at, text_at
 
 _REFERENCE_FIELDS = ("ref", "templateRef", "infrastructureRef", "controlPlaneRef", "configRef", "remediationTemplate")
+_NO_REFERENCES = ("variables", "patches", "network", "networkSpec", "kubeadmConfigSpec")
 
 
 def references(obj: Object) -> Iterator[tuple[Location, Identity, str]]:
@@ -26,7 +27,11 @@ def references(obj: Object) -> Iterator[tuple[Location, Identity, str]]:
                 objects.version(value),
             )
         elif isinstance(value, dict):
-            inner = [(name, item) for name, item in value.items() if name not in ("variables", "patches")]
+            inner = [
+                (name, item)
+                for name, item in value.items()
+                if name not in _NO_REFERENCES and isinstance(item, dict | list)
+            ]
             pending += reversed([((*location, name), item) for name, item in inner])
 
 

@@ -44,5 +44,8 @@ def differences(spot: Spot) -> list[Spot]:
         return [spot]
     found = [spot] if kind is list and pairing(spot).reordered else []
     for child in children(spot):
-        found += differences(child)
+        if child.desired is ABSENT:
+            found.append(child)
+        else:
+            found += differences(child)
     return found

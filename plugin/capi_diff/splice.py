@@ -76,7 +76,8 @@ def apply(text: str, edits: Sequence[Edit], is_json: bool) -> tuple[str, list[Ed
     """The edited text, and the edits that it could not take. Edits that touch each other take a round each."""
     refused: list[Edit] = []
     while edits:
-        root = _parse(text)
+        # libyaml refuses the surrogate pairs that JSON allows, and only positions matter here.
+        root = _parse(re.sub(r"\\u[dD]", r"\\u0", text) if is_json else text)
         splices: list[_Splice] = []
         later: list[Edit] = []
         busy: set[Location] = set()

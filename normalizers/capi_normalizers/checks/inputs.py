@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
-from .. import catalog, paths, yaml_reader
+from .. import paths, rule_parser, yaml_reader
 from ..findings import Report
 from ..objects import GroupKind, Identity
 from ..stage import Knowledge
@@ -44,7 +44,7 @@ def facts() -> Object:
 
 
 def kinds(texts: Iterable[str]) -> set[GroupKind]:
-    return {catalog.parse_kind(one) for text in texts for one in paths.alternatives(text)}
+    return {rule_parser.parse_kind(one) for text in texts for one in paths.alternatives(text)}
 
 
 def release(text: Json) -> "semver.Version | None":

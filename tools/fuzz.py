@@ -1,0 +1,128 @@
+"""Fuzz capi-diff's own parsers with mutated samples: fuzz.py TARGET SECONDS [SEED].
+
+Bad input may raise InputError. Any other exception, or a broken invariant, is a find.
+"""
+
+import contextlib
+import random
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import capi_normalizers as library
+from capi_diff import yaml_writer
+from capi_normalizers import InputError, catalog, field_sets, paths, rule_cases, rule_parser, units, yaml_reader
+from capi_normalizers.values import Json, same
+
+EXAMPLES = Path(__file__).resolve().parent.parent / "examples"
+_PIECES = [*"\n\t :-,[]{}&*!|>'\"#?%.=\\$~0189eE_x+\r\x00\x85\u2028\ufeff\u00b5\u0663", "<<", "---", "...", "!!int "]
+_PIECES += [
+    "!!binary ",
+    "&a ",
+    "*a",
+    "null",
+    "${*}",
+    "**",
+    "[*]",
+    "\n  ",
+    ": ",
+    "- ",
+    "1e999",
+    "9" * 30,
+    "Mi",
+    "ms",
+    "{}",
+]
+_FIELDS = 'm:\n- fieldsV1:\n    f:a:\n      .: {}\n      k:{"id":"a"}:\n        f:id: {}\n    f:b: {}\n  manager: x\n'
+
+
+def mutate(text: str, chance: random.Random) -> str:
+    for _ in range(chance.randint(1, 4)):
+        at, other = chance.randint(0, len(text)), chance.randint(0, len(text))
+        piece = chance.choice([chance.choice(_PIECES), chance.choice(_PIECES), "", text[other : other + 20]])
+        text = text[:at] + piece + text[at + chance.choice([0, 0, 1, 3, 12]) :]
+    return text
+
+
+def _values(text: str) -> list[Json] | None:
+    with contextlib.suppress(InputError):
+        return [document.value for document in yaml_reader.read(text, "fuzz")]
+    return None
+
+
+def _yaml(text: str) -> None:
+    values = _values(text)
+    # A comment that holds the tag switches the short cut for field sets off.
+    if "fieldsV1" in text and "---" not in text and text.endswith("\n") and not text.lstrip().startswith("{"):
+        assert same(values, _values(f"#{field_sets.TAG}\n{text}")) or text.startswith(("\ufeff", "%"))
+    for value in values or ():
+        assert same(_values(yaml_writer.dump({"v": value})), [{"v": value}])
+
+
+def _path(text: str) -> None:
+    with contextlib.suppress(InputError):
+        for path in map(paths.parse, paths.alternatives(text)):
+            assert paths.parse(paths.show(path)) == path
+
+
+def _quantity(text: str) -> None:
+    if spelled := units.spell_quantity(text):
+        assert units.nano_units(spelled) == units.nano_units(text)
+
+
+def _duration(text: str) -> None:
+    if (length := units.nanoseconds(text)) is not None:
+        assert units.nanoseconds(units.spell_duration(length)) == length
+
+
+def _pack(text: str) -> None:
+    with contextlib.suppress(InputError):
+        in_force = library.Catalog([library.load_pack(text.replace("- id: ", "- id: x"), "fuzz")])
+        for entry in in_force.packs[0].data.get("rules", ())[:3]:
+            list(rule_cases.failures(rule_parser.parse_rule(entry, "fuzz"), in_force, []))
+
+
+def _pack_samples() -> list[str]:
+    rules = catalog.Catalog().rules()
+    return [yaml_writer.dump({"format": 1, "rules": [dict(rule.data)]}) for rule in rules]
+
+
+def _yaml_samples() -> list[str]:
+    return [
+        _FIELDS,
+        _FIELDS,
+        "a: &a {b: 1}\nc: {<<: *a}\nd: |\n  x\n",
+        '{"a": [1.5, "b"]}\n{}',
+        (EXAMPLES / "subnets/desired.yaml").read_text(),
+    ]
+
+
+TARGETS: dict[str, tuple[Callable[[str], None], Callable[[], list[str]]]] = {
+    "yaml": (_yaml, _yaml_samples),
+    "paths": (_path, lambda: ['a.b["x.y/z*"][*].c[name=x,port=1].**', 'a.{b,c}[0][k="v w"]']),
+    "quantities": (_quantity, lambda: ["1024Mi", "0.25", "1e3", "-500m"]),
+    "durations": (_duration, lambda: ["1h30m", "1.5s", "-10ms", "0"]),
+    "packs": (_pack, _pack_samples),
+}
+
+
+def fuzz(target: str, seed: int, goes_on: Callable[[int], bool]) -> tuple[int, list[str]]:
+    """How many inputs were tried, and the first ten finds."""
+    check, make_samples = TARGETS[target]
+    samples, chance, tried = make_samples(), random.Random(seed), 0
+    finds: list[str] = []
+    while goes_on(tried) and len(finds) < 10:
+        text, tried = mutate(chance.choice(samples), chance), tried + 1
+        try:
+            check(text)
+        except Exception as error:
+            finds.append(f"{error!r} on {text!r}")
+    return tried, finds
+
+
+if __name__ == "__main__":
+    end = time.monotonic() + float(sys.argv[2])
+    count, found = fuzz(sys.argv[1], int(sys.argv[3]) if sys.argv[3:] else 0, lambda _: time.monotonic() < end)
+    print(*found, f"{sys.argv[1]}: {count:,} inputs, {len(found)} finds", sep="\n")
+    sys.exit(bool(found))

@@ -1,0 +1,50 @@
+"""Generate the pages that restate the packs: the rule reference, and the JSON Schema for editors."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+
+from capi_normalizers import catalog, pack_schema
+from capi_normalizers.comparators import COMPARATORS
+from capi_normalizers.predicates import PREDICATES
+from capi_normalizers.rules import ENGINE_RULES, Rule
+
+DOCS = Path(__file__).resolve().parent.parent / "docs"
+
+
+def _cell(text: str) -> str:
+    return text.replace("|", "\\|").replace("*", "\\*").replace("$", "\\$")
+
+
+def _table(rules: list[Rule]) -> Iterator[str]:
+    yield "\n| Id | Type | Reason | Source |\n| --- | --- | --- | --- |"
+    for rule in rules:
+        details = [rule.type, rule.option("effect", ""), f"rewrite {rule.option('rewrite')}" * ("rewrite" in rule.data)]
+        yield f"| `{rule.id}` | {', '.join(filter(None, details))} | {_cell(rule.reason)} | {_cell(rule.source)} |"
+
+
+def _reference() -> Iterator[str]:
+    yield "# Rule reference\n"
+    yield "Generated from the packs by `make docs`. `capi-diff rules show ID` prints a rule's kinds, paths and cases."
+    yield "\n## The engine\n\nThese follow from schemas and ownership, and cannot be disabled."
+    yield from _table(list(ENGINE_RULES))
+    rules = catalog.Catalog().rules()
+    for name, text in catalog.built_in_texts().items():
+        yield f"\n## {name.removesuffix('.yaml')}\n\n{catalog.load_pack(text, name).data['about']}"
+        yield from _table([rule for rule in rules if rule.pack == name])
+    yield "\n## Comparators\n\n| Name | Compares |\n| --- | --- |"
+    yield from (f"| `{name}` | {comparator.about} |" for name, comparator in COMPARATORS.items())
+    yield "\n## Tests\n\n| Name | Holds when |\n| --- | --- |"
+    yield from (f"| `{name}` | {predicate.about} |" for name, predicate in PREDICATES.items())
+
+
+def pages() -> dict[Path, str]:
+    return {
+        DOCS / "rule-reference.md": "\n".join(_reference()) + "\n",
+        DOCS / "pack.schema.json": json.dumps(pack_schema.for_editors(), indent=1) + "\n",
+    }
+
+
+if __name__ == "__main__":
+    for path, content in pages().items():
+        path.write_text(content, encoding="utf-8")
