@@ -185,6 +185,10 @@ def test_a_missing_or_undecodable_file_is_named(tmp_path):
     )
 
 
+def test_json_integers_past_int64_are_floats_as_in_yaml():
+    assert same(load('{"v": 99999999999999999999999}'), load("v: 99999999999999999999999"))
+
+
 def test_a_forgotten_separator_is_a_warning(diff):
     assert "desired.yaml:10: the duplicate key" in diff([dump(FIRST) + dump(SECOND)], [SECOND], status=0).stderr
 

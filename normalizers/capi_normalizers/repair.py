@@ -51,7 +51,9 @@ def operations(result: Result, as_stored: bool = True) -> list[Operation]:
                 spot = place
         location = finding.stored_at if as_stored and finding.stored_at else spot.live_location
         if spot.live is not ABSENT:
-            guards[location] = Operation("test", location, spot.live)
+            # A mapping may hold the copy of a moved value, which the cluster does not have there.
+            is_stored = as_stored and isinstance(spot.live, dict) and not spot.scene.converted and not spot.in_metadata
+            guards[location] = Operation("test", location, dig(result.stored, *location) if is_stored else spot.live)
         op = "add" if spot.live is ABSENT else "remove" if spot.desired is ABSENT else "replace"
         edits[location] = Operation(op, location, spot.desired)
     inside_out = sorted(lists.items(), key=lambda entry: -len(entry[0]))

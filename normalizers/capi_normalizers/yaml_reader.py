@@ -72,6 +72,10 @@ def _finite(text: str) -> int | float:
     return yaml_scalars.whole(number)
 
 
+def _integer(text: str) -> int | float:
+    return number if -(2**63) <= (number := int(text)) < 2**63 else _finite(text)
+
+
 def _json_documents(text: str) -> Iterator[Document]:
     repeated: list[str] = []
 
@@ -81,7 +85,7 @@ def _json_documents(text: str) -> Iterator[Document]:
             repeated.append(next(key for key, value in pairs if built[key] is not value or key == pairs[-1][0]))
         return built
 
-    decoder = json.JSONDecoder(parse_float=_finite, parse_constant=_finite, object_pairs_hook=mapping)
+    decoder = json.JSONDecoder(parse_int=_integer, parse_float=_finite, parse_constant=_finite, object_pairs_hook=mapping)
     content = re.compile(r"\S")
     end, line = 0, 1
     while found := content.search(text, end):
