@@ -104,6 +104,14 @@ def test_an_item_that_states_no_key_is_not_any_item():
     assert drift(compare([desired], [live])) == ["spec.network.subnets[0]", "spec.network.subnets[id=a]"]
 
 
+def test_a_classs_variables_have_no_key_and_go_by_position():
+    sides = (
+        [make("cluster.x-k8s.io/v1beta2 ClusterClass", {"spec": {"variables": [{"name": n} for n in order]}})]
+        for order in ("ab", "ba")
+    )
+    assert compare(*sides).has_drift
+
+
 def test_a_repeated_key_hides_nothing():
     def env(*values):
         variables = [{"name": "A", "value": value} for value in values]

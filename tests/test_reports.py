@@ -126,7 +126,8 @@ def test_a_fleet_with_one_upgrade_reads_on_one_screen(diff):
     lines = diff(*example_fleet.sides(), status=1).stdout.splitlines()
     assert len(lines) <= 30 and max(map(len, lines)) <= 120
     assert (
-        lines[0].startswith("197 clusters; 3 differ")
+        lines[0].startswith("197 clusters: ")
+        and lines[1].endswith("; 3 clusters differ")
         and "v1.32.4 -> v1.33.1" in lines[2]
         and "1,182 machines" in lines[3]
     )

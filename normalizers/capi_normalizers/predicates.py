@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from . import evidence, objects, patterns, topology, units
 from .objects import Context, Identity
-from .ownership import APPLIER
+from .ownership import APPLIER, PERSON
 from .spots import Spot
 from .values import ABSENT, Json, Object, dig, leaves, same, text_at
 
@@ -87,11 +87,15 @@ def _is_variable(spot: Spot) -> bool:
 
 def _rewritten(spot: Spot) -> bool:
     record = spot.scene.record
-    if spot.scene.converted:
+    if spot.scene.converted or _has_owner(spot, PERSON):
         return False
     if record.last_applied is not ABSENT:
         return not same(record.applied(spot), spot.live)
-    return all(claim.manager.role == "controller" for claim in record.claims(spot))
+    return not _has_owner(spot, APPLIER)
+
+
+def _has_owner(spot: Spot, role: str) -> bool:
+    return any(claim.manager.role == role for claim in spot.scene.record.claims(spot))
 
 
 def _cidr_within(spot: Spot, field: str, block: str) -> bool:
@@ -149,16 +153,14 @@ PREDICATES = {
     ),
     "converted": Predicate("the live object was converted from another API version", lambda s: s.scene.converted),
     "converted-struct": Predicate(
-        "it was, and the schema has a struct here", lambda spot: spot.scene.converted and bool(spot.schema.fields)
+        "the live object was converted, and the schema has a struct here",
+        lambda spot: spot.scene.converted and bool(spot.schema.fields),
     ),
     "copied-from": Predicate("the live map at `path` has the same key with the same value", _copied_from, ("path",)),
     "follows": Predicate("on both sides, the item before this one is `argument`", _follows, ("argument",)),
     "has-last-applied": Predicate(
         "the live object has a last-applied annotation and no person owns the value",
-        lambda spot: (
-            spot.scene.record.last_applied is not ABSENT
-            and all(claim.manager.role != "person" for claim in spot.scene.record.claims(spot))
-        ),
+        lambda spot: spot.scene.record.last_applied is not ABSENT and not _has_owner(spot, PERSON),
     ),
     "holds-reference": Predicate("a string inside holds `$(`", _holds_reference),
     "rewritten": Predicate(

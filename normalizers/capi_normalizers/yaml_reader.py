@@ -85,7 +85,9 @@ def _json_documents(text: str) -> Iterator[Document]:
             repeated.append(next(key for key, value in pairs if built[key] is not value or key == pairs[-1][0]))
         return built
 
-    decoder = json.JSONDecoder(parse_int=_integer, parse_float=_finite, parse_constant=_finite, object_pairs_hook=mapping)
+    decoder = json.JSONDecoder(
+        parse_int=_integer, parse_float=_finite, parse_constant=_finite, object_pairs_hook=mapping
+    )
     content = re.compile(r"\S")
     end, line = 0, 1
     while found := content.search(text, end):

@@ -171,8 +171,8 @@ rules:
   - id: core/topology-keys
     type: keyed
     keys: [[name], [class]]
-    kinds: {cluster.x-k8s.io/Cluster: spec.topology, cluster.x-k8s.io/ClusterClass: spec}
-    paths: ["workers.{machineDeployments,machinePools}", variables, "{controlPlane,workers.machineDeployments[*],workers.machinePools[*]}.variables.overrides"]
+    kinds: {cluster.x-k8s.io/Cluster: spec, cluster.x-k8s.io/ClusterClass: spec}
+    paths: ["{,topology.}workers.{machineDeployments,machinePools}", topology.variables, "topology.{controlPlane,workers.machineDeployments[*],workers.machinePools[*]}.variables.overrides"]
     reason: Workers and variables are known by name or class, also where an old CRD declares no key.
     source: cluster-api api/core/v1beta1/cluster_types.go
     cases: [{at: spec.topology.workers.machineDeployments, version: v1alpha4, live: [{name: a}, {name: b}], noise: [{name: b}, {name: a}], real: [{name: b}]}]
@@ -452,7 +452,7 @@ rules:
     replicas: "spec.topology.{controlPlane,workers.*[*]}.replicas"
     kinds: [cluster.x-k8s.io/Cluster]
     paths: [spec.topology.version]
-    reason: The control plane is upgraded first and then each worker group, which replaces their machines.
+    reason: The control plane is replaced, then each worker group.
     source: &topology cluster-api exp/topology/desiredstate/desired_state.go at v1.14.0
     cases: [{at: spec.topology.version, live: v1.32.4, real: v1.33.1}]
   - id: core/topology-templates

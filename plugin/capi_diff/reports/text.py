@@ -25,9 +25,9 @@ def render(report: Report, paint: Painter, explain: bool, fold: bool) -> str:
 
 
 def _fold(fold: folding.Fold, paint: Painter) -> Iterator[str]:
-    others = f"; {fold.others:,} differ" + "s" * (fold.others == 1) if fold.others else ""
-    yield paint(f"{count(len(fold.clusters), 'cluster')}{others}: {wording.some(fold.clusters)}", "cyan")
-    yield "  " + paint(count(fold.objects, f"{fold.kind} object"), "bold")
+    others = f"; {count(fold.others, 'cluster')} differ" + "s" * (fold.others == 1) if fold.others else ""
+    yield paint(f"{count(len(fold.clusters), 'cluster')}: {wording.some(fold.clusters)}", "cyan")
+    yield "  " + paint(f"{count(fold.objects, f'{fold.kind} object')} share this change{others}", "bold")
     yield from (f"  {line}" for line in _drift(fold.finding, fold.replicas, paint))
 
 
