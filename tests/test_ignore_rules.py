@@ -25,7 +25,7 @@ from support import (
 )
 
 OLD_CLUSTER = AWS_CLUSTER.replace("v1beta2", "v1beta1")
-GIT = "{spec: {network: {subnets: [{id: a, isIpv6: false}]}}}"
+GIT = "{spec: {network: {subnets: [{id: a, tags: {}}]}}}"
 STORED = "{spec: {network: {subnets: [{id: a, routeTableId: r}]}}}"
 
 
@@ -56,7 +56,7 @@ def test_argocd_rules_are_pinned_by_key_and_value(tmp_path):
         return stripped(make(OLD_CLUSTER, desired), rules) == stripped(make(OLD_CLUSTER, live), rules)
 
     assert quiet(git, stored)
-    assert not quiet(git.replace("false", "true"), stored)
+    assert not quiet(git.replace("tags: {}", "tags: {a: b}"), stored)
     assert not quiet(git, stored.replace(": r}", ": s}"))
     assert not quiet(GIT, STORED)
 
@@ -79,7 +79,7 @@ def test_flux_rules_name_only_what_git_does_not_set(tmp_path):
     done = rules_for("flux", tmp_path, make(OLD_CLUSTER, GIT, "a.b"), make(OLD_CLUSTER, STORED, "a.b"))
     (rule,) = load(done.stdout)["ignore"]
     assert (rule["paths"], rule["target"]["name"]) == (["/spec/network/subnets/0/routeTableId"], r"a\.b")
-    assert "# Why:" in done.stdout and "# Could hide:" in done.stdout and "isIpv6: Git sets this path" in done.stderr
+    assert "# Why:" in done.stdout and "# Could hide:" in done.stdout and "tags: Git sets this path" in done.stderr
 
 
 def test_a_rule_that_would_hide_real_drift_is_refused(tmp_path):

@@ -66,7 +66,7 @@ def test_write_keeps_comments_layout_and_encoding(tmp_path, before, after, newli
                 "{spec: {kubeadmConfigSpec: {initConfiguration: {nodeRegistration: {taints: [], kubeletExtraArgs: {t: 2m}}}}}}",
             )
         ),
-        dump(make(EKS, "{spec: {version: v1.22.10}}")),
+        dump(make(EKS, "{spec: {version: v1.22.10, eksClusterName: ''}}")),
     ],
 )
 def test_what_must_not_change_passes_through_byte_for_byte(text):

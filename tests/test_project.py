@@ -87,6 +87,9 @@ def test_a_pages_cluster_commands_run(page, server, tmp_path):
     (tmp_path / "overlay/kustomization.yaml").write_text("resources: [a.yaml]")
     shutil.copy(ROOT / "examples/flux/fleet.yaml", tmp_path)
     server.kubectl("apply", "-f", str(tmp_path / "clusters"))
+    if page.name == "flux.md":
+        labels = ("kustomize.toolkit.fluxcd.io/name=fleet", "kustomize.toolkit.fluxcd.io/namespace=flux-system")
+        server.kubectl("label", "-f", str(tmp_path / "clusters"), *labels)
     blocks = re.findall(r"```sh\n(.*?)```", page.read_text(), re.DOTALL)
     for line in (line for block in blocks for line in block.replace("\\\n", "").splitlines()):
         if re.search(r"(^|\| |=)capi-diff\b", line) and "argocd app" not in line:

@@ -149,6 +149,7 @@ def check_patch(desired, live, context=()):
         assert after.drift == ()
         kept = {json.dumps(value) for _, value in leaves(mended)}
         removed = [f.spot.live_location for f in result.drift if f.desired is ABSENT]
+        removed += [f.stored_at[:-2] for f in result.drift if f.stored_at]
         theirs = [
             f
             for f in result.explained

@@ -100,6 +100,11 @@ def filled(spot: Spot, applied: Json = ABSENT, despite_owner: bool = False) -> R
     return None
 
 
+def is_fillable(spot: Spot) -> bool:
+    """Whether Git's value is a blank that the provider may fill."""
+    return any(_is_blank(rule, spot, spot.desired) for rule, _ in spot.state.here.get("filled", ()))
+
+
 def default(spot: Spot) -> Rule | None:
     """The schema's default, for this field or for a mapping around it that Git leaves out."""
     place = spot

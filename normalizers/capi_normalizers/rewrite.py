@@ -96,6 +96,8 @@ def _droppable(spot: Spot, enabled: Collection[str]) -> bool:
     rule = explain.omitted(spot, spot.desired) if spot.live is ABSENT else None
     if not rule or not _switched_on(rule, enabled) or not spot.parent:
         return False
+    if explain.is_fillable(spot):
+        return False  # Git's applier owns what fills its blank, so dropping the blank would remove that.
     if spot.step not in spot.parent.schema.dropped and spot.parent.schema.plain:
         return False
     # A stated `paused: false` is what lets a sync undo somebody's `true`. Inside a list item a stated zero is
