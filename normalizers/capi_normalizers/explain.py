@@ -45,7 +45,7 @@ def _is_one_of(choices: Json, value: Json, spot: Spot) -> bool:
 
 
 def delegated(spot: Spot) -> Rule | None:
-    for place in spot.ruled:
+    for place in spot.lineage():
         for rule, _ in place.state.here.get("delegated", ()):
             if _value_fits(rule, place) and conditions.holds(rule, place):
                 return rule
@@ -54,7 +54,7 @@ def delegated(spot: Spot) -> Rule | None:
 
 def significant(spot: Spot) -> bool:
     """Whether Git states an empty value above the spot, in a place where that means "nothing in here"."""
-    return any(is_zero(place.desired) and conditions.applying(place, "significant") for place in spot.ruled)
+    return any(is_zero(place.desired) and conditions.applying(place, "significant") for place in spot.lineage())
 
 
 def omitted(spot: Spot, value: Json) -> Rule | None:
@@ -87,7 +87,8 @@ def filled(spot: Spot, applied: Json = ABSENT, despite_owner: bool = False) -> R
 
     There is none if `applied`, the last-applied value, shows that it came from Git.
     """
-    for place in spot.ruled:
+    place: Spot | None = spot
+    while place and "filled" in place.state.around:
         for rule, _ in place.state.here.get("filled", ()):
             if despite_owner and not rule.data.get("despite_owner"):
                 continue
@@ -97,6 +98,7 @@ def filled(spot: Spot, applied: Json = ABSENT, despite_owner: bool = False) -> R
                 continue
             if _value_fits(rule, place) and conditions.holds(rule, place):
                 return rule
+        place = place.parent
     return None
 
 

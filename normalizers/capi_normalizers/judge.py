@@ -72,7 +72,7 @@ def _desired_only(spot: Spot) -> list[Finding]:
 
 def _live_only(spot: Spot, in_stock: bool) -> list[Finding]:
     live = spot.live
-    if rule := explain.omitted(spot, live) or (None if live else _null_in_git(spot)):
+    if (not live or spot.state.omits_values) and (rule := explain.omitted(spot, live) or _null_in_git(spot)):
         return _one(spot, rule)
     if "despite_owner" in spot.state.around and (rule := explain.filled(spot, despite_owner=True)):
         return _one(spot, rule)
@@ -88,7 +88,7 @@ def _live_only(spot: Spot, in_stock: bool) -> list[Finding]:
 
 
 def _null_in_git(spot: Spot) -> Rule | None:
-    holder = spot.parent.desired if spot.parent else None
+    holder = spot.parent.desired if spot.parent and not spot.live else None
     return rules.NULL if isinstance(holder, dict) and spot.step in holder else None
 
 

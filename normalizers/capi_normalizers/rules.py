@@ -76,8 +76,8 @@ class State:
         stamps = any(rule.data.get("despite_owner") for rule, _ in self.here.get("filled", ()))
         self.around = above.union(self.here, ["despite_owner"] * stamps)
         """The types of rule that apply here or above, so that the judge can skip the others."""
-        self.reaches_inward = not self.around.isdisjoint(("filled", "delegated", "significant"))
-        self._fields: dict[str, State] = {}
+        self.omits_values = any("value" in rule.data for rule, _ in self.here.get("omitted", ()))
+        self.fields: dict[str, State] = {}
         steps = {path[depth] for _, path, depth in self._open if depth < len(path)}
         self._names = {step for step in steps if isinstance(step, str)}
         self._globs = [s for s in steps if isinstance(s, paths.Wild) and s not in (paths.ANY_ITEM, paths.BENEATH)]
@@ -90,10 +90,9 @@ class State:
         return cls((rule, root + path, 0) for rule in fitting for root in rule.roots(kind) for path in rule.paths)
 
     def field(self, name: str) -> "State":
-        state = self._fields.get(name)
-        if state is None:
-            fitting = (step for step in self._globs if paths.fits(step.text, name))
-            state = self._fields[name] = self._advance((*self._names.intersection([name]), *fitting))
+        """Work out the state of a field, which `fields` then remembers."""
+        fitting = (step for step in self._globs if paths.fits(step.text, name))
+        state = self.fields[name] = self._advance((*self._names.intersection([name]), *fitting))
         return state
 
     def item(self, index: int, *sides: Object) -> "State":

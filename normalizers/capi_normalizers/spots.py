@@ -66,16 +66,6 @@ class Spot:
         self.path: Path = (*parent.path, step) if parent else ()
 
     @property
-    def ruled(self) -> "list[Spot]":
-        """This spot and its ancestors, nearest first, up to the outermost one that has a rule that reaches inward."""
-        found = []
-        spot: Spot | None = self
-        while spot and spot.state.reaches_inward:
-            found.append(spot)
-            spot = spot.parent
-        return found
-
-    @property
     def in_list(self) -> bool:
         return any(spot.indexes for spot in self.lineage())
 
@@ -91,7 +81,8 @@ class Spot:
         live = self.live.get(name) if type(self.live) is dict else None
         if desired is None and not (schema.opaque and live is not None):
             desired = ABSENT
-        return Spot(self.scene, self, name, desired, ABSENT if live is None else live, schema, self.state.field(name))
+        state = self.state.fields.get(name) or self.state.field(name)
+        return Spot(self.scene, self, name, desired, ABSENT if live is None else live, schema, state)
 
     def item(self, step: Step, indexes: tuple[int, int]) -> "Spot":
         desired = self.desired[indexes[0]] if indexes[0] >= 0 else ABSENT

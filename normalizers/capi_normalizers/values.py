@@ -28,7 +28,7 @@ def same(one: Json, other: Json) -> bool:
 def _booleans_agree(one: Json, other: Json) -> bool:
     kind = type(one)
     if kind is dict:
-        return all(type(value) is str or _booleans_agree(value, other[key]) for key, value in one.items())
+        return all([_booleans_agree(value, other[key]) for key, value in one.items() if type(value) is not str])
     if kind is list:
         return all(map(_booleans_agree, one, other))
     return (kind is bool) == (type(other) is bool)

@@ -13,7 +13,7 @@ from capi_normalizers.values import Object, list_at, text_at
 from .. import manifests
 from ..processes import Finished, Runner
 
-PAGE_SIZE = 500
+PAGE_SIZE = 2000  # Each page starts a kubectl, so pages are larger than its own 500.
 _POD_NAMESPACE = "/var/run/secrets/kubernetes.io/serviceaccount/namespace"
 
 
