@@ -10,7 +10,7 @@ import pytest
 
 import capi_normalizers
 from capi_normalizers import Catalog
-from support import ROOT, run
+from support import ROOT, require, run
 
 SOURCES = {"capi_normalizers": ROOT / "normalizers", "capi_diff": ROOT / "plugin"}
 MODULES = {
@@ -63,11 +63,12 @@ def test_the_public_api_is_documented():
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_a_pages_links_hold_and_its_sessions_run(page, request, tmp_path):
+def test_a_pages_links_hold_and_its_sessions_run(page, tmp_path):
     """A `console` block is a session: each `$` line runs in a copy of examples/, and prints what follows it."""
     text = page.read_text()
     assert [link for link in re.findall(r"\]\(([^)#:]+)[)#]", text) if not (page.parent / link).exists()] == []
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    require(*re.findall(r"\| (jq) ", text))
     for session in re.findall(r"```console\n(.*?)```", text, re.DOTALL):
         for command, expected in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", session, re.MULTILINE):
             assert run("bash", "-c", command, cwd=tmp_path).stdout == expected, command
@@ -79,6 +80,7 @@ def test_a_pages_links_hold_and_its_sessions_run(page, request, tmp_path):
 def test_a_pages_cluster_commands_run(page, server, tmp_path):
     """In an `sh` block, each line that runs capi-diff does so against a real server, with `clusters/` as its Git."""
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    require("flux", "kustomize")
     for folder in ("clusters", "overlay"):
         (tmp_path / folder).mkdir()
         (tmp_path / folder / "a.yaml").write_text(
@@ -100,6 +102,7 @@ def test_a_pages_cluster_commands_run(page, server, tmp_path):
 @pytest.fixture(scope="module")
 def checkout(tmp_path_factory):
     """A repository of what the Dockerfile copies, which proves that list complete too."""
+    require("git")
     home = tmp_path_factory.mktemp("checkout")
     for names in re.findall(r"^COPY (.*) /src", (ROOT / "Dockerfile").read_text(), re.MULTILINE):
         run("cp", "-R", *names.split(), home, cwd=ROOT, status=0)

@@ -23,6 +23,13 @@ MAX_ALIAS_NODES = 1_000_000
 MAX_ALIAS_CHARACTERS = 64 * 2**20
 _TOO_DEEP = f"nesting is deeper than the limit of {MAX_DEPTH} levels"
 _MARKER = re.compile(r"\n---[^\n]*")
+_SLIPS = (
+    (r"^ *\t", "indent with spaces, not tabs"),
+    ("\u00a0", "replace the no-break space with a plain one"),
+    (r"^```", "remove the Markdown fence"),
+    (r"^%", "kubectl does not accept a %YAML directive"),
+    (r"^(<<<<<<<|=======)", "resolve the merge conflict"),
+)
 _MERGE = object()
 _NO_KEY = object()
 
@@ -187,8 +194,8 @@ class _Builder:
         except yaml.MarkedYAMLError as error:
             at = min(error.problem_mark.line if error.problem_mark else 0, max(text.rstrip().count("\n"), 0))
             cause = " ".join(filter(None, (error.problem, error.context)))
-            if text.lstrip().startswith("%"):
-                cause = "kubectl does not accept a %YAML directive; remove it"
+            nearby = "\n".join(text.split("\n", at + 1)[max(at - 1, 0) : at + 1])
+            cause += "".join(f"; {advice}" for sign, advice in _SLIPS if re.search(sign, nearby, re.MULTILINE))
             raise _Problem(line + at, f"broken YAML: {cause}") from None
         except yaml.reader.ReaderError as error:
             at = text.encode().count(b"\n", 0, error.position)
