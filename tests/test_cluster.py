@@ -302,3 +302,4 @@ def test_the_flux_jobs_run(server, tmp_path, example):
     run("bash", "-ec", script, cwd=tmp_path, env=env, status=1)
     save(tmp_path / "clusters/a.yaml", "broken: [")
     run("bash", "-ec", script, cwd=tmp_path, env=env, status=2)
+    server.kubectl("delete", "-n", "fleet", "awscluster", name)
