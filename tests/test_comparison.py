@@ -112,6 +112,15 @@ def test_a_classs_variables_have_no_key_and_go_by_position():
     assert compare(*sides).has_drift
 
 
+def test_without_the_class_variables_are_defaults_only_if_git_sets_none():
+    none, some, live = (
+        make(CLUSTER, f"{{spec: {{topology: {{classRef: {{name: c}}, variables: {variables}}}}}}}")
+        for variables in ("null", "[{name: a}]", "[{name: a}, {name: b}]")
+    )
+    assert drift(compare([none], [applied_as(live, none)])) == []
+    assert drift(compare([some], [applied_as(live, some)])) == ["spec.topology.variables[name=b]"]
+
+
 def test_a_repeated_key_hides_nothing():
     def env(*values):
         variables = [{"name": "A", "value": value} for value in values]

@@ -77,7 +77,9 @@ def _class_default(spot: Spot) -> bool:
         return True
     # A value stays when the class's default changes, and only managedFields can tell that from an edit.
     known_class = topology.class_of(spot.scene.context, spot.scene.live) is not None
-    unclaimed = evidence.origin(spot) in (evidence.Origin.NOBODY, evidence.Origin.CONTROLLER)
+    origin = evidence.origin(spot)
+    unclaimed = origin in (evidence.Origin.NOBODY, evidence.Origin.CONTROLLER)
+    unclaimed |= origin is evidence.Origin.NEVER_APPLIED and spot.parent.desired is ABSENT and not known_class
     return unclaimed and (bool(defaults) or not known_class)
 
 
