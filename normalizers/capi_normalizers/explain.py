@@ -2,20 +2,19 @@
 
 from . import conditions, paths, patterns, rules
 from .comparators import COMPARATORS
+from .objects import ENCRYPTED, WITHHELD
 from .rules import Rule
 from .spots import Spot
 from .values import ABSENT, Json, dig, is_zero, same
 
 BLANKS: list[Json] = ["", 0, [], {}]
-WITHHELD = "**WITHHELD**"
-"""Stands for a secret that was left out of the input."""
 _SOPS = ("**SOPS**", "KipTT1BTKio=")
 
 
 def withheld(spot: Spot) -> Rule | None:
     if not isinstance(spot.desired, str) or not isinstance(spot.live, str):
         return None
-    if spot.desired in _SOPS or spot.desired.startswith("ENC[AES256_GCM,"):
+    if spot.desired in _SOPS or spot.desired.startswith(ENCRYPTED):
         return rules.WITHHELD
     if WITHHELD in spot.live and paths.joins(spot.live.split(WITHHELD), spot.desired):
         return rules.WITHHELD

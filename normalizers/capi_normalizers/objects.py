@@ -6,6 +6,10 @@ from typing import Any, NamedTuple, TypeVar
 from .values import Object, map_at, text_at
 
 LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
+WITHHELD = "**WITHHELD**"
+"""Stands for a secret that was left out of the input."""
+ENCRYPTED = "ENC[AES256_GCM,"
+"""How a value that SOPS encrypted starts."""
 CORE_GROUP = "cluster.x-k8s.io"
 CRD = ("apiextensions.k8s.io", "CustomResourceDefinition")
 SECRET = ("", "Secret")

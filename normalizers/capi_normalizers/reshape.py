@@ -35,7 +35,7 @@ def is_encrypted(obj: Object) -> bool:
 
 
 def _encode(value: Json) -> Json:
-    if not isinstance(value, str) or value.startswith(("ENC[AES256_GCM,", "**WITHHELD**")):
+    if not isinstance(value, str) or value.startswith((objects.ENCRYPTED, objects.WITHHELD)):
         return value
     return binascii.b2a_base64(value.encode(errors="replace"), newline=False).decode()
 

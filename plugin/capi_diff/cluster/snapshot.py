@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable
 
 from capi_normalizers import objects
-from capi_normalizers.explain import WITHHELD
+from capi_normalizers.objects import WITHHELD
 from capi_normalizers.values import Object, map_at, text_at
 
 from .. import redact
