@@ -2,7 +2,7 @@
 
 import json
 
-from capi_normalizers.values import Object
+from capi_normalizers.model.values import Object
 
 KIND = ("infrastructure.cluster.x-k8s.io", "AWSCluster")
 CONTROLLER = "cluster-api-provider-aws-controller"

@@ -12,9 +12,9 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from capi_normalizers import schema
-from capi_normalizers.objects import GroupKind
-from capi_normalizers.values import ABSENT, Object
+from capi_normalizers.model.objects import GroupKind
+from capi_normalizers.model.values import ABSENT, Object
+from capi_normalizers.schemas import registry
 
 USERS = ("admin", "reader", "narrow", "nobody")
 """Each has a context of its name. Only the first has any rights until a test grants some."""
@@ -107,8 +107,8 @@ def running() -> Iterator[Server]:
 
 def crd_from_facts(kind: GroupKind, version: str) -> Object:
     """A CRD with the list keys, types and defaults that the bundled facts give a kind, and no validation."""
-    root = _openapi(schema.bundled(kind, version) or schema.OPAQUE)
-    root["properties"] |= {"metadata": {"type": "object"}, "status": _openapi(schema.OPAQUE)}
+    root = _openapi(registry.bundled(kind, version) or registry.OPAQUE)
+    root["properties"] |= {"metadata": {"type": "object"}, "status": _openapi(registry.OPAQUE)}
     plural = kind[1].lower() + ("es" if kind[1].endswith("s") else "s")
     served = {"name": version, "served": True, "storage": True, "subresources": {"status": {}}}
     return {
@@ -124,7 +124,7 @@ def crd_from_facts(kind: GroupKind, version: str) -> Object:
     }
 
 
-def _openapi(node: schema.Node) -> Object:
+def _openapi(node: registry.Node) -> Object:
     out: Object = {"type": node.type} if node.type else {}
     if node.opaque or not node.type:
         out["x-kubernetes-preserve-unknown-fields"] = True

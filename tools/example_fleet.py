@@ -4,9 +4,9 @@ import json
 import sys
 from pathlib import Path
 
-from capi_diff import yaml_writer
-from capi_normalizers.objects import LAST_APPLIED
-from capi_normalizers.values import Object
+from capi_normalizers.kubeyaml import writer
+from capi_normalizers.model.objects import LAST_APPLIED
+from capi_normalizers.model.values import Object
 
 _OUTLIERS = {17: ("v1.32.1", "v1.33.1"), 88: ("v1.32.4", "v1.33.0"), 142: ("v1.31.9", "v1.32.4")}
 
@@ -43,4 +43,4 @@ def sides() -> tuple[list[Object], list[Object]]:
 
 if __name__ == "__main__":
     for name, side in zip(("desired", "live"), sides(), strict=True):
-        Path(sys.argv[1], f"{name}.yaml").write_text("---\n".join(map(yaml_writer.dump, side)))
+        Path(sys.argv[1], f"{name}.yaml").write_text("---\n".join(map(writer.dump, side)))

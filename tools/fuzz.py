@@ -11,9 +11,12 @@ from collections.abc import Callable
 from pathlib import Path
 
 import capi_normalizers as library
-from capi_diff import yaml_writer
-from capi_normalizers import InputError, catalog, field_sets, paths, rule_cases, rule_parser, units, yaml_reader
-from capi_normalizers.values import Json, same
+from capi_normalizers import InputError
+from capi_normalizers.authoring import cases
+from capi_normalizers.kubeyaml import fast_fields_v1, reader, writer
+from capi_normalizers.model import paths, units
+from capi_normalizers.model.values import Json, same
+from capi_normalizers.rules import parser
 
 EXAMPLES = Path(__file__).resolve().parent.parent / "examples"
 _PIECES = [*"\n\t :-,[]{}&*!|>'\"#?%.=\\$~0189eE_x+\r\x00\x85\u2028\ufeff\u00b5\u0663", "<<", "---", "...", "!!int "]
@@ -47,7 +50,7 @@ def mutate(text: str, chance: random.Random) -> str:
 
 def _values(text: str) -> list[Json] | None:
     with contextlib.suppress(InputError):
-        return [document.value for document in yaml_reader.read(text, "fuzz")]
+        return [document.value for document in reader.read(text, "fuzz")]
     return None
 
 
@@ -55,9 +58,9 @@ def _yaml(text: str) -> None:
     values = _values(text)
     # A comment that holds the tag switches the short cut for field sets off.
     if "fieldsV1" in text and "---" not in text and text.endswith("\n") and not text.lstrip().startswith("{"):
-        assert same(values, _values(f"#{field_sets.TAG}\n{text}")) or text.startswith(("\ufeff", "%"))
+        assert same(values, _values(f"#{fast_fields_v1.TAG}\n{text}")) or text.startswith(("\ufeff", "%"))
     for value in values or ():
-        assert same(_values(yaml_writer.dump({"v": value})), [{"v": value}])
+        assert same(_values(writer.dump({"v": value})), [{"v": value}])
 
 
 def _path(text: str) -> None:
@@ -79,13 +82,13 @@ def _duration(text: str) -> None:
 def _pack(text: str) -> None:
     with contextlib.suppress(InputError):
         in_force = library.Catalog([library.load_pack(text.replace("- id: ", "- id: x"), "fuzz")])
-        for entry in in_force.packs[0].data.get("rules", ())[:3]:
-            list(rule_cases.failures(rule_parser.parse_rule(entry, "fuzz"), in_force, []))
+        for entry in in_force.packs[0].entries[:3]:
+            list(cases.failures(parser.parse_rule(entry, "fuzz"), in_force, []))
 
 
 def _pack_samples() -> list[str]:
-    rules = catalog.Catalog().rules()
-    return [yaml_writer.dump({"format": 1, "rules": [dict(rule.data)]}) for rule in rules]
+    built_in = library.Catalog()
+    return [writer.dump({"format": 1, "rules": [built_in.spelling(rule.id)]}) for rule in built_in.rules()]
 
 
 def _yaml_samples() -> list[str]:

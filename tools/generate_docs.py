@@ -4,10 +4,13 @@ import json
 from collections.abc import Iterator
 from pathlib import Path
 
-from capi_normalizers import catalog, pack_schema
-from capi_normalizers.comparators import COMPARATORS
-from capi_normalizers.predicates import PREDICATES
-from capi_normalizers.rules import ENGINE_RULES, Rule
+from capi_normalizers import Rule, load_pack
+from capi_normalizers.authoring import format as pack_format
+from capi_normalizers.engine.predicates import PREDICATES
+from capi_normalizers.rules import catalog
+from capi_normalizers.rules.comparators import COMPARATORS
+from capi_normalizers.rules.rule import ENGINE_RULES
+from capi_normalizers.rules.rule_types import Equivalent, Impact, Omitted, Rewrite, TypedRule
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
 
@@ -16,22 +19,27 @@ def _cell(text: str) -> str:
     return text.replace("|", "\\|").replace("*", "\\*").replace("$", "\\$")
 
 
-def _table(rules: list[Rule]) -> Iterator[str]:
+def _detail(typed: TypedRule) -> str:
+    if isinstance(typed, Equivalent | Omitted) and typed.rewrite is not Rewrite.NEVER:
+        return f", rewrite {typed.rewrite}"
+    return f", {typed.effect}" if isinstance(typed, Impact) else ""
+
+
+def _table(rules: list[tuple[Rule, str]]) -> Iterator[str]:
     yield "\n| Id | Type | Reason | Source |\n| --- | --- | --- | --- |"
-    for rule in rules:
-        details = [rule.type, rule.option("effect", ""), f"rewrite {rule.option('rewrite')}" * ("rewrite" in rule.data)]
-        yield f"| `{rule.id}` | {', '.join(filter(None, details))} | {_cell(rule.reason)} | {_cell(rule.source)} |"
+    for rule, detail in rules:
+        yield f"| `{rule.id}` | {rule.type}{detail} | {_cell(rule.reason)} | {_cell(rule.source)} |"
 
 
 def _reference() -> Iterator[str]:
     yield "# Rule reference\n"
     yield "Generated from the packs by `make docs`. `capi-diff rules show ID` prints a rule's kinds, paths and cases."
     yield "\n## The engine\n\nThese follow from schemas and ownership, and cannot be disabled."
-    yield from _table(list(ENGINE_RULES))
-    rules = catalog.Catalog().rules()
+    yield from _table([(rule, "") for rule in ENGINE_RULES])
+    rules = catalog.Catalog().typed_rules()
     for name, text in catalog.built_in_texts().items():
-        yield f"\n## {name.removesuffix('.yaml')}\n\n{catalog.load_pack(text, name).data['about']}"
-        yield from _table([rule for rule in rules if rule.pack == name])
+        yield f"\n## {name.removesuffix('.yaml')}\n\n{load_pack(text, name).data['about']}"
+        yield from _table([(typed.rule, _detail(typed)) for typed in rules if typed.rule.pack == name])
     yield "\n## Comparators\n\n| Name | Compares |\n| --- | --- |"
     yield from (f"| `{name}` | {comparator.about} |" for name, comparator in COMPARATORS.items())
     yield "\n## Tests\n\n| Name | Holds when |\n| --- | --- |"
@@ -41,7 +49,7 @@ def _reference() -> Iterator[str]:
 def pages() -> dict[Path, str]:
     return {
         DOCS / "rule-reference.md": "\n".join(_reference()) + "\n",
-        DOCS / "pack.schema.json": json.dumps(pack_schema.for_editors(), indent=1) + "\n",
+        DOCS / "pack.schema.json": json.dumps(pack_format.for_editors(), indent=1) + "\n",
     }
 
 

@@ -9,9 +9,11 @@ from functools import cache
 from pathlib import Path
 
 import go_structs
-from capi_normalizers import openapi, schema, yaml_reader
-from capi_normalizers.objects import CRD, GroupKind, group_kind
-from capi_normalizers.values import Object, list_at, map_at
+from capi_normalizers.kubeyaml import reader
+from capi_normalizers.model.objects import CRD, GroupKind, group_kind
+from capi_normalizers.model.values import Object, list_at, map_at
+from capi_normalizers.schemas import registry
+from capi_normalizers.schemas.from_openapi import Annotate, Table, crd_kind
 
 
 @cache
@@ -19,7 +21,7 @@ def _source(folder: Path) -> go_structs.Source:
     return go_structs.Source(folder)
 
 
-def _annotator(own: Path, others: list[Path], version: str) -> openapi.Annotate:
+def _annotator(own: Path, others: list[Path], version: str) -> Annotate:
     if not own.is_dir():
         return lambda names, go_type: {}
     return cache(
@@ -32,11 +34,11 @@ def from_crds(files: list[Path], go: Path, shared: list[Path]) -> dict[GroupKind
     chosen: dict[GroupKind, dict[str, tuple[Object, Path]]] = {}
     scopes: dict[GroupKind, bool] = {}
     for file in files:
-        for document in yaml_reader.read(file.read_text(), str(file)):
+        for document in reader.read(file.read_text(), str(file)):
             crd = document.value
             if group_kind(crd) != CRD:
                 continue
-            kind = openapi.crd_kind(crd)
+            kind = crd_kind(crd)
             scopes[kind] = crd["spec"]["scope"] == "Namespaced"
             versions = chosen.setdefault(kind, {})
             for version in crd["spec"]["versions"]:
@@ -45,7 +47,7 @@ def from_crds(files: list[Path], go: Path, shared: list[Path]) -> dict[GroupKind
     annotator = cache(lambda stem, version: _annotator(go / stem, shared, version))
     facts = {}
     for kind, versions in chosen.items():
-        table = openapi.Table()
+        table = Table()
         roots = {name: table.add_root(body, annotator(file.stem, name)) for name, (body, file) in versions.items()}
         origins = {name: file.stem for name, (_, file) in versions.items()}
         facts[kind] = {"from": origins, "namespaced": scopes[kind], "versions": roots, "nodes": table.nodes}
@@ -63,18 +65,18 @@ def from_openapi(folder: Path, go: Path) -> dict[GroupKind, Object]:
             if url.endswith("/{name}") and (served := map_at(methods, "patch", "x-kubernetes-group-version-kind")):
                 scopes[served["group"], served["kind"]] = "{namespace}" in url
     annotator = cache(lambda version: _annotator(go / folder.name, [], version))
-    tables: dict[GroupKind, openapi.Table] = {}
+    tables: dict[GroupKind, Table] = {}
     facts: dict[GroupKind, Object] = {}
 
-    def entry(kind: GroupKind, version: str) -> tuple[openapi.Table, Object]:
-        table = tables.setdefault(kind, openapi.Table(components))
+    def entry(kind: GroupKind, version: str) -> tuple[Table, Object]:
+        table = tables.setdefault(kind, Table(components))
         blank: Object = {"from": {}, "namespaced": scopes.get(kind), "versions": {}, "nodes": table.nodes}
         facts.setdefault(kind, blank)["from"][version] = folder.name
         return table, facts[kind]["versions"]
 
     for name, body in sorted(components.items()):
         if name.endswith(".meta.v1.ObjectMeta"):
-            table, versions = entry(schema.METADATA, "v1")
+            table, versions = entry(registry.METADATA, "v1")
             versions["v1"] = table.add(body, annotator("v1"))
         for served in list_at(body, "x-kubernetes-group-version-kind"):
             if (kind := (served["group"], served["kind"])) in scopes:
@@ -89,13 +91,13 @@ def main() -> None:
     parser.add_argument("--openapi", type=Path, help="a folder of Kubernetes' OpenAPI v3 documents")
     parser.add_argument("--go", type=Path, default=Path("go"), help="Go source trees, each named like its input")
     parser.add_argument("--shared", action="append", default=[], help="a tree there whose types others import")
-    parser.add_argument("--out", type=Path, default=Path(schema.FOLDER))
+    parser.add_argument("--out", type=Path, default=Path(registry.FOLDER))
     args = parser.parse_args()
     facts = from_crds(args.crds, args.go, [args.go / name for name in args.shared])
     if args.openapi:
         facts |= from_openapi(args.openapi, args.go)
     for kind, fact in facts.items():
-        (args.out / schema.file_name(kind)).write_text(json.dumps(fact, sort_keys=True, separators=(",", ":")) + "\n")
+        (args.out / registry.file_name(kind)).write_text(json.dumps(fact, sort_keys=True, separators=(",", ":")) + "\n")
     print(f"wrote {len(facts)} kinds to {args.out}")
 
 

@@ -3,15 +3,16 @@
 The names here are the public API (docs/python-api.md). Every module of the package is private.
 """
 
-from .catalog import Catalog, Pack, load_pack
-from .comparison import compare
-from .errors import InputError
-from .findings import Cause, Effect, Finding, Report, Result, Skipped
-from .objects import Identity
-from .paths import show as format_path
-from .rewrite import normalize
-from .rules import Rule
-from .values import ABSENT
+from .authoring.load import load_pack
+from .drift.compare import compare
+from .model.errors import InputError, ManifestError, PackError, UsageError
+from .model.objects import Identity
+from .model.paths import show as format_path
+from .model.values import ABSENT
+from .normalization import normalize
+from .results import Cause, Effect, Finding, Report, Result, Skipped
+from .rules.catalog import Catalog, Pack
+from .rules.rule import Rule
 
 __all__ = [
     "ABSENT",
@@ -21,11 +22,14 @@ __all__ = [
     "Finding",
     "Identity",
     "InputError",
+    "ManifestError",
     "Pack",
+    "PackError",
     "Report",
     "Result",
     "Rule",
     "Skipped",
+    "UsageError",
     "compare",
     "format_path",
     "load_pack",

@@ -1,14 +1,16 @@
-"""The command line: options and help. The work is in `jobs` and `rule_jobs`."""
+"""The command line: options and help. The work is in `commands`, each of which is imported when it is chosen."""
 
 from typing import Annotated, NoReturn
 
 import typer
 
-from capi_normalizers import InputError
+from capi_normalizers import UsageError
 
-from . import __version__, jobs, settings
+from . import __version__
 from .cluster.scope import Scope, Target
-from .console import Outcome
+from .commands import session
+from .config import settings
+from .system.console import Colour, Outcome
 
 _HELP = """A Kubernetes diff that knows what Cluster API's controllers write, and prints only real drift.
 
@@ -56,7 +58,7 @@ def _finish(outcome: Outcome) -> NoReturn:
     raise _Done(outcome)
 
 
-def run(arguments: list[str]) -> Outcome:
+def execute(arguments: list[str]) -> Outcome:
     try:
         typer.main.get_command(app).main(arguments, prog_name="capi-diff")
     except _Done as done:
@@ -82,7 +84,7 @@ def _root(
 
 def _scope(prune: bool, selector: Text, namespace: Text) -> Scope:
     if prune != (selector is not None):
-        raise InputError("--prune and --selector go together, as in: --prune -l kustomize.toolkit.fluxcd.io/name=fleet")
+        raise UsageError("--prune and --selector go together, as in: --prune -l kustomize.toolkit.fluxcd.io/name=fleet")
     return Scope(prune_selector=selector, only_namespace=namespace)
 
 
@@ -113,11 +115,11 @@ def diff(
     color: Color = None,
 ) -> None:
     """Compare manifests with the cluster, or with --live files, and print the real drift."""
+    from .commands.diff import run
+
     view, scope = settings.view(output, explain, color, no_fold, fail_on), _scope(prune, selector, namespace)
     target = Target(context, kubeconfig, namespace, timeout)
-    _finish(
-        jobs.diff(jobs.Request(paths or [], live or [], settings.setup(rules, crds, max_input), target, scope), view)
-    )
+    _finish(run(session.Request(paths or [], live or [], session.setup(rules, crds, max_input), target, scope), view))
 
 
 @app.command()
@@ -147,14 +149,16 @@ def normalize(
     max_input: MaxInput = None,
 ) -> None:
     """Print manifests of the same meaning, spelled as the cluster will store them."""
+    from .commands.normalize import Mode, run
+
     if (live and cluster) or (write and check):
-        raise InputError("choose one of " + ("--write and --check" if write and check else "--live and --cluster"))
+        raise UsageError("choose one of " + ("--write and --check" if write and check else "--live and --cluster"))
     if skip_other_files and not (write or check):
-        raise InputError("--skip-other-files needs --write or --check, since printed output must be whole")
+        raise UsageError("--skip-other-files needs --write or --check, since printed output must be whole")
     target = Target(context, kubeconfig, namespace, timeout)
-    request = jobs.Request(paths or [], live or [], settings.setup(rules, crds, max_input), target)
-    mode = "write" if write else "check" if check else "print"
-    _finish(jobs.normalize(request, not cluster, mode, settings.words("ENABLE", enable), skip_other_files))
+    request = session.Request(paths or [], live or [], session.setup(rules, crds, max_input), target)
+    mode = Mode.WRITE if write else Mode.CHECK if check else Mode.PRINT
+    _finish(run(request, not cluster, mode, settings.words("ENABLE", enable), skip_other_files))
 
 
 @app.command("ignore-rules")
@@ -171,10 +175,10 @@ def ignore_rules(
     max_input: MaxInput = None,
 ) -> None:
     """Print the narrowest Argo CD or Flux configuration that silences what is explained."""
-    host, target = settings.choice("for", host, ("argocd", "flux")), Target(context, kubeconfig, namespace, timeout)
-    _finish(
-        jobs.ignore_rules(jobs.Request(paths or [], live or [], settings.setup(rules, crds, max_input), target), host)
-    )
+    from .commands.ignore_rules import HostName, run
+
+    name, target = settings.choice("for", host, HostName), Target(context, kubeconfig, namespace, timeout)
+    _finish(run(session.Request(paths or [], live or [], session.setup(rules, crds, max_input), target), name))
 
 
 @app.command()
@@ -192,9 +196,11 @@ def check(
     color: Color = None,
 ) -> None:
     """Find drift that no sync will cure."""
-    formats = _text_or_json(output), settings.choice("color", color, settings.COLOURS)
+    from .commands.check import run
+
+    formats = _text_or_json(output), settings.choice("color", color, Colour)
     target = Target(context, kubeconfig, namespace, timeout)
-    _finish(jobs.check(jobs.Request(paths or [], live or [], settings.setup(rules, crds, max_input), target), *formats))
+    _finish(run(session.Request(paths or [], live or [], session.setup(rules, crds, max_input), target), *formats))
 
 
 @app.command()
@@ -209,8 +215,10 @@ def snapshot(
     max_input: MaxInput = None,
 ) -> None:
     """Print what diff would read from the cluster, without secrets, for later use as --live."""
+    from .commands.snapshot import run
+
     target, scope = Target(context, kubeconfig, namespace, timeout), _scope(prune, selector, namespace)
-    _finish(jobs.snapshot(jobs.Request(paths or [], [], settings.setup(max_input=max_input), target, scope)))
+    _finish(run(session.Request(paths or [], [], session.setup(max_input=max_input), target, scope)))
 
 
 @argocd_app.command()
@@ -221,16 +229,16 @@ def generate() -> None:
     _finish(argocd_plugin.generate())
 
 
-def _text_or_json(output: str) -> str:
-    return settings.choice("output", output, ("text", "json"))
+def _text_or_json(output: str) -> settings.TextOrJson:
+    return settings.choice("output", output, settings.TextOrJson)
 
 
 @rules_app.command("list")
 def list_rules(rules: Rules = None, output: TextOrJson = "text") -> None:
     """List the rules in force."""
-    from . import rule_jobs
+    from .commands.rules import listing
 
-    _finish(rule_jobs.listing(settings.setup(rules), _text_or_json(output)))
+    _finish(listing(session.setup(rules), _text_or_json(output)))
 
 
 @rules_app.command("show")
@@ -238,9 +246,9 @@ def show_rule(
     rule: Annotated[str, typer.Argument(metavar="ID")], rules: Rules = None, output: TextOrJson = "text"
 ) -> None:
     """Print one rule in full."""
-    from . import rule_jobs
+    from .commands.rules import show
 
-    _finish(rule_jobs.show(settings.setup(rules), rule, _text_or_json(output)))
+    _finish(show(session.setup(rules), rule, _text_or_json(output)))
 
 
 @rules_app.command("test")
@@ -250,6 +258,6 @@ def test_rules(
     crds: Crds = None,
 ) -> None:
     """Run each rule's cases: the noise that it explains, and the nearest real change."""
-    from . import rule_jobs
+    from .commands.rules import test
 
-    _finish(rule_jobs.test(settings.setup([*(packs or []), *(rules or [])], crds)))
+    _finish(test(session.setup([*(packs or []), *(rules or [])], crds)))

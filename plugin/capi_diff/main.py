@@ -3,11 +3,12 @@
 import contextlib
 import gc
 import os
+import re
 import sys
 from typing import NoReturn
 
 FAILURE = 2
-_COMMANDS = ("diff", "normalize", "ignore-rules", "check", "snapshot", "argocd", "rules")
+COMMANDS = ("diff", "normalize", "ignore-rules", "check", "snapshot", "argocd", "rules")
 
 
 def main() -> NoReturn:
@@ -31,16 +32,20 @@ def main() -> NoReturn:
 
 
 def _run(arguments: list[str]) -> int:
-    from . import console
+    from .system import console
 
     if is_external_diff(arguments):
         from .hosts import external_diff
 
         outcome = external_diff.run(arguments)
     else:
+        import signal
+
         from . import cli
 
-        outcome = cli.run(arguments)
+        # Ended like an interrupt, a run stops its children and removes its temporary files.
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        outcome = cli.execute(arguments)
     console.emit(outcome)
     return outcome.status
 
@@ -49,9 +54,14 @@ def is_external_diff(arguments: list[str]) -> bool:
     """Two paths and no command; or `diff` followed by the pair of files that `argocd app diff` appends."""
     if len(arguments) > 2 and arguments[0] == "diff" and arguments[-2] == f"{arguments[-1]}-live.yaml":
         return "--live" not in arguments
-    if len(arguments) < 2 or arguments[0] in _COMMANDS or "--help" in arguments or "-h" in arguments:
+    if len(arguments) < 2 or _is_meant_as_command(arguments[0]) or "--help" in arguments or "-h" in arguments:
         return False
     return any(os.path.exists(word) or os.sep in word for word in arguments if not word.startswith("-"))
+
+
+def _is_meant_as_command(word: str) -> bool:
+    """A mistyped one counts, so that it gets a suggestion and not "no such file"."""
+    return word in COMMANDS or (bool(re.fullmatch(r"[a-z][a-z-]*", word)) and not os.path.exists(word))
 
 
 def _describe(error: Exception) -> str:
@@ -70,7 +80,7 @@ def _describe(error: Exception) -> str:
 
 
 def _fail(message: str) -> int:
-    from . import console
+    from .system import console
 
     with contextlib.suppress(OSError):
         console.say(f"error: {message}")

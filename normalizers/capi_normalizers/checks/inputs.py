@@ -1,50 +1,35 @@
-"""What the checks work on, and what they give back."""
+"""What the checks work on: a comparison, the table of facts, and the controllers' Deployments."""
 
 import os
-from collections.abc import Iterable
 from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
-from .. import paths, rule_parser, yaml_reader
-from ..findings import Report
-from ..objects import GroupKind, Identity
-from ..stage import Knowledge
-from ..values import Json, Object, list_at, text_at
+from ..drift.compare import Compared, Comparison
+from ..knowledge import Knowledge
+from ..kubeyaml import reader
+from ..model.objects import Identity
+from ..model.values import Json, Object, list_at, text_at
 
 if TYPE_CHECKING:
     import semver
 
-FINDING, NOTICE, UNCHECKED = "finding", "notice", "unchecked"
-DEPLOYMENT = ("apps", "Deployment")
-
-
-class Remark(NamedTuple):
-    """A finding, a notice, or something that could not be checked. `id` is stable."""
-
-    level: str
-    id: str
-    identity: Identity | None
-    cause: str
-    fix: str
-
 
 class Inputs(NamedTuple):
-    report: Report
+    compared: list[Compared]
+    manifests: list[tuple[Identity, Object]]
     knowledge: Knowledge
 
-    @property
-    def manifests(self) -> list[tuple[Identity, Object]]:
-        return [(result.identity, result.desired) for result in self.report.objects if result.desired]
+    @classmethod
+    def of(cls, comparison: Comparison) -> "Inputs":
+        compared = [comparison.compared[result.identity] for result in comparison.report.objects]
+        manifests = [(one.result.identity, one.desired) for one in compared if one.desired]
+        return cls(compared, manifests, comparison.knowledge)
 
 
 @cache
 def facts() -> Object:
     with open(os.path.join(os.path.dirname(__file__), "facts.yaml"), encoding="utf-8") as file:
-        return yaml_reader.read(file.read(), "facts.yaml")[0].value  # type: ignore[no-any-return]
-
-
-def kinds(texts: Iterable[str]) -> set[GroupKind]:
-    return {rule_parser.parse_kind(one) for text in texts for one in paths.alternatives(text)}
+        return reader.read(file.read(), "facts.yaml")[0].value  # type: ignore[no-any-return]
 
 
 def release(text: Json) -> "semver.Version | None":

@@ -1,11 +1,12 @@
 """All checks, in one order."""
 
-from ..findings import Report
-from ..stage import Knowledge
-from . import edits, gates, providers, references
-from .inputs import Inputs, Remark
+from ..drift.compare import Comparison
+from . import feature_gates, operator, refused_edits, served_versions
+from .inputs import Inputs
+from .remarks import Remark
 
 
-def remarks(report: Report, knowledge: Knowledge) -> list[Remark]:
-    inputs = Inputs(report, knowledge)
-    return [remark for module in (gates, providers, references, edits) for remark in module.check(inputs)]
+def remarks(comparison: Comparison) -> list[Remark]:
+    inputs = Inputs.of(comparison)
+    checks = (feature_gates.check, operator.check, served_versions.check, refused_edits.check)
+    return [remark for check in checks for remark in check(inputs)]

@@ -6,12 +6,13 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
-from capi_normalizers import Identity, InputError, objects
-from capi_normalizers.objects import GroupKind
-from capi_normalizers.values import Object, dig, list_at, text_at
+from capi_normalizers import Identity
+from capi_normalizers.model import objects
+from capi_normalizers.model.objects import GroupKind
+from capi_normalizers.model.values import Object, dig, list_at, text_at
 
-from ..processes import Runner
-from .kubectl import Forbidden, Kubectl, Resource, base_url
+from ..system.processes import Runner
+from .kubectl import ClusterError, Forbidden, Kubectl, Resource, base_url
 from .scope import Target
 
 _WORKERS = 8
@@ -48,7 +49,7 @@ class Client:
         if not self._groups:
             listing = self.kubectl.get("/apis")
             if not listing or "groups" not in listing:
-                raise InputError("the server does not answer as a Kubernetes API server; check the kubeconfig")
+                raise ClusterError("the server does not answer as a Kubernetes API server; check the kubeconfig")
             groups = {"": ["v1"]}
             for group in list_at(listing, "groups"):
                 versions = [dig(group, "preferredVersion"), *list_at(group, "versions")]

@@ -8,16 +8,20 @@ from typing import NamedTuple
 from urllib.parse import quote, urlencode
 
 from capi_normalizers import InputError
-from capi_normalizers.values import Object, list_at, text_at
+from capi_normalizers.model.values import Object, list_at, text_at
 
-from .. import manifests
-from ..processes import Finished, Runner
+from ..inputs import manifests
+from ..system.processes import Finished, Runner
 
 PAGE_SIZE = 2000  # Each page starts a kubectl, so pages are larger than its own 500.
 _POD_NAMESPACE = "/var/run/secrets/kubernetes.io/serviceaccount/namespace"
 
 
-class Forbidden(InputError):
+class ClusterError(InputError):
+    """The cluster cannot be read."""
+
+
+class Forbidden(ClusterError):
     """The credentials do not allow a request."""
 
 
@@ -55,7 +59,7 @@ class Kubectl:
         if "current-context must exist" not in finished.errors:
             raise _failure(finished, "the kubeconfig")
         if "KUBERNETES_SERVICE_HOST" not in os.environ or not os.path.exists(_POD_NAMESPACE):
-            raise InputError("kubectl has no current context; pass --context or --kubeconfig, or a file with --live")
+            raise ClusterError("kubectl has no current context; pass --context or --kubeconfig, or a file with --live")
         with open(_POD_NAMESPACE, encoding="utf-8") as file:
             return os.environ.get("POD_NAMESPACE") or file.read().strip()
 
@@ -100,14 +104,14 @@ def _answer(finished: Finished, what: str) -> Object:
     except ValueError:
         answer = None
     if not isinstance(answer, dict):
-        raise InputError(f"cannot read {what}: the answer is no JSON object; is a proxy in the way?")
+        raise ClusterError(f"cannot read {what}: the answer is no JSON object; is a proxy in the way?")
     return answer
 
 
-def _failure(finished: Finished, what: str) -> InputError:
+def _failure(finished: Finished, what: str) -> ClusterError:
     lines = [
         line for line in finished.errors.splitlines() if line.strip() and not re.match(r"[EWI]\d{4} |Warning:", line)
     ]
     cause = " ".join(lines[:3]) or f"kubectl ended with status {finished.status}"
     is_forbidden = bool(lines) and all("(Forbidden)" in line for line in lines)
-    return (Forbidden if is_forbidden else InputError)(f"cannot read {what}: {cause[:600]}")
+    return (Forbidden if is_forbidden else ClusterError)(f"cannot read {what}: {cause[:600]}")

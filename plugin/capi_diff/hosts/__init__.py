@@ -1,1 +1,1 @@
-"""What particular hosts pass in and expect back: kubectl diff, Argo CD and Flux."""
+"""Other programs' protocols: what they pass in and expect back."""

@@ -2,41 +2,68 @@
 
 import os
 
-from capi_normalizers import InputError, objects, stage
-from capi_normalizers.objects import Inventory
-from capi_normalizers.values import Object
+from capi_normalizers import InputError
+from capi_normalizers.knowledge import Knowledge
+from capi_normalizers.model import objects
+from capi_normalizers.model.values import Object
 
-from .. import normalizing, settings
-from ..console import Outcome
-from . import argocd_render
+from ..commands import session
+from ..config import settings
+from ..inputs.manifests import Source
+from ..render import confinement, directory, helm, kustomize
+from ..render.confinement import RenderError
+from ..render.workspace import Workspace
+from ..rewriting import documents
+from ..system.console import Outcome
+from ..system.processes import Runner
+from . import argocd_parameters
+from .argocd_parameters import Parameters
 
+_SECONDS_TO_RENDER = 300
 _SECONDS_PER_REQUEST = 10
 
 
 def generate() -> Outcome:
-    reader, catalog, crds = settings.setup()
-    given = argocd_render.parameters()
+    reader, catalog, crds = session.setup()
+    given = argocd_parameters.read()
     notes: list[str] = []
-    files = normalizing.parse(reader, argocd_render.render(given, reader, notes))
-    desired = normalizing.objects_of(files)
+    with Runner(_SECONDS_TO_RENDER) as runner:
+        files = documents.parse(
+            reader, _render(given, Workspace(argocd_parameters.repository(), reader, runner, notes))
+        )
+    desired = documents.objects_of(files)
     if not desired:
-        raise InputError("the source renders no object, and empty output would make Argo CD prune everything")
+        raise RenderError("the source renders no object, and empty output would make Argo CD prune everything")
     namespace = os.environ.get("ARGOCD_APP_NAMESPACE") or None
-    knowledge = stage.gather(Inventory.of(desired), Inventory.of(()), catalog, crds)
+    knowledge = Knowledge.of(desired, (), catalog, crds)
     enable = settings.words("ENABLE", None) + given.arrays.get("enable", [])
-    planned = normalizing.plan(desired, [], knowledge, namespace, enable)
+    edits = documents.edits_for(desired, [], knowledge, namespace, enable)
     # Argo CD prefixes all that an Application sets, so only the sidecar's own environment can hold this name.
     if settings.switch("ARGOCD_LIVE"):
         ours = [obj for obj in desired if objects.is_cluster_api(objects.group_kind(obj)[0])]
         try:
-            planned |= normalizing.plan(ours, _read(ours, namespace), knowledge, namespace, enable)
+            edits |= documents.edits_for(ours, _read(ours, namespace), knowledge, namespace, enable)
         except InputError as error:
             notes.append(f"warning: normalized without live objects: {error}")
-    return Outcome(normalizing.stream(files, planned), 0, notes)
+    return Outcome(documents.stream(files, edits), 0, notes)
+
+
+def _render(given: Parameters, workspace: Workspace) -> list[Source]:
+    """The manifests of the kustomization, chart or plain folder in the working directory."""
+    confinement.check_links(workspace.root)
+    is_kustomization = bool(kustomize.files_in("."))
+    if helm.is_chart(".") and not is_kustomization:
+        return helm.render(".", given.release, workspace)
+    if given.for_helm_only:
+        raise RenderError(f"the source is no Helm chart, so it cannot take {', '.join(given.for_helm_only)}")
+    if is_kustomization:
+        return kustomize.render(".", workspace)
+    recurse = confinement.word(given.strings.get("recurse") or "true", "true|false", "value for recurse")
+    return directory.render(".", recurse == "true", workspace)
 
 
 def _read(desired: list[Object], namespace: str | None) -> list[Object]:
-    from ..cluster import client, scope, survey
+    from ..cluster import client, live_objects, scope
 
     with client.connect(scope.Target(namespace=namespace, timeout=_SECONDS_PER_REQUEST)) as connection:
-        return survey.Survey(connection, desired).read(scope.Scope(context=False))
+        return live_objects.Survey(connection, desired).read(scope.Scope(context=False))

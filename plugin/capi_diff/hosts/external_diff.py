@@ -6,20 +6,33 @@ without typer and parses only the files whose bytes differ.
 
 import os
 from collections.abc import Iterator
+from enum import StrEnum
 
-from capi_normalizers import InputError, Result, comparison, objects, stage
-from capi_normalizers.findings import IN_SYNC
-from capi_normalizers.matching import Pair
-from capi_normalizers.objects import GroupKind, Inventory
-from capi_normalizers.values import Object, text_at
+from capi_normalizers import UsageError
+from capi_normalizers.drift import compare
+from capi_normalizers.drift.compare import Compared
+from capi_normalizers.knowledge import Knowledge
+from capi_normalizers.model import objects
+from capi_normalizers.model.objects import Context, GroupKind, Inventory
+from capi_normalizers.model.values import Object, text_at
+from capi_normalizers.pairing.objects import Basis, Pair
+from capi_normalizers.results import Status
 
-from .. import manifests, settings
-from ..console import Outcome, count
+from ..commands import session
+from ..config import settings
+from ..inputs import manifests
 from ..reports.present import present
+from ..system.console import Outcome, count
 
 _VALUED = ("output", "color", "rules", "crds", "fail-on", "apply", "max-input")
 _SWITCHES = {"--explain": "explain", "--no-fold": "no-fold", "-u": "-u", "-N": "-N", "-r": "-r", "diff": "diff"}
 _Files = dict[str, tuple[str, bytes]]
+
+
+class _Apply(StrEnum):
+    AUTO = "auto"
+    CLIENT = "client"
+    SERVER = "server"
 
 
 def _parse(arguments: list[str]) -> tuple[list[str], dict[str, list[str]]]:
@@ -34,14 +47,14 @@ def _parse(arguments: list[str]) -> tuple[list[str], dict[str, list[str]]]:
         elif not word.startswith("-"):
             paths.append(word)
         elif name not in _VALUED:
-            raise InputError(f"the external diff has no option {flag}; see capi-diff --help")
+            raise UsageError(f"the external diff has no option {flag}; see capi-diff --help")
         elif value := value if equals else next(words, ""):
             options.setdefault(name, []).append(value)
         else:
             variable = f"CAPI_DIFF_{name.upper().replace('-', '_')}"
-            raise InputError(f"{flag} has no value. kubectl drops words that hold / . , or _, so set {variable}")
+            raise UsageError(f"{flag} has no value. kubectl drops words that hold / . , or _, so set {variable}")
     if len(paths) != 2:
-        raise InputError("the external diff takes two paths, LIVE and PREDICTED; for manifests use `capi-diff diff`")
+        raise UsageError("the external diff takes two paths, LIVE and PREDICTED; for manifests use `capi-diff diff`")
     return paths, options
 
 
@@ -56,11 +69,11 @@ def run(arguments: list[str]) -> Outcome:
     last = {name: values[-1] for name, values in options.items() if values}
     output = last.get("output") or ("unified" if "-u" in options else None)
     view = settings.view(output, "explain" in options, last.get("color"), "no-fold" in options, options.get("fail-on"))
-    apply = settings.choice("apply", last.get("apply"), ("auto", "client", "server"))
-    reader, catalog, crds = settings.setup(options.get("rules"), options.get("crds"), last.get("max-input"))
+    apply = settings.choice("apply", last.get("apply"), _Apply)
+    reader, catalog, crds = session.setup(options.get("rules"), options.get("crds"), last.get("max-input"))
     live_files, predicted_files = (_read(path, reader) for path in paths)
     if os.path.isdir(paths[0]) != os.path.isdir(paths[1]):
-        raise InputError("the external diff takes two directories or two files, not one of each")
+        raise UsageError("the external diff takes two directories or two files, not one of each")
 
     def parsed(path: str, data: bytes) -> list[manifests.Entry]:
         return [entry for _, entries in reader.documents(manifests.decode(data, path)) for entry in entries]
@@ -81,28 +94,31 @@ def run(arguments: list[str]) -> Outcome:
 
         return Inventory(load)
 
-    knowledge = stage.gather(inventory([*predicted.values()]), inventory([*live.values()]), catalog, crds)
-    results = [comparison.extra(obj) for identity, obj in live.items() if identity not in predicted]
+    knowledge = Knowledge.within(Context(inventory([*predicted.values()]), inventory([*live.values()])), catalog, crds)
+    compared = [compare.extra(obj) for identity, obj in live.items() if identity not in predicted]
     for identity, obj in predicted.items():
-        pair = Pair(identity, obj, live.get(identity))
-        results.append(comparison.compare_pair(pair, knowledge, _how_applied(pair) if apply == "auto" else apply))
-    report = comparison.conclude(results, knowledge)
-    outcome = present(report._replace(identical=sum(bool(data) for _, data in alike.values())), view)
-    return outcome._replace(notes=[*outcome.notes, *_still_written(results)])
+        stored = live.get(identity)
+        compared.append(compare.compare_pair(Pair(identity, obj, stored, _basis(apply, obj, stored)), knowledge))
+    comparison = compare.conclude(compared, knowledge)
+    report = comparison.report._replace(identical=sum(bool(data) for _, data in alike.values()))
+    outcome = present(comparison._replace(report=report), view)
+    return outcome._replace(notes=[*outcome.notes, *_still_written(compared)])
 
 
 def _may_hold(data: bytes, kind: GroupKind) -> bool:
     return b"kind: " + kind[1].encode(errors="replace") in data
 
 
-def _how_applied(pair: Pair) -> str:
+def _basis(apply: _Apply, predicted: Object, live: Object | None) -> Basis:
     """A client-side dry run leaves the last-applied annotation as it was. Doubt means the stricter server-side."""
-    before, after = (text_at(objects.annotations(obj or {}), objects.LAST_APPLIED) for obj in (pair.live, pair.desired))
-    return "client" if before and before == after else "server"
+    before, after = (text_at(objects.annotations(obj or {}), objects.LAST_APPLIED) for obj in (live, predicted))
+    is_client_side = apply is _Apply.CLIENT or (apply is _Apply.AUTO and bool(before) and before == after)
+    return Basis.CLIENT_SIDE_PREDICTION if is_client_side else Basis.SERVER_SIDE_PREDICTION
 
 
-def _still_written(results: list[Result]) -> list[str]:
-    quiet = sum(result.status == IN_SYNC and bool(result.explained) for result in results)
+def _still_written(compared: list[Compared]) -> list[str]:
+    results = [one.result for one in compared]
+    quiet = sum(result.status is Status.IN_SYNC and bool(result.explained) for result in results)
     if not any(result.explained for result in results):
         return []
     where = f", in {count(quiet, 'object')} with no drift too" if quiet else ""

@@ -2,14 +2,17 @@
 
 from collections.abc import Sequence
 
-from capi_normalizers.checks.inputs import FINDING, NOTICE, UNCHECKED, Remark
-from capi_normalizers.values import Object
+from capi_normalizers.checks.remarks import Level, Remark
+from capi_normalizers.model.values import Object
 
-from ..console import Painter, count
+from ..system.console import Painter, Style, count
 from . import json_report
 
-_LEVELS = {FINDING: ("findings", "finding", "red"), NOTICE: ("notices", "notice", "yellow")}
-_LEVELS |= {UNCHECKED: ("unchecked", "not checked", "dim")}
+_LEVELS: dict[Level, tuple[str, str, Style]] = {
+    Level.FINDING: ("findings", "finding", "red"),
+    Level.NOTICE: ("notices", "notice", "yellow"),
+    Level.UNCHECKED: ("unchecked", "not checked", "dim"),
+}
 
 
 def as_text(remarks: Sequence[Remark], paint: Painter) -> str:

@@ -4,10 +4,10 @@ from collections.abc import Hashable
 from typing import NamedTuple
 
 from capi_normalizers import ABSENT, Finding, Report, Result, format_path
-from capi_normalizers.findings import DRIFTED, IN_SYNC
-from capi_normalizers.values import fingerprint
+from capi_normalizers.model.values import fingerprint
+from capi_normalizers.results import Status
 
-from .. import redact
+from .shown import MASK
 
 _FEWEST_CLUSTERS = 3
 _ANY_CLUSTER = "<cluster>"
@@ -48,7 +48,7 @@ def lay_out(report: Report, fold: bool, explained_too: bool = False) -> Layout:
             general, field = _general(finding, result.cluster), (result.identity.group_kind, format_path(finding.path))
             sides = [None if side is ABSENT else [side] for side in (general.desired, general.live)]
             at_field.setdefault(field, set()).add(result.cluster)
-            if redact.MASK not in str(sides):  # Masked values only look alike.
+            if MASK not in str(sides):  # Masked values only look alike.
                 mark = (field, fingerprint(sides), finding.effect.name, finding.cause.name)
                 alike.setdefault(mark, []).append((result, finding))
 
@@ -70,6 +70,6 @@ def lay_out(report: Report, fold: bool, explained_too: bool = False) -> Layout:
     groups: dict[str, list[Result]] = {}
     for result in sorted(report.objects, key=lambda result: (not result.cluster, result.cluster)):
         left = tuple(finding for finding in result.drift if id(finding) not in folded)
-        if left or result.status not in (IN_SYNC, DRIFTED) or (explained_too and result.explained):
+        if left or result.status in (Status.MISSING, Status.EXTRA) or (explained_too and result.explained):
             groups.setdefault(result.cluster, []).append(result._replace(drift=left))
     return Layout(sorted(folds, key=lambda fold: -len(fold.clusters)), groups)

@@ -3,8 +3,7 @@
 import json
 
 from capi_normalizers import ABSENT, Finding, Identity, Report, Result, format_path
-from capi_normalizers.findings import DRIFTED, EXTRA, MISSING
-from capi_normalizers.values import Json, Object
+from capi_normalizers.model.values import Json, Object
 
 from . import wording
 
@@ -21,9 +20,8 @@ def named(identity: Identity, api_version: str) -> Object:
 
 
 def render(report: Report, explain: bool) -> str:
-    summary = {"objects": len(report.objects) + report.identical} | {
-        status: report.with_status(status) for status in (DRIFTED, MISSING, EXTRA)
-    }
+    summary: Object = {"objects": len(report.objects) + report.identical}
+    summary |= {status: report.with_status(status) for status in wording.OUT_OF_SYNC}
     summary |= {"skipped": len(report.skipped), "explained": wording.explained_count(report)}
     head = {"version": VERSION, "summary": summary | {"effects": dict(wording.effect_counts(report.objects))}}
     skipped = [named(left.identity, left.api_version) | {"reason": left.reason} for left in report.skipped]
@@ -51,7 +49,7 @@ def _finding(finding: Finding, explain: bool) -> Object:
     if rule := finding.rule:
         return entry | {"rule": rule.id} | ({"reason": rule.reason, "source": rule.source} if explain else {})
     name, rule, replicas = finding.effect
-    optional = {"effectRule": rule and rule.id, "advice": rule and rule.reason, "replicas": replicas}
+    optional: Object = {"effectRule": rule and rule.id, "advice": rule and rule.reason, "replicas": replicas}
     optional |= {
         key: value or None for key, value in (("manager", finding.cause.manager), ("time", finding.cause.time))
     }

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from capi_normalizers import Finding, Report, Result, format_path
 
-from ..console import count, inert
+from ..system.console import count, inert
 from . import folding, wording
 
 LIMIT = 65_536

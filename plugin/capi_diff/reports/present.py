@@ -1,43 +1,51 @@
-"""From a Report to an Outcome: the chosen format, the notes for standard error and the exit status."""
+"""From a comparison to an Outcome: masking, the chosen format, the notes for standard error and the exit status."""
 
 from capi_normalizers import Report
+from capi_normalizers.drift.compare import Comparison
+from capi_normalizers.rules.rule import EffectName
 
-from .. import console, redact
-from ..console import Outcome
-from ..settings import View
+from ..config.settings import Format, View
+from ..system import console
+from ..system.console import Outcome
+from . import redact
 
 
-def present(report: Report, view: View) -> Outcome:
-    notes = [f"warning: {warning}" for warning in report.warnings]
-    if view.output in ("patch", "unified"):
+def present(comparison: Comparison, view: View) -> Outcome:
+    report = redact.report(comparison, explained_too=view.explain or view.output is Format.JSON)
+    notes = console.warned(report.warnings)
+    if view.output in (Format.PATCH, Format.UNIFIED):
         notes += [f"not compared: {left.identity}: {left.reason}" for left in report.skipped]
     paint = console.painter(view.color)
     # Each format is imported only when chosen, since the external diff is started once for every object.
-    if view.output == "patch":
-        from . import patch
+    match view.output:
+        case Format.PATCH:
+            from . import patch
 
-        output, left_out = patch.render(report)
-        notes += left_out
-    elif view.output == "unified":
-        from . import unified
+            output, left_out = patch.render(redact.patches(comparison))
+            notes += left_out
+        case Format.UNIFIED:
+            from . import unified
 
-        output = unified.render(report, paint, view.explain)
-    elif view.output == "json":
-        from . import json_report
+            output = unified.render(report, redact.bodies(comparison), paint, view.explain)
+        case Format.JSON:
+            from . import json_report
 
-        output = json_report.render(redact.report(report, explained_too=True), view.explain)
-    elif view.output == "markdown":
-        from . import markdown
+            output = json_report.render(report, view.explain)
+        case Format.MARKDOWN:
+            from . import markdown
 
-        output = markdown.render(redact.report(report, view.explain), view.explain, view.fold)
-    else:
-        from . import text
+            output = markdown.render(report, view.explain, view.fold)
+        case Format.TEXT:
+            from . import text
 
-        output = text.render(redact.report(report, view.explain), paint, view.explain, view.fold)
+            output = text.render(report, paint, view.explain, view.fold)
+    return _gated(Outcome(output, int(report.has_drift), notes), report, view.fail_on)
 
-    if not view.fail_on:
-        return Outcome(output, int(report.has_drift), notes)
-    effects = {effect for result in report.objects for effect in result.effects}
-    if "unknown" in effects.difference(view.fail_on):
+
+def _gated(outcome: Outcome, report: Report, fail_on: list[EffectName]) -> Outcome:
+    if not fail_on:
+        return outcome
+    effects, notes = {effect for result in report.objects for effect in result.effects}, list(outcome.notes)
+    if EffectName.UNKNOWN in effects.difference(fail_on):
         notes.append("warning: some drift has an unknown effect, which passes the gate; add unknown to --fail-on")
-    return Outcome(output, int(not effects.isdisjoint(view.fail_on)), notes)
+    return Outcome(outcome.output, int(not effects.isdisjoint(fail_on)), notes)

@@ -3,12 +3,14 @@
 from collections.abc import Iterator
 
 from capi_normalizers import Finding, Report, Result, format_path
+from capi_normalizers.results import Status
+from capi_normalizers.rules.rule import EffectName
 
-from ..console import Painter, count
+from ..system.console import Painter, Style, count
 from . import folding, wording
 
-_SIGN_COLOURS = {"+": "green", "-": "red", "~": "yellow", "@": "cyan"}
-_GRAVE = ("delete", "immutable", "rollout")
+_SIGN_COLOURS: dict[str, Style] = {"+": "green", "-": "red", "~": "yellow", "@": "cyan"}
+_GRAVE = (EffectName.DELETE, EffectName.IMMUTABLE, EffectName.ROLLOUT)
 
 
 def render(report: Report, paint: Painter, explain: bool, fold: bool) -> str:
@@ -34,7 +36,7 @@ def _fold(fold: folding.Fold, paint: Painter) -> Iterator[str]:
 def _object(result: Result, paint: Painter, explain: bool, fold: bool) -> Iterator[str]:
     yield paint(str(result.identity), "bold")
     if words := wording.WHOLE_OBJECT.get(result.status):
-        sign = "+" if result.status == "missing" else "-"
+        sign = "+" if result.status is Status.MISSING else "-"
         yield "  " + paint(f"{sign} {words}", _SIGN_COLOURS[sign])
     for finding in result.drift:
         yield from _drift(finding, finding.effect.replicas, paint)

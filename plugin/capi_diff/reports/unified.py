@@ -1,47 +1,40 @@
 """A unified diff from each live object to that object without its drift. What is explained is context."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
-import jsonpatch
+from capi_normalizers import ABSENT, Identity, Report, Result, format_path
+from capi_normalizers.kubeyaml import writer
+from capi_normalizers.model.values import Json
 
-from capi_normalizers import ABSENT, Report, Result, format_path, repair, reshape
-from capi_normalizers.findings import IN_SYNC
-from capi_normalizers.values import Json, clone
-
-from .. import redact, yaml_writer
-from ..console import Painter
+from ..system.console import Painter, Style
 from . import line_diff, wording
+from .shown import Bodies
 
-_COLOURS = {"+": "green", "-": "red", "@": "cyan", "#": "dim"}
+_COLOURS: dict[str, Style] = {"+": "green", "-": "red", "@": "cyan", "#": "dim"}
 
 
-def render(report: Report, paint: Painter, explain: bool) -> str:
-    lines = [line for result in report.objects for line in (*_diff(result), *(_explained(result) if explain else ()))]
+def render(report: Report, bodies: Mapping[Identity, Bodies], paint: Painter, explain: bool) -> str:
+    lines: list[str] = []
+    for result in report.objects:
+        if result.identity in bodies:
+            lines += _diff(result, bodies[result.identity])
+        if explain:
+            lines += _explained(result)
     return "".join(paint(line, _COLOURS.get(line[0], "")) + "\n" for line in lines)
 
 
-def _diff(result: Result) -> Iterator[str]:
-    if result.status == IN_SYNC:
-        return
-    live: Json = ABSENT if result.live is None else result.live
-    desired: Json = ABSENT
-    if result.drift:
-        operations = [operation.as_json() for operation in repair.operations(result, as_stored=False)]
-        desired = jsonpatch.apply_patch(clone(live), clone(operations), in_place=True)
-    elif result.desired:
-        desired = reshape.comparable(result.desired)
+def _diff(result: Result, bodies: Bodies) -> Iterator[str]:
     name = "/".join(filter(None, result.identity))
     yield from (f"--- live/{name}", f"+++ desired/{name}")
-    yield from line_diff.hunks(_lines(result, live, desired, "live"), _lines(result, desired, live, "desired"))
+    yield from line_diff.hunks(_lines(result, bodies.live), _lines(result, bodies.desired))
 
 
-def _lines(result: Result, body: Json, other: Json, side: str) -> list[str]:
+def _lines(result: Result, body: Json) -> list[str]:
     if body is ABSENT:
         return []
-    shown = redact.masked(result.identity.group_kind, (), body, other, side)
     names = {key: value for key in ("name", "namespace") if (value := getattr(result.identity, key))}
     head = {"apiVersion": result.api_version, "kind": result.identity.kind}
-    return list(yaml_writer.lines(head | _sorted(shown | {"metadata": shown.get("metadata", {}) | names})))
+    return list(writer.lines(head | _sorted(body | {"metadata": body.get("metadata", {}) | names})))
 
 
 def _sorted(value: Json) -> Json:
@@ -51,7 +44,7 @@ def _sorted(value: Json) -> Json:
 
 
 def _explained(result: Result) -> Iterator[str]:
-    for found in (redact.finding(result.identity.group_kind, one) for one in result.explained):
+    for found in result.explained:
         assert found.rule
         values = f"live {wording.inline(found.live)}, desired {wording.inline(found.desired)}"
         yield f"# {result.identity} {format_path(found.path)}: {values}"

@@ -5,23 +5,28 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from capi_normalizers import ABSENT, Finding, Report, Result, format_path
-from capi_normalizers.findings import DRIFTED, EXTRA, IN_SYNC, MISSING
-from capi_normalizers.rules import EFFECTS
-from capi_normalizers.values import Json
+from capi_normalizers.kubeyaml import writer
+from capi_normalizers.model.values import Json
+from capi_normalizers.results import CauseName, Status
+from capi_normalizers.rules.rule import EffectName
 
-from .. import yaml_writer
-from ..console import count
+from ..system.console import count
+from .shown import MASK
 
 ONE_LINE = 110
 _LONGEST = 2000
 _NAMES_SHOWN = 3
 _CAUSES = {
-    "changed-in-git": "changed in Git",
-    "removed-from-git": "removed from Git",
-    "edited-in-cluster": "edited in the cluster",
-    "written-by-controller": "written by a controller",
+    CauseName.CHANGED_IN_GIT: "changed in Git",
+    CauseName.REMOVED_FROM_GIT: "removed from Git",
+    CauseName.EDITED_IN_CLUSTER: "edited in the cluster",
+    CauseName.WRITTEN_BY_CONTROLLER: "written by a controller",
 }
-WHOLE_OBJECT = {MISSING: "missing: in Git, but not in the cluster", EXTRA: "extra: gone from Git, so a sync deletes it"}
+OUT_OF_SYNC = (Status.DRIFTED, Status.MISSING, Status.EXTRA)
+WHOLE_OBJECT = {
+    Status.MISSING: "missing: in Git, but not in the cluster",
+    Status.EXTRA: "extra: gone from Git, so a sync deletes it",
+}
 
 
 def cut(text: str) -> str:
@@ -32,7 +37,7 @@ def inline(value: Json) -> str:
     if value is ABSENT:
         return "(absent)"
     if isinstance(value, str):
-        return cut(value if value.startswith("***") else yaml_writer.scalar(value))
+        return cut(value if value.startswith(MASK) else writer.scalar(value))
     return cut(json.dumps(value, ensure_ascii=False))
 
 
@@ -52,7 +57,7 @@ def change_lines(finding: Finding) -> list[str]:
     if len(sides) == 2 and has_lines and all(isinstance(side, str) for side in sides):
         return [f"{sign} {path}", *map(cut, line_diff.hunks(live.split("\n"), desired.split("\n")))]
     marked = [(mark, side) for mark, side in (("-", live), ("+", desired)) if side is not ABSENT]
-    return [f"{sign} {path}", *(cut(f"{mark} {line}") for mark, side in marked for line in yaml_writer.lines(side))]
+    return [f"{sign} {path}", *(cut(f"{mark} {line}") for mark, side in marked for line in writer.lines(side))]
 
 
 def effect(finding: Finding, replicas: int | None) -> str:
@@ -64,7 +69,7 @@ def effect(finding: Finding, replicas: int | None) -> str:
 def cause(finding: Finding) -> str:
     name, manager, time = finding.cause
     when = f" at {time}" if time else ""
-    if name.endswith("git"):
+    if name in (CauseName.CHANGED_IN_GIT, CauseName.REMOVED_FROM_GIT):
         return _CAUSES[name] + (f"; last applied by {manager}{when}" if manager else "")
     if name in _CAUSES:
         return _CAUSES[name] + (f": {manager}, which last wrote{when or ' at an unknown time'}" if manager else "")
@@ -81,17 +86,15 @@ def reach(result: Result, shown: int) -> str:
     return f"reaches {count(len(names), 'Cluster')}: {some(names, shown)}"
 
 
-def effect_counts(results: Iterable[Result]) -> list[tuple[str, int]]:
+def effect_counts(results: Iterable[Result]) -> list[tuple[EffectName, int]]:
     """How many objects have each effect, gravest first."""
     counts = Counter(name for result in results for name in result.effects)
-    return [(name, counts[name]) for name in EFFECTS if counts[name]]
+    return [(name, counts[name]) for name in EffectName if counts[name]]
 
 
 def verdict(report: Report) -> str:
-    parts = [
-        f"{report.with_status(status):,} {status}" for status in (DRIFTED, MISSING, EXTRA) if report.with_status(status)
-    ]
-    parts = [*(parts or ["no drift"]), f"{report.with_status(IN_SYNC):,} in sync"]
+    parts = [f"{report.with_status(status):,} {status}" for status in OUT_OF_SYNC if report.with_status(status)]
+    parts = [*(parts or ["no drift"]), f"{report.with_status(Status.IN_SYNC):,} in sync"]
     if report.skipped:
         parts.append(f"{len(report.skipped):,} not compared")
     return f"{count(len(report.objects) + report.identical + len(report.skipped), 'object')}: {', '.join(parts)}."

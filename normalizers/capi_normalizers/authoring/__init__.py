@@ -1,0 +1,1 @@
+"""Users' packs: loading, checking and testing them."""

@@ -1,0 +1,108 @@
+"""The shape of a pack, as JSON Schema. Loading checks packs against it, and editors get the same one."""
+
+from ..engine.predicates import PREDICATES
+from ..model.values import Object
+from ..rules.comparators import COMPARATORS
+from ..rules.conversions import CONVERSIONS
+from ..rules.rule import EffectName
+
+FORMAT = 1
+_TEXT = {"type": "string", "minLength": 1}
+_SWITCH = {"type": "boolean"}
+
+
+def _list(items: Object) -> Object:
+    return {"type": "array", "items": items, "minItems": 1}
+
+
+def _map(values: Object) -> Object:
+    return {"type": "object", "additionalProperties": values, "minProperties": 1}
+
+
+def _struct(required: str = "", /, **properties: Object) -> Object:
+    shape = {"type": "object", "properties": properties, "additionalProperties": False, "minProperties": 1}
+    return shape | {"required": required.split()}
+
+
+_TEXTS = _list(_TEXT)
+_TESTS = {name: _struct(" ".join(p.arguments), **dict.fromkeys(p.arguments, _TEXT)) for name, p in PREDICATES.items()}
+_WHEN = _struct(
+    versions=_TEXTS,
+    live=_map({}),
+    desired=_map({}),
+    unless_desired=_map({}),
+    test={
+        "anyOf": [
+            {"type": "string", "enum": [name for name, test in PREDICATES.items() if not test.arguments]},
+            _struct(**{name: shape for name, shape in _TESTS.items() if shape["required"]}) | {"maxProperties": 1},
+        ]
+    },
+)
+_CASE = _struct(
+    "real",
+    about=_TEXT,
+    kind=_TEXT,
+    version=_TEXT,
+    live_version=_TEXT,
+    at=_TEXT,
+    both={"type": "object"},
+    context=_list({"type": "object"}),
+    predicted=_SWITCH,
+    managed_by=_TEXT,
+    **{name: {} for name in ("live", "noise", "real", "real_live", "applied", "real_applied")},
+)
+_REWRITE = {"type": "string", "enum": ["always", "opt-in"]}
+_OPTIONS: dict[str, Object] = {
+    "equivalent": {"comparator": {"enum": list(COMPARATORS)}, "aliases": _map(_TEXT), "rewrite": _REWRITE},
+    "keyed": {
+        "keys": _list(_TEXTS),
+        "order": {"anyOf": [{"type": "string", "enum": ["any", "kept"]}, _struct("within", within=_TEXTS)]},
+    },
+    "filled": {"value": {}, "blanks": {"type": "array"}, "despite_owner": _SWITCH},
+    "added": {"items": _list({"type": "object"}), "unique": _TEXTS, "despite_owner": _SWITCH},
+    "omitted": {"value": {}, "rewrite": _REWRITE},
+    "significant": {},
+    "delegated": {"value": {}},
+    "moved": {
+        "paths": _list(_struct("old new", old=_TEXT, new=_TEXT)),
+        "between": _TEXTS | {"minItems": 2, "maxItems": 2},
+        "convert": {"enum": list(CONVERSIONS)},
+    },
+    "impact": {
+        "effect": {"enum": [effect.value for effect in EffectName if effect is not EffectName.CREATE]},
+        "replicas": _TEXT,
+    },
+}
+RULE_TYPES = list(_OPTIONS)
+
+
+def rule_schema(rule_type: str) -> Object:
+    common: Object = {
+        "id": {"type": "string", "pattern": "^[a-z0-9][a-z0-9.-]*/[a-z0-9][a-z0-9.-]*$", "examples": ["acme/zone"]},
+        "type": {"enum": [rule_type]},
+        "kinds": {"anyOf": [_TEXTS, _map({"type": "string"})]},
+        "paths": _TEXTS,
+        "reason": _TEXT,
+        "source": _TEXT,
+        "cases": _list(_CASE),
+    }
+    conditions = {} if rule_type == "moved" else {"when": _WHEN}
+    required = "id type kinds paths reason source" + " effect" * (rule_type == "impact")
+    return _struct(required, **common | conditions | _OPTIONS[rule_type])
+
+
+def pack_schema(rule: Object) -> Object:
+    return _struct(
+        "format",
+        format={"enum": [FORMAT]},
+        about=_TEXT,
+        define={},
+        disable=_TEXTS,
+        managers=_struct(appliers=_TEXTS, controllers=_TEXTS),
+        rules={"type": "array", "items": rule},
+    )
+
+
+def for_editors() -> Object:
+    title = {"$schema": "https://json-schema.org/draft/2020-12/schema", "title": "A capi-diff rule pack"}
+    return title | pack_schema({"anyOf": [rule_schema(name) for name in RULE_TYPES]})

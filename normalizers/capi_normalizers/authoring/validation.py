@@ -1,0 +1,49 @@
+"""Checking part of a pack against its JSON Schema, with an error that says how to mend it."""
+
+from jsonschema import Draft202012Validator, ValidationError
+
+from ..model.errors import PackError, suggestion
+from ..model.values import Json, Object
+
+_TYPE_NAMES = {"object": "a mapping", "array": "a list", "string": "a string", "boolean": "true or false"}
+
+
+def check(value: Json, shape: Object, name: str) -> None:
+    """Raise PackError at the first fault of a value, which the message calls `name`."""
+    if errors := list(Draft202012Validator(shape).iter_errors(value)):
+        error = _most_telling(errors)
+        raise PackError(f"{_place(error, name)} {_advice(error)}")
+
+
+def _most_telling(errors: list[ValidationError]) -> ValidationError:
+    """A misspelt key also leaves a required one missing, and of a choice of shapes only the one of this type counts."""
+    error = min(errors, key=lambda error: error.validator == "required")
+    if not error.context:
+        return error
+    other_types = {inner.schema_path[0] for inner in error.context if inner.validator == "type" and not inner.path}
+    return _most_telling([inner for inner in error.context if inner.schema_path[0] not in other_types] or error.context)
+
+
+def _place(error: ValidationError, name: str) -> str:
+    for step in error.absolute_path:
+        name = f"each item of {name}" if isinstance(step, int) else f"`{step}`"
+    return name
+
+
+def _advice(error: ValidationError) -> str:
+    value: Json = error.instance
+    shape: Json = error.schema
+    match error.validator:
+        case "type":
+            return f"must be {_TYPE_NAMES[shape['type']]}"
+        case "enum":
+            return f"cannot be {value!r}; {suggestion(value, shape['enum'])}"
+        case "pattern":
+            return f"must look like {shape['examples'][0]}"
+        case "additionalProperties":
+            unknown = next(key for key in value if key not in shape["properties"])
+            return f"has the unknown key {unknown!r}; {suggestion(unknown, shape['properties'])}"
+        case "required":
+            return f"lacks `{next(key for key in shape['required'] if key not in value)}`; add it"
+        case _:  # The schema's only other keywords are lower and upper limits on a length.
+            return f"cannot hold {len(value)} entries" if value else "is empty; fill or remove it"

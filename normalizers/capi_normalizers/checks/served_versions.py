@@ -1,0 +1,74 @@
+"""API versions that are not served, and CRDs that Cluster API cannot use."""
+
+from collections.abc import Iterator
+
+from ..clusterapi import references
+from ..model import objects, paths
+from ..model.objects import CORE_GROUP, CRD, GroupKind
+from ..model.values import Object, dig, list_at, text_at
+from ..rules.parser import parse_kinds
+from ..schemas import from_openapi
+from . import feature_gates
+from .inputs import Inputs, facts, image_release
+from .remarks import Level, Remark
+
+
+def _served(crd: Object) -> list[str]:
+    return [text_at(one, "name") for one in list_at(crd, "spec", "versions") if dig(one, "served") is True]
+
+
+def _has_v1beta2(inputs: Inputs, crds: dict[GroupKind, Object]) -> bool | None:
+    """Whether core Cluster API is v1.11 or later, or None if nothing says."""
+    core = feature_gates.controllers(inputs.knowledge.context.live).get("cluster-api")
+    if core and (version := image_release(core)):
+        return bool(version >= "1.11.0")
+    if core_crds := [crd for kind, crd in crds.items() if kind[0] == CORE_GROUP]:
+        return any("v1beta2" in _served(crd) for crd in core_crds)
+    stored = (one.stored for one in inputs.compared if one.stored and one.result.identity.group == CORE_GROUP)
+    return any(objects.version(obj) == "v1beta2" for obj in stored) or None
+
+
+def check(inputs: Inputs) -> Iterator[Remark]:
+    crds = {from_openapi.crd_kind(crd): crd for crd in inputs.knowledge.schemas.definitions()}
+    crds |= {from_openapi.crd_kind(crd): crd for crd in inputs.knowledge.context.desired.all(CRD).values()}
+    is_new = _has_v1beta2(inputs, crds)
+    referred: set[GroupKind] = set()
+    for identity, obj in inputs.manifests:
+        crd = crds.get(identity.group_kind)
+        if crd and objects.version(obj) not in _served(crd):
+            cause = f"the cluster does not serve {identity.kind} at {objects.version(obj)}"
+            yield Remark(
+                Level.FINDING, "version-not-served", identity, cause, f"convert it to {' or '.join(_served(crd))}"
+            )
+        for location, target, version in references.of(obj):
+            referred.add(target.group_kind)
+            crd = crds.get(target.group_kind)
+            if crd and version and version not in _served(crd):
+                cause = f"{paths.show(location)} names {target.kind} at {version}, which the cluster does not serve"
+                fix = (
+                    f"write {' or '.join(_served(crd))} in the reference, or the cluster will never hold what Git says"
+                )
+                yield Remark(Level.FINDING, "reference-version-not-served", identity, cause, fix)
+
+    providers = sorted(kind for kind in referred if kind[0] not in ("", CORE_GROUP))
+    contracts = [f"{CORE_GROUP}/v1beta1", *([] if is_new is False else [f"{CORE_GROUP}/v1beta2"])]
+    for crd in (crds[kind] for kind in providers if kind in crds):
+        if not any(objects.labels(crd).get(label) for label in contracts):
+            identity = objects.identify(crd)
+            cause = f"{identity.name} has no label {' or '.join(contracts)}, so no reference to it can be followed"
+            fix = (
+                "install the provider from its release manifest, which labels each CRD with the versions "
+                "that meet a contract"
+            )
+            yield Remark(Level.FINDING, "contract-label-missing", identity, cause, fix)
+    if unknown := [kind[1] for kind in providers if kind not in crds]:
+        cause = f"references to {', '.join(unknown)} were not checked, since the input lacks their CRDs"
+        yield Remark(
+            Level.UNCHECKED, "reference-version-not-served", None, cause, "add `kubectl get crds -o json` to --live"
+        )
+
+    ending = parse_kinds(facts()["ending_v1beta1"])
+    old = [i for i, obj in inputs.manifests if i.group_kind in ending and objects.version(obj) == "v1beta1"]
+    if old and is_new:
+        cause = f"{len(old)} of the objects are at v1beta1, which Cluster API will stop serving in v1.16"
+        yield Remark(Level.NOTICE, "v1beta1-ending", old[0], cause, "convert them to v1beta2 before that upgrade")

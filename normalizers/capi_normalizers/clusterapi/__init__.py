@@ -1,0 +1,1 @@
+"""How Cluster API's objects relate to each other."""

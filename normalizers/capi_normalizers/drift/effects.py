@@ -1,0 +1,44 @@
+"""What a sync would do about a drift, from `impact` rules. What no rule covers stays unknown."""
+
+from ..engine import conditions, walk
+from ..engine.cursor import Cursor
+from ..model import objects, paths
+from ..model.paths import Path
+from ..model.values import ABSENT
+from ..results import Effect
+from ..rules.rule_types import Impact
+
+
+def of(cursor: Cursor) -> Effect:
+    """The most specific rule decides; among equals, the gravest."""
+    candidates = [
+        (impact, path) for impact, path in cursor.rules.here(Impact) if conditions.holds(impact.scope, cursor)
+    ]
+    if not candidates:
+        return _of_items(cursor)
+    impact, path = min(candidates, key=lambda candidate: _rank(*candidate))
+    return Effect(impact.effect, impact.rule, _replicas(cursor, impact, path) if impact.replicas else None)
+
+
+def _replicas(cursor: Cursor, impact: Impact, path: Path) -> int | None:
+    """The sum of the counts at `replicas`, which starts at the rule's root, or at the item that came or went."""
+    roots = impact.scope.roots(objects.group_kind(cursor.pair.desired))
+    depth = max(len(root) for root in roots if path[: len(root)] == root)
+    from_the_top = [*cursor.lineage(), cursor.root][::-1]
+    start = from_the_top[depth + (path[depth:] == (paths.ANY_ITEM,))]
+    for side in (start.live, start.desired):
+        if counts := [count for one in impact.replicas for _, count in paths.find(side, one) if type(count) is int]:
+            return sum(counts)
+    return None
+
+
+def _of_items(cursor: Cursor) -> Effect:
+    """A whole list that comes or goes does what its items do."""
+    if type(cursor.live) is not list or cursor.desired is not ABSENT:
+        return Effect()
+    return min(map(of, walk.children(cursor)), key=lambda found: found.name.rank, default=Effect())
+
+
+def _rank(impact: Impact, path: Path) -> tuple[int, bool, bool, int]:
+    exact_steps = sum(step != paths.BENEATH for step in path)
+    return -exact_steps, path[-1] == paths.BENEATH, not impact.scope.is_conditional, impact.effect.rank

@@ -1,0 +1,1 @@
+"""Judging one pair of objects. Start at `verdicts`."""

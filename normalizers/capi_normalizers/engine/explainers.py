@@ -1,0 +1,153 @@
+"""What each type of silencing rule explains: one small function a type, giving the rule or None."""
+
+from typing import NamedTuple
+
+from ..model import paths
+from ..model.objects import ENCRYPTED, WITHHELD
+from ..model.values import ABSENT, Json, dig, is_zero, same
+from ..rules import rule as engine_rules
+from ..rules.comparators import COMPARATORS
+from ..rules.rule import Rule
+from ..rules.rule_types import Added, Delegated, Equivalent, Filled, Keyed, Omitted, Order, Patterns, Significant
+from . import conditions, patterns
+from .cursor import Cursor
+
+_SOPS = ("**SOPS**", "KipTT1BTKio=")
+
+
+def withheld(cursor: Cursor) -> Rule | None:
+    desired, live = cursor.desired, cursor.live
+    if not isinstance(desired, str) or not isinstance(live, str):
+        return None
+    is_encrypted = desired in _SOPS or desired.startswith(ENCRYPTED)
+    fits_snapshot = WITHHELD in live and paths.joins(live.split(WITHHELD), desired)
+    return engine_rules.WITHHELD if is_encrypted or fits_snapshot else None
+
+
+def equivalent(cursor: Cursor) -> Rule | None:
+    desired, live = cursor.desired, cursor.live
+    for typed in conditions.applying(cursor, Equivalent):
+        if typed.comparator and typed.comparator.equivalent(desired, live):
+            return typed.rule
+        if isinstance(desired, str) and same(typed.aliases.get(desired, ABSENT), live):
+            return typed.rule
+    if cursor.schema.quantity and COMPARATORS["quantity"].equivalent(desired, live):
+        return engine_rules.QUANTITY
+    return None
+
+
+def free_order(cursor: Cursor) -> Rule | None:
+    """The rule by which a list's order means nothing."""
+    return next((keyed.rule for keyed in conditions.applying(cursor, Keyed) if keyed.order is Order.ANY), None)
+
+
+def _live_fits(values: Patterns | None, cursor: Cursor) -> bool:
+    return values is None or patterns.describes(values, cursor.live, cursor)
+
+
+def delegation(cursor: Cursor) -> Delegated | None:
+    """The rule by which another actor owns this value, or one around it."""
+    for place in cursor.lineage():
+        for typed, _ in place.rules.here(Delegated):
+            if _live_fits(typed.values, place) and conditions.holds(typed.scope, place):
+                return typed
+    return None
+
+
+def delegated(cursor: Cursor) -> Rule | None:
+    typed = delegation(cursor) if Delegated in cursor.rules.around else None
+    return typed and typed.rule
+
+
+def significant(cursor: Cursor) -> bool:
+    """Whether Git states an empty value above the cursor, in a place where that means "nothing in here"."""
+    return Significant in cursor.rules.around and any(
+        is_zero(place.desired) and conditions.applying(place, Significant) for place in cursor.lineage()
+    )
+
+
+def omission(cursor: Cursor, value: Json) -> Omitted | None:
+    """The rule by which `value` on one side is the same as nothing on the other."""
+    if cursor.indexes or (value and not cursor.rules.omits_values):
+        return None
+    for typed, path in cursor.rules.here(Omitted):
+        if typed.values is None:
+            fits = _zero_means_unset(cursor, value, by_name=path[-1] != paths.BENEATH)
+        else:
+            fits = patterns.describes(typed.values, value, cursor)
+        if fits and conditions.holds(typed.scope, cursor) and not conditions.applying(cursor, Significant):
+            return typed
+    return None
+
+
+def omitted(cursor: Cursor, value: Json) -> Rule | None:
+    typed = omission(cursor, value)
+    return typed and typed.rule
+
+
+def _zero_means_unset(cursor: Cursor, value: Json, by_name: bool) -> bool:
+    """A rule that ends in `**` vouches only for the fields that the Go types hold plain."""
+    if not is_zero(value):
+        return False
+    default = cursor.schema.default
+    no_other_default = default is ABSENT or is_zero(default) or (value == {} and not cursor.in_list)
+    return no_other_default and (by_name or bool(cursor.parent and cursor.step in cursor.parent.schema.plain))
+
+
+def filled(cursor: Cursor, applied: Json = ABSENT, despite_owner: bool = False) -> Rule | None:
+    """The rule for the live value here, or for one around it that Git leaves absent or blank.
+
+    There is none if `applied`, the last-applied value, shows that it came from Git.
+    """
+    place: Cursor | None = cursor
+    while place and Filled in place.rules.around:
+        for typed, _ in place.rules.here(Filled):
+            if despite_owner and not typed.despite_owner:
+                continue
+            if place.desired is not ABSENT and not patterns.describes(typed.blanks, place.desired, place):
+                continue
+            if applied is not ABSENT and not patterns.describes(typed.blanks, applied, cursor):
+                continue
+            if _live_fits(typed.values, place) and conditions.holds(typed.scope, place):
+                return typed.rule
+        place = place.parent
+    return None
+
+
+def filled_despite_owner(cursor: Cursor) -> Rule | None:
+    return filled(cursor, despite_owner=True) if cursor.rules.fills_despite_owner else None
+
+
+def is_fillable(cursor: Cursor) -> bool:
+    """Whether Git's value is a blank that the provider may fill."""
+    return any(patterns.describes(typed.blanks, cursor.desired, cursor) for typed, _ in cursor.rules.here(Filled))
+
+
+def default(cursor: Cursor) -> Rule | None:
+    """The schema's default, for this field or for a mapping around it that Git leaves out."""
+    place = cursor
+    while place.parent and place.desired is ABSENT and not place.indexes:
+        given = place.schema.default
+        if given is not ABSENT and same(dig(given, *map(str, cursor.path[len(place.path) :])), cursor.live):
+            return engine_rules.DEFAULT
+        place = place.parent
+    return None
+
+
+class Stock(NamedTuple):
+    """The rule that knows a live item as a stock item, and the part of the item that it describes."""
+
+    by: Added
+    described: Json
+
+
+def stock(cursor: Cursor) -> Stock | None:
+    listed = cursor.parent.desired if cursor.parent and isinstance(cursor.parent.desired, list) else []
+    for typed in conditions.applying(cursor, Added):
+        names = typed.unique
+        if names and any(all(same(dig(item, name), dig(cursor.live, name)) for name in names) for item in listed):
+            continue
+        for pattern in typed.items:
+            if (described := patterns.project(pattern, cursor.live, cursor)) is not ABSENT:
+                return Stock(typed, described)
+    return None

@@ -1,0 +1,153 @@
+"""The named tests that a rule's `when.test` may ask for: what data cannot say cleanly."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from ..clusterapi import cluster_class
+from ..model import objects, units
+from ..model.values import ABSENT, dig, leaves, same, text_at
+from ..ownership.managers import Role
+from ..rules.delegation import Delegation
+from ..rules.rule_types import Side
+from . import autoscaling, history, origin, patterns
+from .cursor import Cursor
+from .origin import Origin
+
+
+class Predicate(NamedTuple):
+    """Both functions take a cursor, and the `arguments` by name."""
+
+    about: str
+    holds: Callable[..., bool]
+    arguments: tuple[str, ...] = ()
+    delegation: Callable[..., Delegation | None] | None = None
+
+
+def _delegating(about: str, terms: Callable[..., Delegation | None], *arguments: str) -> Predicate:
+    def holds(cursor: Cursor, **given: str) -> bool:
+        found = terms(cursor, **given)
+        return found is not None and found.allows(cursor.live)
+
+    return Predicate(about, holds, arguments, terms)
+
+
+def _class_default(cursor: Cursor) -> bool:
+    variable = next((place for place in reversed(list(cursor.lineage())) if _is_variable(place)), None)
+    if variable is None or cursor.desired is not ABSENT:
+        return False
+    context, cluster = cursor.pair.context, cursor.pair.live
+    schemas = cluster_class.variable_schemas(context, cluster, text_at(variable.live, "name"))
+    if cursor is not variable:
+        inner = cursor.live_location[len(variable.live_location) :]
+        return inner[0] == "value" and any(same(cluster_class.default_at(s, inner[1:]), cursor.live) for s in schemas)
+    if cursor.path[-2] != "variables" or cursor.live.keys() - {"name", "value", "definitionFrom"}:
+        return False
+    defaults = [value for schema in schemas if (value := cluster_class.default_at(schema, ())) is not ABSENT]
+    if any(same(value, dig(cursor.live, "value")) for value in defaults):
+        return True
+    # A value stays when the class's default changes, and only managedFields can tell that from an edit.
+    known_class = cluster_class.class_of(context, cluster) is not None
+    written = origin.of(cursor)
+    unclaimed = written in (Origin.NOBODY, Origin.CONTROLLER)
+    unclaimed |= written is Origin.NEVER_APPLIED and not cursor.git_sets_parent and not known_class
+    return unclaimed and (bool(defaults) or not known_class)
+
+
+def _is_variable(cursor: Cursor) -> bool:
+    return bool(cursor.indexes and cursor.parent and cursor.parent.step in ("variables", "overrides"))
+
+
+def _rewritten(cursor: Cursor) -> bool:
+    if cursor.pair.converted or history.has_owner(cursor, Role.PERSON):
+        return False
+    if history.has_last_applied(cursor):
+        return not same(history.applied(cursor), cursor.live)
+    return not history.has_owner(cursor, Role.APPLIER)
+
+
+def _cidr_within(cursor: Cursor, field: str, block: str) -> bool:
+    from ipaddress import IPv4Network
+
+    try:
+        inner = IPv4Network(text_at(cursor.live, field))
+        return any(inner.subnet_of(IPv4Network(str(outer))) for outer in patterns.select(cursor, block, Side.LIVE))
+    except ValueError:
+        return False
+
+
+def _holds_reference(cursor: Cursor) -> bool:
+    values = (value for side in (cursor.desired, cursor.live) for _, value in leaves(side))
+    return any(isinstance(value, str) and "$(" in value for value in values)
+
+
+def _copied_from(cursor: Cursor, path: str) -> bool:
+    return any(same(dig(source, str(cursor.step)), cursor.live) for source in patterns.select(cursor, path, Side.LIVE))
+
+
+def _follows(cursor: Cursor, argument: str) -> bool:
+    if not cursor.parent or not cursor.indexes or min(cursor.indexes) < 1:
+        return False
+    return bool(cursor.parent.desired[cursor.indexes[0] - 1] == argument == cursor.parent.live[cursor.indexes[1] - 1])
+
+
+def _under_a_second(cursor: Cursor) -> bool:
+    length = units.nanoseconds(cursor.desired)
+    return length is not None and 0 <= length < units.SECOND
+
+
+def _applied_by(cursor: Cursor, prefix: str) -> bool:
+    return any(m.role is Role.APPLIER and m.name.startswith(prefix) for m in cursor.pair.history.managers)
+
+
+def _used_by_class(cursor: Cursor) -> bool:
+    return bool(cluster_class.classes_using(cursor.pair.context, objects.identify(cursor.pair.live)))
+
+
+PREDICATES = {
+    "annotated": _delegating(
+        "the live object has the annotation `key`, will keep it after a sync, and its value is not `unless`",
+        autoscaling.by_annotation,
+        "key",
+        "unless",
+    ),
+    "applied-by": Predicate(
+        "an applier in managedFields has a name that starts with `prefix`", _applied_by, ("prefix",)
+    ),
+    "autoscaled": _delegating(
+        "a HorizontalPodAutoscaler among the inputs targets the object, and the live value is within its bounds",
+        autoscaling.by_autoscaler,
+    ),
+    "cidr-within": Predicate(
+        "the item's `field` is a CIDR inside the one at the live path `block`", _cidr_within, ("field", "block")
+    ),
+    "class-default": Predicate(
+        "the topology variable, or the key in one, is the ClusterClass's default", _class_default
+    ),
+    "converted": Predicate(
+        "the live object was converted from another API version", lambda cursor: cursor.pair.converted
+    ),
+    "converted-struct": Predicate(
+        "the live object was converted, and the schema has a struct here",
+        lambda cursor: cursor.pair.converted and bool(cursor.schema.fields),
+    ),
+    "copied-from": Predicate("the live map at `path` has the same key with the same value", _copied_from, ("path",)),
+    "follows": Predicate("on both sides, the item before this one is `argument`", _follows, ("argument",)),
+    "has-last-applied": Predicate(
+        "the live object has a last-applied annotation and no person owns the value",
+        lambda cursor: history.has_last_applied(cursor) and not history.has_owner(cursor, Role.PERSON),
+    ),
+    "holds-reference": Predicate("a string inside holds `$(`", _holds_reference),
+    "rewritten": Predicate(
+        "both sides have one API version, and nothing shows that Git or a person wrote the live value", _rewritten
+    ),
+    "predicted": Predicate("the desired side is a dry run's answer", lambda cursor: cursor.pair.is_prediction),
+    "removed": Predicate("only the live side has the value", lambda cursor: cursor.desired is ABSENT),
+    "under-a-second": Predicate("Git gives a duration shorter than a second", _under_a_second),
+    "used-by-class": Predicate("a ClusterClass among the inputs refers to the object", _used_by_class),
+    "within-annotations": _delegating(
+        "the live value lies between those of the annotations `low` and `high`, which both outlive a sync",
+        autoscaling.by_annotated_bounds,
+        "low",
+        "high",
+    ),
+}

@@ -1,0 +1,62 @@
+"""Setting a pair of objects up for the walk: one shape, the history, the schema and the rules."""
+
+from functools import partial
+from typing import NamedTuple
+
+from ..knowledge import Knowledge
+from ..model import objects
+from ..model.values import ABSENT, Json, Object, text_at
+from ..ownership import field_sets, last_applied, managers
+from ..pairing import bookkeeping, moved_fields
+from ..pairing.moved_fields import Move
+from ..pairing.objects import Basis
+from ..rules.rule_types import Keyed
+from ..schemas import registry
+from . import conditions
+from .cursor import Cursor, History, ObjectPair
+
+_keyed_rules = partial(conditions.applying, rule_type=Keyed)
+
+
+class Prepared(NamedTuple):
+    root: Cursor
+    webhook_moves: list[Move]
+
+
+def prepare(desired: Object, live: Object, knowledge: Knowledge, basis: Basis = Basis.MANIFEST) -> Prepared:
+    """`live` may be empty, for a job that has no cluster to look at."""
+    kind, version, live_version = objects.group_kind(desired), objects.version(desired), objects.version(live)
+    moved = knowledge.catalog.moves(kind)
+    desired_body, stored = bookkeeping.comparable(desired), bookkeeping.comparable(live)
+
+    def in_git_version(body: Object, have: str) -> tuple[Object, list[Move] | None]:
+        moves = moved_fields.version_moves(body, kind, have, version, moved) if have != version else None
+        return moved_fields.convert(body, moves) if moves else body, moves
+
+    live_body, version_moves = in_git_version(stored, live_version)
+    if webhook_moves := moved_fields.webhook_moves(desired_body, live_body, kind, moved):
+        live_body = moved_fields.copy_back(live_body, webhook_moves)
+
+    applied: Json = ABSENT
+    if manifest := last_applied.read(live):
+        applied, _ = in_git_version(bookkeeping.comparable(manifest), objects.version(manifest))
+    writers = managers.read(live, knowledge.catalog.role_of)
+    elsewhere = [manager for manager in writers if version_moves and manager.version == live_version]
+    pair = ObjectPair(
+        _with_identity(desired_body, desired, desired),
+        _with_identity(live_body, live or desired, desired),
+        knowledge.context,
+        History(writers, applied, elsewhere, stored, version_moves or (), field_sets.Follower(), _keyed_rules),
+        basis,
+        converted=version_moves is not None,
+        bundled=bool(registry.bundled_facts(kind)),
+    )
+    schema, rules = knowledge.schemas.root(kind, version), knowledge.catalog.index(kind, version)
+    return Prepared(Cursor(pair, None, "", desired_body, live_body, schema, rules), webhook_moves)
+
+
+def _with_identity(body: Object, source: Object, desired: Object) -> Object:
+    """Conditions may read a name or a status, which the walk must not see."""
+    named = {key: value for key in ("name", "namespace") if (value := text_at(source, "metadata", key))}
+    whole = {"apiVersion": desired["apiVersion"], "kind": desired["kind"], **body}
+    return whole | {"metadata": named | body["metadata"]} | {key: source[key] for key in source.keys() & {"status"}}

@@ -1,0 +1,29 @@
+"""All that a comparison knows beyond the pair of objects in hand."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from .model.objects import Context, Inventory
+from .model.values import Object
+from .rules.catalog import Catalog
+from .schemas.registry import Schemas
+
+
+class Knowledge(NamedTuple):
+    catalog: Catalog
+    schemas: Schemas
+    context: Context
+
+    @classmethod
+    def of(
+        cls,
+        desired: Iterable[Object],
+        live: Iterable[Object],
+        catalog: Catalog | None = None,
+        crds: Iterable[Object] = (),
+    ) -> "Knowledge":
+        return cls.within(Context(Inventory.of(desired), Inventory.of(live)), catalog or Catalog(), crds)
+
+    @classmethod
+    def within(cls, context: Context, catalog: Catalog, crds: Iterable[Object]) -> "Knowledge":
+        return cls(catalog, Schemas.of(context, list(crds)), context)

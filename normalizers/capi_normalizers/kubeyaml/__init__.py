@@ -1,0 +1,1 @@
+"""YAML text, as kubectl reads it."""

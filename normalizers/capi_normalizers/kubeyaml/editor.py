@@ -1,0 +1,148 @@
+"""Making edits in a document's own text, so that its comments, quoting and layout stay.
+
+The caller reads the result back: nothing here is trusted to be right.
+"""
+
+import itertools
+import json
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import yaml
+from yaml._yaml import CParser
+
+from ..model.edits import Edit
+from ..model.values import ABSENT, Json, Location
+from . import writer
+
+_Splice = tuple[int, int, str]
+
+
+@dataclass
+class _Node:
+    """A value's place in the text. `entry` is where its key starts, if it has one."""
+
+    start: int
+    end: int
+    style: str = ""
+    flow: bool = False
+    shared: bool = False
+    entry: int = 0
+    children: dict[str | int, "_Node"] = field(default_factory=dict)
+
+
+def _compose(parser: CParser, event: Any) -> _Node:
+    node = _Node(event.start_mark.index, event.end_mark.index, getattr(event, "style", "") or "")
+    node.shared = bool(event.anchor or getattr(event, "tag", None))
+    if not isinstance(event, yaml.CollectionStartEvent):
+        return node
+    node.flow = bool(event.flow_style)
+    inner: Any
+    while not isinstance(inner := parser.get_event(), yaml.CollectionEndEvent):
+        child = _compose(parser, inner)
+        if isinstance(event, yaml.MappingStartEvent):
+            key, child = child, _compose(parser, parser.get_event())
+            child.entry = key.start
+            node.children[getattr(inner, "value", f"?{key.start}")] = child
+        else:
+            node.children[len(node.children)] = child
+        node.end = child.end
+    node.end = inner.end_mark.index if node.flow else node.end  # type: ignore[union-attr]
+    return node
+
+
+def _parse(text: str) -> _Node:
+    parser = CParser(text)
+    parser.get_event()
+    parser.get_event()
+    return _compose(parser, parser.get_event())
+
+
+def _route(root: _Node, location: Location) -> list[_Node]:
+    """The nodes from the root to a location, or none if an anchor, an alias, a tag or a merge is in the way."""
+    nodes = [root]
+    for step in location:
+        if step not in nodes[-1].children:
+            return []
+        nodes.append(nodes[-1].children[step])
+    return [] if any(node.shared for node in nodes) else nodes
+
+
+def apply(text: str, edits: Sequence[Edit], is_json: bool) -> tuple[str, list[Edit]]:
+    """The edited text, and the edits that it could not take. Edits that touch each other take a round each."""
+    refused: list[Edit] = []
+    while edits:
+        # libyaml refuses the surrogate pairs that JSON allows, and only positions matter here.
+        root = _parse(re.sub(r"\\u[dD]", r"\\u0", text) if is_json else text)
+        splices: list[_Splice] = []
+        later: list[Edit] = []
+        busy: set[Location] = set()
+        for edit in edits:
+            nodes = _route(root, edit.location)
+            scope = edit.location if edit.order or edit.value is not ABSENT else edit.location[:-1]
+            if not nodes:
+                refused.append(edit)
+            elif scope in busy:
+                later.append(edit)
+            elif edit.order:
+                splices.append(_reorder(text, nodes[-1], edit.order))
+            elif edit.value is ABSENT:
+                splices.append(_drop(text, nodes[-2], nodes[-1]))
+            else:
+                splices.append(_respell(text, nodes[-2], nodes[-1], edit.value, is_json))
+            busy.update(scope[:depth] for depth in range(len(scope) + 1))
+        pieces, position = [], 0
+        for start, end, replacement in sorted(splices):
+            pieces += [text[position:start], replacement]
+            position = end
+        text, edits = "".join(pieces) + text[position:], later
+    return text, refused
+
+
+def _respell(text: str, parent: _Node, node: _Node, value: Json, is_json: bool) -> _Splice:
+    spelled = writer.scalar(value)
+    if is_json:
+        spelled = json.dumps(value)
+    elif isinstance(value, str) and node.style == "'" and value.isprintable():
+        spelled = "'" + value.replace("'", "''") + "'"
+    elif isinstance(value, str) and (node.style or (parent.flow and re.search(r"[][{},:?]", value))):
+        spelled = writer.quoted(value)
+    return node.start, node.start + len(text[node.start : node.end].rstrip()), spelled
+
+
+def _line_start(text: str, position: int) -> int:
+    return text.rfind("\n", 0, position) + 1
+
+
+def _line_end(text: str, position: int) -> int:
+    """The start of the next line, unless the position is one already, as it is after a block scalar."""
+    return text.find("\n", position - 1) + 1 or len(text)
+
+
+def _drop(text: str, parent: _Node, node: _Node) -> _Splice:
+    before = max((other.end for other in parent.children.values() if other.entry < node.entry), default=None)
+    after = min((other.entry for other in parent.children.values() if other.entry > node.entry), default=None)
+    if before is None and after is None:
+        return node.entry, node.end, "" if parent.flow else "{}"
+    if parent.flow:
+        return (node.entry, after, "") if after is not None else (before or 0, node.end, "")
+    if comment := re.match(r"[ \t]+(?=#)", text[node.end : _line_end(text, node.end)]):
+        return node.entry, node.end + comment.end(), ""
+    if not text[_line_start(text, node.entry) : node.entry].strip():
+        return _line_start(text, node.entry), _line_end(text, node.end), ""
+    # The field shares its line with an item's dash, so whatever comes next moves up.
+    return node.entry, len(text) - len(text[node.end :].lstrip()), ""
+
+
+def _reorder(text: str, node: _Node, order: Sequence[int]) -> _Splice:
+    items = list(node.children.values())
+    if node.flow:
+        spans = [(item.start, item.end) for item in items]
+    else:
+        ends = [_line_end(text, item.end) for item in items]
+        spans = list(zip([_line_start(text, node.start), *ends], ends, strict=False))
+    gaps = [text[one[1] : other[0]] for one, other in itertools.pairwise(spans)]
+    moved = (text[slice(*spans[index])] + gap for index, gap in zip(order, [*gaps, ""], strict=True))
+    return spans[0][0], spans[-1][1], "".join(moved)

@@ -1,0 +1,1 @@
+"""Plain values: JSON, paths, objects, units, edits and errors."""

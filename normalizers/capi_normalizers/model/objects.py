@@ -1,0 +1,116 @@
+"""Kubernetes objects: their identity, and finding one among the inputs."""
+
+import re
+from collections.abc import Callable, Hashable, Iterable
+from typing import Any, NamedTuple, TypeVar
+
+from .values import Object, map_at, text_at
+
+LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
+WITHHELD = "**WITHHELD**"
+"""Stands for a secret that was left out of the input."""
+ENCRYPTED = "ENC[AES256_GCM,"
+"""How a value that SOPS encrypted starts."""
+CORE_GROUP = "cluster.x-k8s.io"
+CRD = ("apiextensions.k8s.io", "CustomResourceDefinition")
+SECRET = ("", "Secret")
+CLUSTER = (CORE_GROUP, "Cluster")
+CLUSTER_CLASS = (CORE_GROUP, "ClusterClass")
+AUTOSCALER = ("autoscaling", "HorizontalPodAutoscaler")
+DEPLOYMENT = ("apps", "Deployment")
+
+GroupKind = tuple[str, str]
+_T = TypeVar("_T")
+
+
+class Identity(NamedTuple):
+    """What makes an object the same object. Its API version is no part of it."""
+
+    group: str
+    kind: str
+    namespace: str
+    name: str
+
+    @property
+    def group_kind(self) -> GroupKind:
+        return self.group, self.kind
+
+    def __str__(self) -> str:
+        return f"{self.kind} {self.namespace}/{self.name}" if self.namespace else f"{self.kind} {self.name}"
+
+
+def group_kind(obj: Object) -> GroupKind:
+    return text_at(obj, "apiVersion").rpartition("/")[0], text_at(obj, "kind")
+
+
+def version(obj: Object) -> str:
+    return text_at(obj, "apiVersion").rpartition("/")[2]
+
+
+def identify(obj: Object) -> Identity:
+    metadata = map_at(obj, "metadata")
+    return Identity(*group_kind(obj), text_at(metadata, "namespace"), text_at(metadata, "name"))
+
+
+def annotations(obj: Object) -> Object:
+    return map_at(obj, "metadata", "annotations")
+
+
+def labels(obj: Object) -> Object:
+    return map_at(obj, "metadata", "labels")
+
+
+def api_group(text: str) -> str:
+    """The group of `group/version`, of a bare version such as `v1`, or of a bare group."""
+    return text.rpartition("/")[0] if re.fullmatch(r"(?:.*/)?v[0-9]+(?:(?:alpha|beta)[0-9]+)?", text) else text
+
+
+def is_cluster_api(group: str) -> bool:
+    return group == CORE_GROUP or group.endswith("." + CORE_GROUP)
+
+
+class Inventory:
+    """The objects of one side, by kind. A kind is loaded when it is first asked for."""
+
+    def __init__(self, load: Callable[[GroupKind], Iterable[Object]]) -> None:
+        self._load = load
+        self._kinds: dict[GroupKind, dict[Identity, Object]] = {}
+
+    @classmethod
+    def of(cls, objects: Iterable[Object]) -> "Inventory":
+        kinds: dict[GroupKind, list[Object]] = {}
+        for obj in objects:
+            kinds.setdefault(group_kind(obj), []).append(obj)
+        return cls(lambda kind: kinds.get(kind, ()))
+
+    def all(self, kind: GroupKind) -> dict[Identity, Object]:
+        if kind not in self._kinds:
+            self._kinds[kind] = {identify(obj): obj for obj in self._load(kind)}
+        return self._kinds[kind]
+
+    def get(self, identity: Identity) -> Object | None:
+        """The object of this identity; one that states no namespace stands for any."""
+        known = self.all(identity.group_kind)
+        return known.get(identity) or known.get(identity._replace(namespace=""))
+
+
+class Context:
+    """Both sides' objects, for rules that look beyond the pair in hand."""
+
+    def __init__(self, desired: Inventory, live: Inventory) -> None:
+        self.desired = desired
+        self.live = live
+        self._memo: dict[Hashable, Any] = {}
+
+    def all(self, kind: GroupKind) -> dict[Identity, Object]:
+        """The objects of a kind as a sync would leave them."""
+        return self.live.all(kind) | self.desired.all(kind)
+
+    def get(self, identity: Identity) -> Object | None:
+        return self.desired.get(identity) or self.live.get(identity)
+
+    def index(self, build: Callable[["Context"], _T]) -> _T:
+        """What `build` derives from the context, computed once."""
+        if build not in self._memo:
+            self._memo[build] = build(self)
+        return self._memo[build]  # type: ignore[no-any-return]

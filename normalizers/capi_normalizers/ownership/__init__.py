@@ -1,0 +1,1 @@
+"""Who writes an object: field managers, and the marks of GitOps tools."""

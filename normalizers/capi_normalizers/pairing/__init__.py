@@ -1,0 +1,1 @@
+"""What corresponds to what: objects, list items and moved fields."""

@@ -1,0 +1,60 @@
+"""Which live object each desired object is."""
+
+from collections.abc import Iterable
+from enum import StrEnum
+from typing import NamedTuple
+
+from ..model import objects
+from ..model.errors import ManifestError
+from ..model.objects import Identity
+from ..model.values import Object
+from ..schemas.registry import Schemas
+
+
+class Basis(StrEnum):
+    """What the desired side is: Git's manifest, or the API server's prediction of applying that."""
+
+    MANIFEST = "manifest"
+    CLIENT_SIDE_PREDICTION = "client"
+    SERVER_SIDE_PREDICTION = "server"
+
+
+class Pair(NamedTuple):
+    identity: Identity
+    desired: Object
+    live: Object | None
+    basis: Basis = Basis.MANIFEST
+
+
+def match(
+    desired: Iterable[Object], live: Iterable[Object], schemas: Schemas, namespace: str | None
+) -> tuple[list[Pair], list[str]]:
+    """The pairs in order of identity, and warnings.
+
+    An object that states no namespace is in `namespace`. If that is None it is in `default`, or failing that in
+    the one namespace where the live input has an object of its kind and name.
+    """
+    stored = {objects.identify(obj): obj for obj in live}
+    stated = [(objects.identify(obj), obj) for obj in desired]
+    homes: dict[Identity, list[Identity]] = {}
+    for identity in stored.keys() - {identity for identity, _ in stated}:
+        homes.setdefault(identity._replace(namespace=""), []).append(identity)
+    pairs: dict[Identity, Pair] = {}
+    guessed: set[str] = set()
+    for identity, obj in stated:
+        bare = identity._replace(namespace="")
+        if identity not in stored and (bare in stored or schemas.namespaced(identity.group_kind) is False):
+            identity = bare
+        elif identity not in stored and not identity.namespace:
+            identity = identity._replace(namespace=namespace or "default")
+            if namespace is None and identity not in stored and len(homes.get(bare, ())) == 1:
+                identity = homes[bare][0]
+                guessed.add(identity.namespace)
+        if identity in pairs:
+            raise ManifestError(f"{identity} stands twice in the desired input, once with its namespace left out")
+        pairs[identity] = Pair(identity, obj, stored.get(identity))
+    warnings = [
+        f"objects that state no namespace were matched by name with those in {name}; pass --namespace to be sure"
+        for name in sorted(guessed)
+    ]
+    return [pairs[identity] for identity in sorted(pairs)], warnings

@@ -1,0 +1,115 @@
+"""What callers get: plain values that compare equal, can be pickled, and hold neither input."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+from .model.objects import Identity
+from .model.paths import Path
+from .model.values import Json, Location
+from .rules.rule import EffectName, Rule
+
+
+class Status(StrEnum):
+    IN_SYNC = "in-sync"
+    DRIFTED = "drifted"
+    MISSING = "missing"
+    EXTRA = "extra"
+
+
+class CauseName(StrEnum):
+    CHANGED_IN_GIT = "changed-in-git"
+    REMOVED_FROM_GIT = "removed-from-git"
+    EDITED_IN_CLUSTER = "edited-in-cluster"
+    WRITTEN_BY_CONTROLLER = "written-by-controller"
+    UNKNOWN = "unknown"
+
+
+class Effect(NamedTuple):
+    """What a sync would do about a drift."""
+
+    name: EffectName = EffectName.UNKNOWN
+    rule: Rule | None = None
+    replicas: int | None = None
+
+
+class Cause(NamedTuple):
+    """Who made a drift, as far as the object's history shows.
+
+    `time` is that of the manager's latest write to the object, which may have been to another field.
+    """
+
+    name: CauseName = CauseName.UNKNOWN
+    manager: str = ""
+    time: str = ""
+
+
+class Finding(NamedTuple):
+    """One difference. It is drift unless `rule` explains it. A side that lacks the value is ABSENT."""
+
+    path: Path
+    desired: Json
+    live: Json
+    rule: Rule | None
+    positions: tuple[tuple[int, int], ...] = ()
+    """For each list item on the path, its desired and its live index; -1 on a side that lacks it."""
+    is_order: bool = False
+    effect: Effect = Effect()
+    cause: Cause = Cause()
+    hint: str = ""
+
+    @property
+    def desired_location(self) -> Location:
+        return self._location(0)
+
+    @property
+    def live_location(self) -> Location:
+        return self._location(1)
+
+    def _location(self, side: int) -> Location:
+        positions = iter(self.positions)
+        return tuple([step if isinstance(step, str) else next(positions)[side] for step in self.path])
+
+
+class Result(NamedTuple):
+    """The verdict on one object."""
+
+    identity: Identity
+    api_version: str
+    status: Status
+    drift: tuple[Finding, ...] = ()
+    explained: tuple[Finding, ...] = ()
+    cluster: str = ""
+    """The workload cluster that it belongs to, as `namespace/name`, if that is known."""
+    reaches: tuple[Identity, ...] = ()
+    """For a changed ClusterClass, or a template that one uses: the Clusters built from it."""
+
+    @property
+    def effects(self) -> set[EffectName]:
+        whole = {Status.MISSING: {EffectName.CREATE}, Status.EXTRA: {EffectName.DELETE}}
+        return whole.get(self.status) or {finding.effect.name for finding in self.drift}
+
+
+class Skipped(NamedTuple):
+    """An object that is not known to be in sync, because it was not compared, or not in full."""
+
+    identity: Identity
+    api_version: str
+    reason: str
+
+
+class Report(NamedTuple):
+    """The result of a comparison, with objects in the order of their identities."""
+
+    objects: tuple[Result, ...]
+    skipped: tuple[Skipped, ...] = ()
+    warnings: tuple[str, ...] = ()
+    identical: int = 0
+    """How many more objects were the same byte for byte, and so were never parsed."""
+
+    @property
+    def has_drift(self) -> bool:
+        return any(result.status is not Status.IN_SYNC for result in self.objects)
+
+    def with_status(self, status: Status) -> int:
+        unparsed = self.identical if status is Status.IN_SYNC else 0
+        return unparsed + sum(result.status is status for result in self.objects)

@@ -1,0 +1,120 @@
+"""Packs of rules, and the catalog of those in force. Built-in packs load on demand, by kind."""
+
+import os
+from collections.abc import Iterable, Iterator
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from ..kubeyaml import reader
+from ..model import paths
+from ..model.errors import PackError, suggestion
+from ..model.objects import GroupKind
+from ..model.values import Object, list_at
+from ..ownership.managers import Role
+from . import parser
+from .index import RuleIndex
+from .rule import ENGINE_RULES, Rule
+from .rule_types import Moved, TypedRule
+
+FOLDER = os.path.join(os.path.dirname(__file__), "packs")
+_EVERY_KIND = "common.yaml"
+_MOST_REMEMBERED = 1024
+
+
+class Pack(NamedTuple):
+    """A pack as its file spells it."""
+
+    name: str
+    data: Object
+
+    @property
+    def entries(self) -> list[Object]:
+        return list_at(self.data, "rules")
+
+    @property
+    def disabled(self) -> list[str]:
+        return list_at(self.data, "disable")
+
+
+@cache
+def built_in_texts() -> dict[str, str]:
+    texts = {}
+    for name in sorted(os.listdir(FOLDER)):
+        if name.endswith(".yaml"):
+            with open(os.path.join(FOLDER, name), encoding="utf-8") as file:
+                texts[name] = file.read()
+    return texts
+
+
+@cache
+def _built_in(name: str) -> Pack:
+    # The tests put these through `load_pack`, which would cost every run its start-up time.
+    return Pack(name, reader.read(built_in_texts()[name], name)[0].value)
+
+
+def _may_cover(text: str, kind: GroupKind) -> bool:
+    return f"{kind[0] or 'core'}/" in text and any(f"{before}{kind[1]}" in text for before in "/{,")
+
+
+class Catalog:
+    """The rules in force: the built-in packs, less what `packs` disable, plus their rules."""
+
+    def __init__(self, packs: Iterable[Pack] = ()) -> None:
+        self.packs = tuple(packs)
+        self._disabled = {name for pack in self.packs for name in pack.disabled}
+        self._parsed: dict[str, TypedRule] = {}
+        self.for_kind = lru_cache(_MOST_REMEMBERED)(self._for_kind)
+        self.moves = lru_cache(_MOST_REMEMBERED)(self._moves)
+        self.index = lru_cache(_MOST_REMEMBERED)(self._index)
+        self.role_of = lru_cache(_MOST_REMEMBERED)(self._role_of)
+        if self.packs:
+            self._check_ids()
+
+    def rules(self) -> list[Rule]:
+        """Every rule of a pack that is in force."""
+        return [typed.rule for typed in self.typed_rules()]
+
+    def typed_rules(self) -> list[TypedRule]:
+        return [self._parse(entry, pack) for entry, pack in self._entries(built_in_texts())]
+
+    def spelling(self, rule_id: str) -> Object:
+        """A rule as its pack spells it, or an empty mapping if no pack in force has it."""
+        return next((entry for entry, _ in self._entries(built_in_texts()) if parser.rule_id(entry) == rule_id), {})
+
+    def _check_ids(self) -> None:
+        homes = {rule.id: rule.pack for rule in ENGINE_RULES}
+        for pack in (*map(_built_in, built_in_texts()), *self.packs):
+            for name in map(parser.rule_id, pack.entries):
+                if name in homes:
+                    raise PackError(f"{pack.name}: rule {name}: {homes[name]} has that id; choose another")
+                homes[name] = pack.name
+        known = homes.keys() - {rule.id for rule in ENGINE_RULES}
+        for pack in self.packs:
+            for name in set(pack.disabled) - known:
+                raise PackError(f"{pack.name}: cannot disable {name}, as no pack has it; {suggestion(name, known)}")
+
+    def _entries(self, names: Iterable[str]) -> Iterator[tuple[Object, Pack]]:
+        for pack in (*map(_built_in, names), *self.packs):
+            yield from ((entry, pack) for entry in pack.entries if parser.rule_id(entry) not in self._disabled)
+
+    def _parse(self, entry: Object, pack: Pack) -> TypedRule:
+        if (name := parser.rule_id(entry)) not in self._parsed:
+            self._parsed[name] = parser.parse_rule(entry, pack.name)
+        return self._parsed[name]
+
+    def _for_kind(self, kind: GroupKind) -> list[TypedRule]:
+        names = [name for name, text in built_in_texts().items() if name == _EVERY_KIND or _may_cover(text, kind)]
+        return [self._parse(entry, pack) for entry, pack in self._entries(names) if parser.applies_to(entry, kind)]
+
+    def _moves(self, kind: GroupKind) -> list[Moved]:
+        return [typed for typed in self.for_kind(kind) if isinstance(typed, Moved)]
+
+    def _index(self, kind: GroupKind, version: str) -> RuleIndex:
+        return RuleIndex.start((typed for typed in self.for_kind(kind) if not isinstance(typed, Moved)), kind, version)
+
+    def _role_of(self, manager: str) -> Role:
+        packs = (_built_in(_EVERY_KIND), *self.packs)
+        for key, role in (("appliers", Role.APPLIER), ("controllers", Role.CONTROLLER)):
+            if any(paths.fits(name, manager) for pack in packs for name in list_at(pack.data, "managers", key)):
+                return role
+        return Role.PERSON

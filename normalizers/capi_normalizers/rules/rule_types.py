@@ -1,0 +1,144 @@
+"""A parsed rule: one type for each `type` that a pack may write. docs/rules.md says what each one explains."""
+
+from collections.abc import Mapping
+from enum import StrEnum
+from typing import NamedTuple, TypeVar
+
+from ..model.objects import GroupKind
+from ..model.paths import Path
+from ..model.values import Json
+from .comparators import Comparator
+from .conversions import Conversion
+from .rule import EffectName, Rule
+
+ANY_KIND = ("*", "*")
+ANYTHING = "${*}"
+Patterns = tuple[Json, ...]
+"""A choice of content patterns (see `engine.patterns`)."""
+
+
+class Side(StrEnum):
+    DESIRED = "desired"
+    LIVE = "live"
+
+
+class Rewrite(StrEnum):
+    """Whether `normalize` may use a rule offline."""
+
+    NEVER = "never"
+    OPT_IN = "opt-in"
+    ALWAYS = "always"
+
+
+class Order(StrEnum):
+    ANY = "any"
+    KEPT = "kept"
+
+
+class Expectation(NamedTuple):
+    """That one side has a value at a path which holds one of the patterns; or, if not `wanted`, that it has none."""
+
+    side: Side
+    path: str
+    patterns: Patterns
+    wanted: bool = True
+
+
+class Test(NamedTuple):
+    """A call of one of `engine.predicates`."""
+
+    name: str
+    arguments: Mapping[str, str]
+
+
+class Scope(NamedTuple):
+    """Where and when a rule applies. `kinds` maps each kind to the roots from which `paths` start."""
+
+    kinds: Mapping[GroupKind, tuple[Path, ...]]
+    paths: tuple[Path, ...]
+    versions: tuple[str, ...] = ()
+    expectations: tuple[Expectation, ...] = ()
+    test: Test | None = None
+
+    @property
+    def is_conditional(self) -> bool:
+        return bool(self.versions or self.expectations or self.test)
+
+    def roots(self, kind: GroupKind) -> tuple[Path, ...]:
+        return self.kinds.get(kind) or self.kinds.get(ANY_KIND) or ()
+
+    def covers(self, version: str) -> bool:
+        return not self.versions or version in self.versions
+
+
+class Equivalent(NamedTuple):
+    rule: Rule
+    scope: Scope
+    comparator: Comparator | None
+    aliases: Mapping[str, str]
+    rewrite: Rewrite
+
+
+class Keyed(NamedTuple):
+    rule: Rule
+    scope: Scope
+    keys: tuple[tuple[str, ...], ...]
+    order: Order
+    within: tuple[str, ...]
+    """Even under Order.ANY, order counts among the items that agree in these fields."""
+
+
+class Filled(NamedTuple):
+    rule: Rule
+    scope: Scope
+    values: Patterns | None
+    blanks: Patterns
+    despite_owner: bool
+
+
+class Added(NamedTuple):
+    rule: Rule
+    scope: Scope
+    items: Patterns
+    unique: tuple[str, ...]
+    despite_owner: bool
+
+
+class Omitted(NamedTuple):
+    rule: Rule
+    scope: Scope
+    values: Patterns | None
+    """None stands for Go's zeros."""
+    rewrite: Rewrite
+
+
+class Significant(NamedTuple):
+    rule: Rule
+    scope: Scope
+
+
+class Delegated(NamedTuple):
+    rule: Rule
+    scope: Scope
+    values: Patterns | None
+
+
+class Moved(NamedTuple):
+    rule: Rule
+    scope: Scope
+    targets: tuple[Path, ...]
+    """The new place of each of the scope's paths."""
+    between: tuple[str, ...]
+    """The old and the new API version; empty for a move that a webhook makes within one version."""
+    conversion: Conversion
+
+
+class Impact(NamedTuple):
+    rule: Rule
+    scope: Scope
+    effect: EffectName
+    replicas: tuple[Path, ...]
+
+
+TypedRule = Equivalent | Keyed | Filled | Added | Omitted | Significant | Delegated | Moved | Impact
+OfType = TypeVar("OfType", bound=TypedRule)

@@ -1,0 +1,1 @@
+"""What CRDs and Go types say about a kind."""

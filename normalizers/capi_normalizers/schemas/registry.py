@@ -1,0 +1,149 @@
+"""What a kind's schema says: list keys, sets, defaults and types. Bundled facts load per kind, on demand."""
+
+import json
+import os
+from collections.abc import Callable
+from functools import cache
+
+from ..model.objects import CRD, Context, GroupKind
+from ..model.values import ABSENT, Json, Object
+from . import from_openapi
+
+FOLDER = os.path.join(os.path.dirname(__file__), "data")
+METADATA = ("meta", "ObjectMeta")
+
+
+class Node:
+    """The facts about one place in an object.
+
+    `plain` names the fields whose Go type is no pointer, so that a zero there means the same as absence.
+    `dropped` names those of them that Go also leaves out when it writes the object back.
+    """
+
+    def __init__(self, facts: Object) -> None:
+        self.type: str = facts.get("type", "")
+        self.keys: tuple[str, ...] = tuple(facts.get("keys", ()))
+        self.is_set: bool = facts.get("set", False)
+        self.merges = bool(self.keys) or self.is_set
+        self.atomic: bool = facts.get("atomic", self.type == "array" and not self.merges)
+        self.opaque: bool = facts.get("opaque", False)
+        self.quantity: bool = facts.get("quantity", False)
+        self.default: Json = facts.get("default", ABSENT)
+        self.dropped: frozenset[str] = frozenset(facts.get("dropped", ()))
+        self.plain: frozenset[str] = self.dropped.union(facts.get("plain", ()))
+        self.fields: dict[str, Node] = {}
+        self.values: Node | None = None
+        self.items: Node | None = None
+
+    def field(self, name: str) -> "Node":
+        return self.fields.get(name) or self.values or self._unknown()
+
+    def item(self) -> "Node":
+        return self.items or self._unknown()
+
+    def _unknown(self) -> "Node":
+        return OPAQUE if self.opaque else UNKNOWN
+
+
+UNKNOWN = Node({})
+OPAQUE = Node({"opaque": True})
+
+
+def file_name(kind: GroupKind) -> str:
+    return f"{kind[1]}.{kind[0] or 'core'}.json"
+
+
+@cache
+def _bundled_files() -> frozenset[str]:
+    return frozenset(os.listdir(FOLDER))
+
+
+def bundled_facts(kind: GroupKind) -> Object:
+    """The generated facts of a kind, or an empty mapping."""
+    return _read(name) if (name := file_name(kind)) in _bundled_files() else {}
+
+
+@cache
+def _read(name: str) -> Object:
+    with open(os.path.join(FOLDER, name), "rb") as file:
+        return json.load(file)  # type: ignore[no-any-return]
+
+
+def _link(table: list[Object], root: int, share: bool) -> Node:
+    made: dict[int, Node] = {}
+
+    def build(index: int) -> Node:
+        if share and index in made:
+            return made[index]
+        facts = table[index]
+        node = made[index] = Node(facts)
+        node.fields = {name: build(inner) for name, inner in facts.get("fields", {}).items()}
+        node.values = build(facts["values"]) if "values" in facts else None
+        node.items = build(facts["items"]) if "items" in facts else None
+        return node
+
+    return build(root)
+
+
+def _with_metadata(root: Node) -> Node:
+    root.fields["metadata"] = bundled(METADATA, "v1") or UNKNOWN
+    return root
+
+
+def bundled(kind: GroupKind, version: str) -> Node | None:
+    return _linked(kind, version) if version in bundled_facts(kind).get("versions", ()) else None
+
+
+@cache
+def _linked(kind: GroupKind, version: str) -> Node:
+    facts = bundled_facts(kind)
+    root = _link(facts["nodes"], facts["versions"][version], share=True)
+    return root if kind == METADATA else _with_metadata(root)
+
+
+def _keep_go_facts(node: Node, known: Node) -> None:
+    """A CRD cannot say which fields are pointers, so that part of the bundled facts outlives an override."""
+    node.plain, node.dropped = known.plain, known.dropped
+    for name in node.fields.keys() & known.fields.keys():
+        _keep_go_facts(node.fields[name], known.fields[name])
+    for inner, known_inner in ((node.values, known.values), (node.items, known.items)):
+        if inner and known_inner:
+            _keep_go_facts(inner, known_inner)
+
+
+class Schemas:
+    """Bundled facts, overridden by CRDs. `crds` is called once, when a custom kind is first looked up."""
+
+    def __init__(self, crds: Callable[[], list[Object]] = list) -> None:
+        self._crds = cache(lambda: {from_openapi.crd_kind(crd): crd for crd in crds()})
+        self._facts = cache(lambda kind: from_openapi.crd_facts(self._crds()[kind]))
+        self._from_crds: dict[tuple[GroupKind, str], Node] = {}
+
+    @classmethod
+    def of(cls, context: Context, crds: list[Object]) -> "Schemas":
+        """The cluster's CRD wins over Git's, since it is the one in force; one given outright wins over both."""
+        return cls(lambda: [*context.desired.all(CRD).values(), *context.live.all(CRD).values(), *crds])
+
+    def definitions(self) -> list[Object]:
+        """The CRD in force for each kind that has one among the inputs."""
+        return list(self._crds().values())
+
+    def _facts_of(self, kind: GroupKind) -> Object:
+        return self._facts(kind) if "." in kind[0] and kind in self._crds() else {}
+
+    def find(self, kind: GroupKind, version: str) -> Node | None:
+        facts = self._facts_of(kind)
+        if version not in facts.get("versions", ()):
+            return bundled(kind, version)
+        if (kind, version) not in self._from_crds:
+            root = _link(facts["nodes"], facts["versions"][version], share=False)
+            _keep_go_facts(root, bundled(kind, version) or UNKNOWN)
+            self._from_crds[kind, version] = _with_metadata(root)
+        return self._from_crds[kind, version]
+
+    def root(self, kind: GroupKind, version: str) -> Node:
+        return self.find(kind, version) or _with_metadata(Node({}))
+
+    def namespaced(self, kind: GroupKind) -> bool | None:
+        """Whether objects of the kind live in a namespace, or None if nothing says."""
+        return (self._facts_of(kind) or bundled_facts(kind)).get("namespaced")

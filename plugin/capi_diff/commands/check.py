@@ -1,0 +1,35 @@
+"""`capi-diff check`."""
+
+from capi_normalizers.checks import run as checks
+from capi_normalizers.checks.remarks import Level, Remark
+from capi_normalizers.drift.compare import Comparison
+
+from ..cluster.scope import Scope
+from ..config.settings import TextOrJson
+from ..inputs.manifests import Reader, Repeat
+from ..reports import check_report
+from ..system import console
+from ..system.console import Colour, Outcome
+from . import session
+
+
+def run(request: session.Request, output: TextOrJson, color: Colour) -> Outcome:
+    reader = request.setup.reader
+    found = remarks(session.compared(request._replace(scope=Scope(controllers=True))), reader)
+    if output is TextOrJson.JSON:
+        text = check_report.as_json(found, reader.warnings)
+    else:
+        text = check_report.as_text(found, console.painter(color))
+    return Outcome(text, int(any(remark.level is Level.FINDING for remark in found)), console.warned(reader.warnings))
+
+
+def remarks(comparison: Comparison, reader: Reader) -> list[Remark]:
+    """The library's remarks, after those that only the text of the input shows."""
+    first_of_each_object = {repeat.identity: repeat for repeat in reversed(reader.repeats)}
+    return [*map(_duplicate_key, first_of_each_object.values()), *checks.remarks(comparison)]
+
+
+def _duplicate_key(repeat: Repeat) -> Remark:
+    cause = f"{repeat.where}: the duplicate key {repeat.key!r} overrides an earlier one, which is lost"
+    fix = "put `---` between two objects, or remove one of the keys"
+    return Remark(Level.FINDING, "duplicate-key", repeat.identity, cause, fix)

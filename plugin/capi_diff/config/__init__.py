@@ -1,0 +1,1 @@
+"""Settings: an option, else its variable, else the default."""

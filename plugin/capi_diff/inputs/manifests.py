@@ -1,0 +1,211 @@
+"""Reading Kubernetes objects from files, folders and standard input."""
+
+import json
+import os
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from capi_normalizers import Identity, ManifestError
+from capi_normalizers.kubeyaml import reader as yaml_reader
+from capi_normalizers.kubeyaml.reader import Document
+from capi_normalizers.model import objects
+from capi_normalizers.model.values import Json, Location, Object, dig, same, text_at
+from capi_normalizers.ownership import gitops_markers
+
+STDIN = "-"
+KUSTOMIZATIONS = ("kustomization.yaml", "kustomization.yml", "Kustomization")
+_EXTENSIONS = (".yaml", ".yml", ".json")
+_TYPE_NAME = re.compile(r"(?:[A-Za-z0-9][A-Za-z0-9.-]*/)?[A-Za-z0-9-]*")
+
+
+class Source(NamedTuple):
+    name: str
+    text: str
+    encoding: str
+
+
+class Entry(NamedTuple):
+    """An object and where it stands."""
+
+    value: Object
+    file: str
+    line: int
+    inside: Location = ()
+    """Its place in its document, if that is a List."""
+
+    @property
+    def where(self) -> str:
+        return f"{self.file}:{self.line}"
+
+
+class Repeat(NamedTuple):
+    """A mapping key that overrode an earlier one."""
+
+    where: str
+    key: str
+    identity: Identity
+
+
+class Reader:
+    """Reads inputs, and holds their total size to a limit."""
+
+    def __init__(self, limit: int) -> None:
+        self.limit = self._room = limit
+        self._has_read_stdin = False
+        self.warnings: list[str] = []
+        self.repeats: list[Repeat] = []
+
+    def data(self, path: str) -> bytes:
+        if path == STDIN and self._has_read_stdin:
+            raise ManifestError("standard input is named twice; give the other input as a file")
+        if path == STDIN and os.isatty(0):
+            raise ManifestError("no input; name files or folders, or pipe manifests in")
+        self._has_read_stdin |= path == STDIN
+        chunks = []
+        with open(0 if path == STDIN else path, "rb", buffering=0, closefd=path != STDIN) as file:
+            while chunk := file.read(2**16):
+                chunks.append(chunk)
+                self._room -= len(chunk)
+                if self._room < 0:
+                    limit = f"{self.limit:,} bytes"
+                    raise ManifestError(
+                        f"{_shown(path)}: the input is past the limit of {limit}; raise it with --max-input"
+                    )
+        return b"".join(chunks)
+
+    def sources(self, path: str) -> Iterator[Source]:
+        """A file, or the manifests in a folder. A folder that needs rendering is an error."""
+        for file in _files(path) if os.path.isdir(path) and path != STDIN else [path]:
+            yield decode(self.data(file), _shown(file))
+
+    def documents(self, source: Source) -> Iterator[tuple[Document, list[Entry]]]:
+        for document in yaml_reader.read(source.text, source.name):
+            entries = list(_entries(document, source.name))
+            for line, key in document.duplicates if entries else ():
+                owner = next((entry for entry in reversed(entries) if entry.line <= line), entries[0])
+                self.repeats.append(Repeat(f"{source.name}:{line}", key, objects.identify(owner.value)))
+            if document.dropped_tail:
+                self.warnings.append(f"{source.name}:{document.line}: as in kubectl, the text after `...` is ignored")
+            yield document, entries
+
+    def entries(self, paths: Sequence[str]) -> list[Entry]:
+        sources = (source for path in paths for source in self.sources(path))
+        return [entry for source in sources for _, entries in self.documents(source) for entry in entries]
+
+    def desired(self, paths: Sequence[str] | None) -> list[Object]:
+        entries = self.entries(paths or [STDIN])
+        if not entries:
+            raise no_objects(paths or [STDIN])
+        named = [entry for entry in entries if text_at(entry.value, "metadata", "name")]
+        self.warnings += [
+            f"{e.where}: not compared: a hook with a generated name" for e in entries if _unnamed(e.value)
+        ]
+        return distinct(named, allow_copies=False)
+
+    def live(self, paths: Sequence[str]) -> list[Object]:
+        entries = self.entries(paths)
+        if not entries:
+            self.warnings.append("the live input holds no object, so every object counts as missing")
+        return distinct(entries, allow_copies=True)
+
+
+def no_objects(paths: Sequence[str]) -> ManifestError:
+    return ManifestError(f"{', '.join(map(_shown, paths))}: no Kubernetes object in the input; did the renderer fail?")
+
+
+def decode(data: bytes, name: str) -> Source:
+    encoding = json.detect_encoding(data)
+    try:
+        return Source(name, data.decode(encoding), encoding)
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise ManifestError(f"{name}:{line}: the text is not valid {error.encoding}; save the file as UTF-8") from None
+
+
+def _shown(path: str) -> str:
+    return "<stdin>" if path == STDIN else path
+
+
+def _files(folder: str, above: tuple[str, ...] = ()) -> Iterator[str]:
+    real = os.path.realpath(folder)
+    if real in above:
+        return
+    names = sorted(name for name in os.listdir(folder) if not name.startswith("."))
+    for marker, command in ((KUSTOMIZATIONS, "kustomize build"), (("Chart.yaml",), "helm template")):
+        for name in set(marker).intersection(names):
+            raise ManifestError(f"{folder} holds a {name}; render it first, and pipe `{command}` into capi-diff")
+    for path in (os.path.join(folder, name) for name in names):
+        if os.path.isdir(path):
+            yield from _files(path, (*above, real))
+        elif is_manifest(path):
+            yield path
+
+
+def is_manifest(path: str) -> bool:
+    return path.lower().endswith(_EXTENSIONS) and not os.path.basename(path).startswith(".")
+
+
+def holds_objects(source: Source) -> bool:
+    """Whether a file is plain manifests, and not a template, a kustomization or some other tool's YAML."""
+    try:
+        return any(list(_entries(document, "")) for document in yaml_reader.read(source.text, ""))
+    except ManifestError:
+        return False
+
+
+def _entries(document: Document, name: str) -> Iterator[Entry]:
+    value = document.value
+    is_list = isinstance(value, dict) and "items" in value and isinstance(value["items"], list | None)
+    if not is_list or (text_at(value, "metadata", "name") and not text_at(value, "kind").endswith("List")):
+        yield _checked(Entry(value, name, document.line))
+        return
+    items = value["items"] or []
+    for index, item in enumerate(items):
+        line = document.item_lines[index] if len(document.item_lines) == len(items) else document.line
+        yield _checked(Entry(typed(item, value), name, line, ("items", index)))
+
+
+def typed(item: Json, listing: Object) -> Json:
+    """The API server leaves the kind out of the items of a list such as a DeploymentList."""
+    kind = text_at(listing, "kind").removesuffix("List")
+    if isinstance(item, dict) and kind and "kind" not in item and "apiVersion" not in item:
+        return {"apiVersion": listing.get("apiVersion"), "kind": kind, **item}
+    return item
+
+
+def _unnamed(obj: Object) -> bool:
+    return not text_at(obj, "metadata", "name")
+
+
+def _checked(entry: Entry) -> Entry:
+    obj = entry.value
+    where = entry.where + (f" (item {int(entry.inside[1]) + 1})" if entry.inside else "")
+    if not isinstance(obj, dict):
+        found = "a list" if isinstance(obj, list) else "plain text or a number"
+        raise ManifestError(f"{where}: not a Kubernetes object: expected a mapping, and found {found}")
+    if text_at(obj, "apiVersion").startswith("kustomize.config.k8s.io/"):
+        raise ManifestError(
+            f"{where}: this is a kustomization; render it first, and pipe `kustomize build` into capi-diff"
+        )
+    for location in (("apiVersion",), ("kind",), ("metadata", "name"), ("metadata", "namespace")):
+        value, field = dig(obj, *location), ".".join(location)
+        if isinstance(value, int | float | list | dict):
+            raise ManifestError(f"{where}: {field} must be a string; quote it")
+        if len(location) == 1 and isinstance(value, str) and not _TYPE_NAME.fullmatch(value):
+            raise ManifestError(f"{where}: not a Kubernetes object: its {field} holds characters that none can")
+        optional = location[-1] == "namespace" or (location[-1] == "name" and gitops_markers.is_hook(obj))
+        if not text_at(obj, *location) and not optional:
+            raise ManifestError(f"{where}: not a Kubernetes object: it has no {field}")
+    return entry
+
+
+def distinct(entries: Sequence[Entry], allow_copies: bool) -> list[Object]:
+    """The objects, each once. Two live inputs may overlap, as long as they agree."""
+    seen: dict[Identity, Entry] = {}
+    for entry in entries:
+        identity = objects.identify(entry.value)
+        first = seen.setdefault(identity, entry)
+        if first is not entry and not (allow_copies and first.file != entry.file and same(first.value, entry.value)):
+            raise ManifestError(f"{entry.where}: {identity} stands twice; the first is at {first.where}")
+    return [entry.value for entry in seen.values()]

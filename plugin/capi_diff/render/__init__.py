@@ -1,0 +1,1 @@
+"""From a kustomization, a chart or a folder to manifests."""

@@ -1,0 +1,1 @@
+"""The narrowest host configuration that silences what is explained."""

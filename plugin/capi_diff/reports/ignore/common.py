@@ -1,0 +1,89 @@
+"""What the hosts' ignore rules have in common: which noise may get one, and how they are printed."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from capi_normalizers import Finding, Result, format_path
+from capi_normalizers.drift import noise as noise_records
+from capi_normalizers.drift.compare import Compared, Comparison
+from capi_normalizers.drift.noise import Noise
+from capi_normalizers.kubeyaml import writer
+from capi_normalizers.model.paths import Path
+from capi_normalizers.model.values import Object, same
+from capi_normalizers.rules.rule import RuleType
+
+from ...system.console import inert
+from .. import redact
+
+
+class Refusal(Exception):
+    """Why a difference gets no rule, and what to do instead."""
+
+
+class Entry(NamedTuple):
+    text: str
+    could_hide: str
+
+
+class Host(NamedTuple):
+    header: str
+    key: str
+    entries_key: str
+    target: Callable[[Result], Object]
+    entry: Callable[[Noise], Entry]
+    """Raises Refusal."""
+
+
+class _Drift:
+    """An object's drift, by the paths at which a rule would hide it."""
+
+    def __init__(self, findings: tuple[Finding, ...]) -> None:
+        self._beneath: dict[Path, Finding] = {}
+        self._moving_items_of: dict[Path, Finding] = {}
+        for finding in reversed(findings):
+            self._beneath |= {finding.path[:depth]: finding for depth in range(1, len(finding.path) + 1)}
+            if not isinstance(finding.path[-1], str):
+                self._moving_items_of[finding.path[:-1]] = finding
+            if finding.is_order:
+                self._moving_items_of[finding.path] = finding
+
+    def hidden_at(self, path: Path) -> Finding | None:
+        lists_by_index = (path[:depth] for depth, step in enumerate(path) if isinstance(step, int))
+        return self._beneath.get(path) or next(filter(None, map(self._moving_items_of.get, lists_by_index)), None)
+
+
+def _vet(noise: Noise, one: Compared, drift: _Drift) -> None:
+    plain, shown = noise.finding, redact.finding(noise.finding, one)
+    if shown.path != plain.path or not same([shown.desired, shown.live], [plain.desired, plain.live]):
+        raise Refusal("a rule would have to quote a secret. Run normalize, or change the value in Git.")
+    if noise.rule.type is RuleType.MOVED:
+        raise Refusal("the cluster keeps the value in another field. Write that field in Git.")
+    if hidden := drift.hidden_at(plain.path):
+        raise Refusal(f"it would hide the real drift at {format_path(redact.finding(hidden, one).path)}. Sync first.")
+
+
+def render(comparison: Comparison, host: Host) -> tuple[str, list[str]]:
+    """The configuration, and a note on each refusal."""
+    body: list[str] = []
+    refusals: list[str] = []
+    for result in (result for result in comparison.report.objects if result.explained):
+        drift, comments = _Drift(result.drift), dict[str, tuple[str, str]]()
+        for noise in noise_records.of(comparison.judgement(result.identity)):
+            try:
+                _vet(noise, comparison.compared[result.identity], drift)
+                text, risk = host.entry(noise)
+                comments.setdefault(text, (f"Why: {noise.rule.reason} ({noise.rule.id})", f"Could hide: {risk}"))
+            except Refusal as refusal:
+                refusals.append(
+                    f"no rule for {result.identity} {redact.text(format_path(noise.finding.path))}: {refusal}"
+                )
+        if comments:
+            body += [*writer.lines([host.target(result)]), f"  {host.entries_key}:"]
+        for text, notes in comments.items():
+            body += [*(f"  # {inert(note)}" for note in notes), f"  - {_quoted(text)}"]
+    head = [f"# {inert(line)}" for line in (*host.header.splitlines(), *refusals)]
+    return "\n".join([*head, f"{host.key}:" + ("" if body else " []"), *body]) + "\n", refusals
+
+
+def _quoted(text: str) -> str:
+    return "'" + text.replace("'", "''") + "'" if text.isprintable() else writer.quoted(text)

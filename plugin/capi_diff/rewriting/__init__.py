@@ -1,0 +1,1 @@
+"""Edits to manifests, made in their own text."""

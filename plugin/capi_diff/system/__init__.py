@@ -1,0 +1,1 @@
+"""The streams, child processes and the file system."""
