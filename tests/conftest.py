@@ -4,16 +4,7 @@ import sys
 import pytest
 
 import apiserver
-from support import capi_diff, require, save
-
-CRDS = [
-    (("infrastructure.cluster.x-k8s.io", "AWSCluster"), "v1beta2"),
-    (("infrastructure.cluster.x-k8s.io", "AWSMachineTemplate"), "v1beta2"),
-    (("cluster.x-k8s.io", "MachineDeployment"), "v1beta1"),
-    (("cluster.x-k8s.io", "Cluster"), "v1beta2"),
-    (("cluster.x-k8s.io", "ClusterClass"), "v1beta2"),
-    (("controlplane.cluster.x-k8s.io", "KubeadmControlPlaneTemplate"), "v1beta2"),
-]
+from support.programs import capi_diff, save
 
 
 def pytest_configure():
@@ -22,15 +13,6 @@ def pytest_configure():
         del os.environ[name]
     os.environ["KUBECONFIG"] = os.devnull
     os.environ["PATH"] = os.path.dirname(sys.executable) + os.pathsep + apiserver.search_path()
-
-
-@pytest.fixture(scope="session")
-def server():
-    require("etcd", "kube-apiserver", "kubectl")
-    with apiserver.running() as running:
-        running.install([apiserver.crd_from_facts(*crd) for crd in CRDS])
-        running.kubectl("create", "namespace", "fleet")
-        yield running
 
 
 @pytest.fixture

@@ -39,7 +39,7 @@ class Operation(NamedTuple):
 def operations(judged: Judgement, as_stored: bool = True) -> list[Operation]:
     """Guards first, then field edits, then list edits from the inside out, so that every index holds when used.
 
-    Without `as_stored` they are for the live object in Git's shape, where a value that a webhook moved is at Git's path.
+    Without `as_stored` they are for the live object in Git's shape, with what a webhook moved back at Git's path.
     """
     guards: dict[Location, Operation] = {}
     edits: dict[Location, Operation] = {}

@@ -1,6 +1,6 @@
 """The facts about one difference that the tables of `verdicts` ask for: rules and history, taken together."""
 
-from ..model.values import ABSENT, leaves
+from ..model.values import ABSENT, leaves, same
 from ..ownership.managers import Role
 from ..rules import rule as engine_rules
 from ..rules.rule import Rule
@@ -44,7 +44,7 @@ def fill_over_blank(cursor: Cursor) -> Rule | None:
 
 def fill_over_former_blank(cursor: Cursor) -> Rule | None:
     applied = history.applied(cursor)
-    return None if applied is ABSENT else explainers.filled(cursor, applied)
+    return None if applied is ABSENT or same(applied, cursor.live) else explainers.filled(cursor, applied)
 
 
 def default_that_returns(cursor: Cursor) -> Rule | None:

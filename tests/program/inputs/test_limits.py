@@ -1,0 +1,58 @@
+"""Input that is too large or too deep."""
+
+import resource
+
+import pytest
+
+from capi_normalizers.kubeyaml import reader
+from support.objects import CONFIG_MAP, make
+from support.programs import capi_diff
+
+HEAD = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: shop, namespace: fleet}\n"
+
+
+SECOND = make(CONFIG_MAP, {"data": {"a": "b"}}, "second")
+
+
+def cap_memory():
+    resource.setrlimit(resource.RLIMIT_AS, (2 * 10**9, 2 * 10**9))
+
+
+def bomb(first, step):
+    return (
+        HEAD
+        + f"a0: &a0 {first}\n"
+        + "".join(f"a{n + 1}: &a{n + 1} {step.replace('X', f'*a{n}')}\n" for n in range(250))
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "says"),
+    [
+        (HEAD + "a: " + "[" * 100_000, "nesting"),
+        ('{"a":' * 100_000, "nesting"),
+        ('{"a":' * 201 + "1" + "}" * 201, "nesting"),
+        (bomb("[]", "[X]"), "nesting"),
+        (bomb("[x]", "[X, X, X, X]"), "aliases expand"),
+        (bomb("{x: 1}", "{<<: [X, X], b: X, c: X}"), "aliases expand"),
+        (HEAD + f"a: &a {'x' * 2**20}\nb: [{'*a, ' * 5000}]", "aliases expand"),
+        (HEAD + "a: &a [*a]", "no finished anchor"),
+    ],
+    ids=["flow", "json", "json-201", "alias-depth", "alias-nodes", "merge", "alias-characters", "cycle"],
+)
+def test_past_a_limit_is_a_failure_under_a_memory_cap(diff, text, says):
+    assert says in diff([text], [SECOND], status=2, preexec_fn=cap_memory).stderr
+
+
+def test_endless_input_stops_at_the_size_limit():
+    done = capi_diff("diff", "/dev/zero", "--live", "/dev/null", status=2, preexec_fn=cap_memory)
+    assert "past the limit of 536,870,912 bytes" in done.stderr
+    assert "1,024 bytes" in capi_diff("diff", "/dev/zero", "--live", "/dev/null", "--max-input=1Ki", status=2).stderr
+
+
+@pytest.mark.parametrize("output", ["text", "unified", "json", "patch", "markdown"])
+def test_the_deepest_input_that_is_allowed_is_compared(diff, output):
+    def nested(leaf):
+        return [HEAD + "a: " + "{a: " * (reader.MAX_DEPTH - 1) + leaf + "}" * (reader.MAX_DEPTH - 1)]
+
+    assert "deepest" in diff(nested("deepest"), nested("other"), "-o", output, status=1).stdout

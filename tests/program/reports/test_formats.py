@@ -1,0 +1,130 @@
+"""The output formats: their shape, and what they keep inert."""
+
+import os
+import pty
+import subprocess
+from collections import Counter
+
+import pytest
+from markdown_it import MarkdownIt
+
+import example_fleet
+from capi_diff.reports import line_diff, markdown
+from support.objects import (
+    CLUSTER,
+    CONFIG_MAP,
+    make,
+)
+from support.places import ROOT
+from support.programs import FORMATS, capi_diff
+
+EXAMPLE = ("diff", ROOT / "examples/subnets/desired.yaml", "--live", ROOT / "examples/subnets/live.yaml")
+
+
+each_format = pytest.mark.parametrize("output", FORMATS)
+
+
+@each_format
+def test_the_example_matches_its_golden_file(output):
+    expected = (ROOT / f"tests/golden/subnets.{output}.golden").read_text()
+    assert capi_diff(*EXAMPLE, "-o", output, status=1).stdout == expected
+
+
+@pytest.mark.parametrize("output", ["text", "unified", "json", "markdown"])
+def test_explain_gives_value_rule_reason_and_source(output):
+    text = capi_diff(*EXAMPLE, "-o", output, "--explain").stdout
+    assert all(
+        part in text for part in ("rtb-a1", "aws/subnet-fields", "CAPA looks each subnet up", "network/subnets.go")
+    )
+
+
+@pytest.mark.parametrize(
+    ("env", "coloured"), [({}, True), ({"NO_COLOR": "1"}, False), ({"CAPI_DIFF_COLOR": "never"}, False)]
+)
+def test_colour_on_a_terminal(env, coloured):
+    ours, theirs = pty.openpty()
+    subprocess.run(["capi-diff", *EXAMPLE], stdout=theirs, env=os.environ | {"TERM": "xterm"} | env)
+    assert (b"\x1b[" in os.read(ours, 4096)) == coloured
+
+
+def test_a_multi_line_string_gets_a_line_diff(diff):
+    def config(word):
+        return [make(CONFIG_MAP, {"data": {"init": "".join(f"line {word if n == 50 else n}\n" for n in range(100))}})]
+
+    text = diff(config("new"), config("old")).stdout
+    assert "-line old" in text and "+line new" in text and "line 49" in text and "line 10" not in text
+
+
+@pytest.mark.parametrize("changed", [lambda n: n % 2, lambda n: n == 10_000, lambda n: True])
+@pytest.mark.parametrize("line", [str, lambda n: "same"])
+def test_a_line_diff_of_20000_lines_marks_each_change(changed, line):
+    live = [line(n) for n in range(20_000)]
+    desired = [f"new {n}" if changed(n) else text for n, text in enumerate(live)]
+    rows = list(line_diff.hunks(live, desired))
+    added, removed = (Counter(row[1:] for row in rows if row[0] == sign) for sign in "+-")
+    assert Counter(live) - removed + added == Counter(desired)
+    assert removed.keys() - {"same"} == set(live) - set(desired) - {"same"}
+
+
+HOSTILE = "\x1b[2J\x9b\u202e\x7f\r\n</code></summary><img src=x>```\n````|[a](b) @all `x` **b** \\"
+
+
+def hostile(value):
+    return [make(CLUSTER, {"spec": {HOSTILE: value, "one": value.replace("\n", "")}}, HOSTILE, namespace=HOSTILE)]
+
+
+@each_format
+def test_nothing_in_the_input_acts_on_a_terminal(diff, output):
+    done = diff(hostile(HOSTILE), hostile("old"), "-o", output, "--explain", status=1)
+    assert (done.stdout + done.stderr).replace("\n", "").isprintable()
+
+
+def test_users_text_stays_text_in_markdown(diff):
+    html = (
+        MarkdownIt("commonmark").enable("table").render(diff(hostile(HOSTILE), hostile("old"), "-o", "markdown").stdout)
+    )
+    assert not [tag for tag in ("<img", "<a ", "<strong>") if tag in html]
+    assert html.count("<td") == 3 + 2 * 4 and html.count("</summary>") == 1
+
+
+def test_a_fleet_with_one_upgrade_reads_on_one_screen(diff):
+    lines = diff(*example_fleet.sides(), status=1).stdout.splitlines()
+    assert len(lines) <= 30 and max(map(len, lines)) <= 120
+    assert (
+        lines[0].startswith("197 clusters: ")
+        and lines[1].endswith("; 3 clusters differ")
+        and "v1.32.4 -> v1.33.1" in lines[2]
+        and "1,182 machines" in lines[3]
+    )
+    assert diff(*example_fleet.sides(), "--no-fold").stdout.count("spec.topology.version:") == 200
+
+
+def test_markdown_fits_a_comment_and_keeps_its_summary(diff):
+    def side(word):
+        return [
+            make(CLUSTER, {"spec": {f"f{k}": f"{word}-{n}-\u2603" * 20 for k in range(5)}}, f"c{n}") for n in range(300)
+        ]
+
+    text = diff(side("new"), side("old"), "-o", "markdown").stdout
+    assert len(text.encode()) <= markdown.LIMIT and text.startswith("### capi-diff: 300 objects: 300 drifted")
+    assert "did not fit" in text and text.count("<details>") == text.count("</details>") > 0
+
+
+def test_fail_on_gates_by_effect(diff):
+    diff(*example_fleet.sides(), "--fail-on", "rollout,delete", status=1)
+    diff(*example_fleet.sides(), "--fail-on", "delete", status=0)
+    diff(*example_fleet.sides(), "--fail-on", "rolout", status=2)
+    assert "add unknown to --fail-on" in capi_diff(*EXAMPLE, "--fail-on=delete", status=0).stderr
+    capi_diff(*EXAMPLE, "--fail-on=delete,unknown", status=1)
+
+
+def test_a_changed_class_lists_the_clusters_that_it_reaches(diff):
+    def used(name):
+        body = f"{{spec: {{controlPlane: {{machineInfrastructure: {{templateRef: {{name: {name}}}}}}}}}}}"
+        return make("cluster.x-k8s.io/v1beta2 ClusterClass", body, "big")
+
+    users = [
+        make(CLUSTER, f"{{spec: {{topology: {{classRef: {{name: {c}}}}}}}}}", name)
+        for name, c in (("a", "big"), ("b", "small"))
+    ]
+    assert "reaches 1 Cluster: fleet/a" in diff([used("new")], [used("old"), *users]).stdout

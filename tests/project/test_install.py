@@ -1,0 +1,39 @@
+"""Installing from a wheel and from Git."""
+
+import re
+import sys
+
+import pytest
+
+from support.places import ROOT
+from support.programs import require, run
+
+
+@pytest.fixture(scope="module")
+def checkout(tmp_path_factory):
+    """A repository of what the Dockerfile copies, which proves that list complete too."""
+    require("git")
+    home = tmp_path_factory.mktemp("checkout")
+    for names in re.findall(r"^COPY (.*) /src", (ROOT / "Dockerfile").read_text(), re.MULTILINE):
+        run("cp", "-R", *names.split(), home, cwd=ROOT, status=0)
+    run(
+        "sh",
+        "-c",
+        "git init -q && git add . && git -c user.name=a -c user.email=a@example.com commit -qm a",
+        cwd=home,
+        status=0,
+    )
+    return home
+
+
+@pytest.mark.parametrize("source", ["wheel", "git"])
+def test_installed_outside_the_checkout_it_runs_the_main_job(checkout, tmp_path, source):
+    run(sys.executable, "-m", "venv", tmp_path / "env", status=0)
+    pip, target = tmp_path / "env/bin/pip", f"git+file://{checkout}"
+    if source == "wheel":
+        run(pip, "wheel", "--no-deps", "-w", tmp_path, checkout, status=0)
+        (target,) = tmp_path.glob("*.whl")
+    run(pip, "install", target, status=0)
+    example = (ROOT / "examples/subnets/desired.yaml", "--live", ROOT / "examples/subnets/live.yaml")
+    done = run(tmp_path / "env/bin/capi-diff", "diff", *example, cwd=tmp_path, status=1)
+    assert done.stdout == (ROOT / "tests/golden/subnets.text.golden").read_text()

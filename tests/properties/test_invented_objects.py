@@ -1,0 +1,60 @@
+"""Properties over objects that are drawn from the bundled schemas."""
+
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from capi_diff.commands import session
+from capi_diff.inputs.manifests import Source
+from capi_diff.rewriting import documents
+from capi_normalizers import compare, normalize
+from capi_normalizers.knowledge import Knowledge
+from capi_normalizers.model.values import clone, same
+from support.invented import CATALOG, VERSIONED_KINDS, objects_of, scrambled
+from support.objects import applied_as, dump, load, make
+from support.promises import check_normalize, check_patch, hidden_edits, verdicts
+
+each_kind = pytest.mark.parametrize("kind", VERSIONED_KINDS)
+
+
+@each_kind
+@given(data=st.data())
+def test_an_object_equals_itself_and_no_single_edit_is_hidden(kind, data):
+    obj = data.draw(objects_of(kind))
+    live = applied_as(obj, obj)
+    assert verdicts(compare([obj], [live], catalog=CATALOG)) == []
+    assert list(hidden_edits(obj, live)) == []
+
+
+def with_keys_reversed(value):
+    if isinstance(value, dict):
+        return {key: with_keys_reversed(value[key]) for key in reversed(value)}
+    return list(map(with_keys_reversed, value)) if isinstance(value, list) else value
+
+
+@each_kind
+@given(data=st.data())
+def test_orders_change_nothing_and_patch_and_normalize_keep_their_word(kind, data):
+    obj = data.draw(objects_of(kind))
+    desired, live, extra = data.draw(scrambled(obj)), applied_as(obj, obj), make("a.io/v1 A", "{spec: {a: 1}}")
+    before = clone([desired, live])
+    reordered = compare([extra, with_keys_reversed(desired)], [extra, with_keys_reversed(live)], catalog=CATALOG)
+    assert verdicts(reordered) == verdicts(compare([desired, extra], [live, extra], catalog=CATALOG))
+    check_patch(desired, live)
+    check_normalize([desired], [live], given=[live])
+    assert same([desired, live], before)
+
+
+@each_kind
+@given(data=st.data())
+def test_every_edit_of_normalize_can_be_made_in_the_text(kind, data):
+    obj = data.draw(objects_of(kind))
+    live = [data.draw(scrambled(obj))]
+    for text in (dump(obj), json.dumps(obj, indent=1), "#\n" + json.dumps(obj)):
+        (file,) = documents.parse(session.setup().reader, [Source("/a", text, "utf-8")])
+        desired = documents.objects_of([file])
+        edits = documents.edits_for(desired, live, Knowledge.of(desired, live, CATALOG), None, [])
+        result, notes = documents.in_place(file, edits)
+        assert notes == [] and same([load(result)], normalize(desired, live, catalog=CATALOG))

@@ -1,0 +1,67 @@
+"""Hypothesis strategies for objects of the bundled kinds, and single edits to them."""
+
+from hypothesis import strategies as st
+
+from capi_normalizers import ABSENT, Catalog
+from capi_normalizers.model import edits
+from capi_normalizers.model.values import dig, leaves
+from capi_normalizers.schemas import registry
+from support.objects import make
+
+CATALOG = Catalog()
+_KINDS = sorted({kind for typed in CATALOG.typed_rules() for kind in typed.scope.kinds if registry.bundled_facts(kind)})
+VERSIONED_KINDS = [
+    f"{group}/{version} {kind}".removeprefix("/")
+    for group, kind in _KINDS
+    for version in sorted(registry.bundled_facts((group, kind))["versions"])[-2:]
+]
+_WORDS = ["a", "b", "10m", "1.33.1", "", "y", "1000m", "0644"]
+_IDENTITY = [("apiVersion",), ("kind",), *(("metadata", name) for name in ("name", "namespace", "creationTimestamp"))]
+
+
+def _value(draw, node, depth=0):
+    if node.fields:
+        most = max(0, 5 - depth // 2)
+        names = draw(st.lists(st.sampled_from(sorted(node.fields)), min_size=most // 2, max_size=most))
+        return {name: _value(draw, node.fields[name], depth + 1) for name in names}
+    if node.items:
+        items = [_value(draw, node.items, depth + 2) for _ in range(draw(st.integers(0, 3)))]
+        return [item | dict.fromkeys(node.keys, f"key-{n}") if node.keys else item for n, item in enumerate(items)]
+    if node.values:
+        return {word: _value(draw, node.values, depth + 1) for word in "ab"[: draw(st.integers(0, 2))]}
+    return draw(st.sampled_from({"integer": [0, 1, 7], "boolean": [False, True]}.get(node.type, _WORDS)))
+
+
+@st.composite
+def objects_of(draw, kind):
+    api_version, name = kind.split()
+    group, _, version = api_version.rpartition("/")
+    sections = registry.bundled((group, name), version).fields.items()
+    return make(kind, {key: _value(draw, node) for key, node in sections if key not in ("metadata", "stringData")})
+
+
+def edited(obj, location, value):
+    return edits.apply(obj, [edits.Edit(location, value)])
+
+
+def other(value):
+    if isinstance(value, bool):
+        return not value
+    return value + 1 if isinstance(value, int | float) else f"{value}x" if isinstance(value, str) else "x"
+
+
+def settable(obj):
+    return [(at, value) for at, value in leaves(obj) if at not in _IDENTITY and at[0] != "status"]
+
+
+@st.composite
+def scrambled(draw, obj):
+    """The object after a few changes, removals and swaps."""
+    for _ in range(4):
+        if places := settable(obj):
+            location, value = draw(st.sampled_from(places))
+            cut = location[: draw(st.integers(1, len(location)))]
+            found = dig(obj, *cut)
+            swaps = [(cut, found[::-1])] * 3 if isinstance(found, list) else []
+            obj = edited(obj, *draw(st.sampled_from([(location, other(value)), (cut, ABSENT), *swaps])))
+    return obj
