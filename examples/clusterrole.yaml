@@ -26,3 +26,8 @@ rules:
   - apiGroups: [apps]
     resources: [deployments]
     verbs: [get, list]
+  # `--prune` also looks through these. Without them it says what it could not see, and exits 2.
+  - apiGroups: ["", apps, batch, networking.k8s.io]
+    resources: [configmaps, namespaces, persistentvolumeclaims, services, serviceaccounts, daemonsets, statefulsets,
+                cronjobs, jobs, ingresses]
+    verbs: [list]

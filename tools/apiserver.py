@@ -16,7 +16,7 @@ from capi_normalizers.model.objects import GroupKind
 from capi_normalizers.model.values import ABSENT, Object
 from capi_normalizers.schemas import registry
 
-USERS = ("admin", "reader", "narrow", "nobody")
+USERS = ("admin", "reader", "narrow", "getter", "nobody")
 """Each has a context of its name. Only the first has any rights until a test grants some."""
 
 

@@ -13,4 +13,5 @@ jobs:
         run: |
           set -o pipefail
           flux build kustomization fleet --path clusters --kustomization-file fleet.yaml --dry-run |
-            capi-diff diff --output markdown --fail-on delete,immutable >> "$GITHUB_STEP_SUMMARY"
+            capi-diff diff --prune -l kustomize.toolkit.fluxcd.io/name=fleet \
+              --output markdown --fail-on delete,immutable >> "$GITHUB_STEP_SUMMARY"

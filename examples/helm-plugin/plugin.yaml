@@ -6,4 +6,4 @@ version: 0.1.0
 runtime: subprocess
 runtimeConfig:
   platformCommand:
-    - {command: capi-diff, args: [normalize]}
+    - {command: capi-diff, args: [normalize, --allow-empty]}

@@ -27,3 +27,7 @@ class Knowledge(NamedTuple):
     @classmethod
     def within(cls, context: Context, catalog: Catalog, crds: Iterable[Object]) -> "Knowledge":
         return cls(catalog, Schemas.of(context, list(crds)), context)
+
+    def about(self, desired: Iterable[Object], live: Iterable[Object]) -> "Knowledge":
+        """The same rules and schemas, with other objects as context."""
+        return self._replace(context=Context(Inventory.of(desired), Inventory.of(live)))

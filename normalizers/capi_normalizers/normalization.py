@@ -4,18 +4,20 @@ An edit respells a value, drops a zero or reorders a list. None adds anything, a
 another actor chose, so a result that has gone stale still means what Git meant.
 """
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 
 from .engine import conditions, explainers, prepare, walk
 from .engine.cursor import Cursor
 from .knowledge import Knowledge
 from .model import edits, objects, units
 from .model.edits import Edit
+from .model.errors import UsageError, suggestion
 from .model.values import ABSENT, Json, Object, is_zero, same
-from .pairing import bookkeeping
+from .pairing import bookkeeping, validation
 from .pairing.objects import match
 from .rules.catalog import Catalog
 from .rules.rule_types import Equivalent, Omitted, Rewrite
+from .schemas import registry
 
 
 def normalize(
@@ -28,14 +30,23 @@ def normalize(
     enable: Collection[str] = (),
 ) -> list[Object]:
     """New manifests, in the same order. `enable` holds the ids of rules whose rewrite is opt-in."""
+    validation.check_types(desired, "desired")
+    validation.check_live(live)
     knowledge = Knowledge.of(desired, live, catalog, crds)
     return list(map(edits.apply, desired, edits_for(desired, live, knowledge, namespace, enable)))
 
 
-def rewriting_rules(catalog: Catalog) -> set[str]:
-    """The ids that `enable` may hold."""
-    rewriting = (typed for typed in catalog.typed_rules() if isinstance(typed, Equivalent | Omitted))
-    return {typed.rule.id for typed in rewriting if typed.rewrite is not Rewrite.NEVER}
+def _check_enabled(enabled: Collection[str], catalog: Catalog) -> None:
+    if not enabled:
+        return
+    rules = [typed for typed in catalog.typed_rules() if isinstance(typed, Equivalent | Omitted)]
+    known = {typed.rule.id for typed in rules if typed.rewrite is not Rewrite.NEVER or _guard(typed)}
+    for name in sorted(set(enabled) - known):
+        raise UsageError(f"cannot enable {name}, which is no rule with a rewrite; {suggestion(name, known)}")
+
+
+def _guard(typed: Equivalent | Omitted | None) -> Callable[[Json, Json], bool] | None:
+    return typed.comparator.may_copy if isinstance(typed, Equivalent) and typed.comparator else None
 
 
 def edits_for(
@@ -46,6 +57,7 @@ def edits_for(
     enabled: Collection[str],
 ) -> list[list[Edit]]:
     """The edits for each manifest, inner ones first."""
+    _check_enabled(enabled, knowledge.catalog)
     pairs = match(desired, live, knowledge.schemas, namespace)[0] if live else []
     counterparts = {id(pair.desired): pair.live for pair in pairs}
     return [_object_edits(obj, counterparts.get(id(obj)), knowledge, enabled) for obj in desired]
@@ -92,7 +104,7 @@ def _droppable(cursor: Cursor, enabled: Collection[str]) -> bool:
 
 
 def _spelling(cursor: Cursor, enabled: Collection[str]) -> Json:
-    if cursor.live is not ABSENT and (same(cursor.desired, cursor.live) or explainers.equivalent(cursor)):
+    if cursor.live is not ABSENT and (same(cursor.desired, cursor.live) or _may_copy_live(cursor, enabled)):
         return cursor.live
     for typed in conditions.applying(cursor, Equivalent):
         if not _switched_on(typed, enabled):
@@ -100,9 +112,17 @@ def _spelling(cursor: Cursor, enabled: Collection[str]) -> Json:
         if typed.comparator:
             return typed.comparator.spell(cursor.desired) or cursor.desired
         return typed.aliases.get(cursor.desired, cursor.desired)
-    if cursor.schema.quantity and cursor.pair.bundled:
+    if cursor.schema.quantity and registry.bundled_facts(objects.group_kind(cursor.pair.desired)):
         return units.spell_quantity(cursor.desired) or cursor.desired
     return cursor.desired
+
+
+def _may_copy_live(cursor: Cursor, enabled: Collection[str]) -> bool:
+    """Equivalent today is not always harmless to write down: another patch release, or an older API version."""
+    typed = explainers.equivalence(cursor)
+    if typed and (guard := _guard(typed)):
+        return typed.rule.id in enabled or guard(cursor.desired, cursor.live)
+    return explainers.equivalent(cursor) is not None
 
 
 def _live_order(cursor: Cursor) -> tuple[int, ...]:

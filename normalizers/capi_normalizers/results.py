@@ -82,6 +82,8 @@ class Result(NamedTuple):
     """The workload cluster that it belongs to, as `namespace/name`, if that is known."""
     reaches: tuple[Identity, ...] = ()
     """For a changed ClusterClass, or a template that one uses: the Clusters built from it."""
+    notices: tuple[str, ...] = ()
+    """What a reader must know even if there is no drift: that the object is paused, or being deleted."""
 
     @property
     def effects(self) -> set[EffectName]:
@@ -97,6 +99,13 @@ class Skipped(NamedTuple):
     reason: str
 
 
+class Unseen(NamedTuple):
+    """Something that should have been read and could not be, so that the report is not the whole truth."""
+
+    what: str
+    reason: str
+
+
 class Report(NamedTuple):
     """The result of a comparison, with objects in the order of their identities."""
 
@@ -105,6 +114,7 @@ class Report(NamedTuple):
     warnings: tuple[str, ...] = ()
     identical: int = 0
     """How many more objects were the same byte for byte, and so were never parsed."""
+    unseen: tuple[Unseen, ...] = ()
 
     @property
     def has_drift(self) -> bool:

@@ -140,6 +140,9 @@ def normalize(
             "--skip-other-files", help="With --write or --check, pass over files that are not plain manifests."
         ),
     ] = False,
+    allow_empty: Annotated[
+        bool, typer.Option("--allow-empty", help="Take input with no object, as Helm 3 gives a post-renderer.")
+    ] = False,
     rules: Rules = None,
     crds: Crds = None,
     namespace: Namespace = None,
@@ -149,7 +152,7 @@ def normalize(
     max_input: MaxInput = None,
 ) -> None:
     """Print manifests of the same meaning, spelled as the cluster will store them."""
-    from .commands.normalize import Mode, run
+    from .commands.normalize import Mode, Options, run
 
     if (live and cluster) or (write and check):
         raise UsageError("choose one of " + ("--write and --check" if write and check else "--live and --cluster"))
@@ -158,7 +161,7 @@ def normalize(
     target = Target(context, kubeconfig, namespace, timeout)
     request = session.Request(paths or [], live or [], session.setup(rules, crds, max_input), target)
     mode = Mode.WRITE if write else Mode.CHECK if check else Mode.PRINT
-    _finish(run(request, not cluster, mode, settings.words("ENABLE", enable), skip_other_files))
+    _finish(run(request, Options(mode, not cluster, settings.words("ENABLE", enable), skip_other_files, allow_empty)))
 
 
 @app.command("ignore-rules")

@@ -46,7 +46,7 @@ def _run(arguments: list[str]) -> int:
         # Ended like an interrupt, a run stops its children and removes its temporary files.
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         outcome = cli.execute(arguments)
-    console.emit(outcome)
+    console.emit(outcome._replace(notes=list(map(_masked, outcome.notes))))
     return outcome.status
 
 
@@ -79,9 +79,16 @@ def _describe(error: Exception) -> str:
     return f"internal error ({type(error).__name__} at {where}); please report it"
 
 
+def _masked(message: str) -> str:
+    """A message may pass on what another program said."""
+    from .reports import redact
+
+    return redact.text(message)
+
+
 def _fail(message: str) -> int:
     from .system import console
 
     with contextlib.suppress(OSError):
-        console.say(f"error: {message}")
+        console.say(f"error: {_masked(message)}")
     return FAILURE

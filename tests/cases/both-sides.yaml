@@ -24,6 +24,22 @@ cases:
     desired: {spec: {network: {vpc: {id: ""}}}}
     live: {spec: {network: {vpc: {id: vpc-1}}}}
     expect: {spec.network.vpc.id: aws/vpc-fields}
+  - name: What a person wrote over a blank is no fill
+    kind: infrastructure.cluster.x-k8s.io/v1beta2 AWSCluster
+    desired: {spec: {network: {vpc: {id: ""}}}}
+    live: {spec: {network: {vpc: {id: vpc-1}}}}
+    owners: ["kubectl-edit Update {f:spec: {f:network: {f:vpc: {f:id: {}}}}}"]
+    expect: {spec.network.vpc.id: drift}
+  - &added-zero
+    name: A known fill over a zero that only the prediction has
+    kind: infrastructure.cluster.x-k8s.io/v1beta2 AWSCluster
+    basis: client
+    desired: {spec: {network: {subnets: [{id: a, isPublic: false}]}}}
+    applied: {spec: {network: {subnets: [{id: a}]}}}
+    live: &public {spec: {network: {subnets: [{id: a, isPublic: true}]}}}
+    expect: {"spec.network.subnets[id=a].isPublic": aws/subnet-fields}
+  - {<<: *added-zero, name: A zero in place of Git's own value is real, applied: *public, expect: &real {"spec.network.subnets[id=a].isPublic": drift}}
+  - {<<: *added-zero, name: A zero in a manifest is Git's own, basis: manifest, expect: *real}
   - name: Anything else
     desired: {spec: {a: 1, b: [1], c: {d: 1}}}
     live: {spec: {a: 2, b: one, c: [1]}}

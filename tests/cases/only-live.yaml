@@ -12,7 +12,7 @@ cases:
     applied: &zero {spec: {hostNetwork: false}}
     live: *zero
     expect: {spec.hostNetwork: kubernetes/zero-values}
-  - name: An empty value where Git has null
+  - name: An empty string where Git has null in a map
     kind: v1 ConfigMap
     desired: {data: {a: null}}
     live: {data: {a: ""}}
@@ -74,10 +74,16 @@ cases:
     live: {spec: {partition: aws}}
     expect: {spec.partition: aws/cluster-defaults}
   - name: The schema's default
-    kind: v1 Pod
-    desired: {spec: {containers: [{name: a, ports: [{containerPort: 1}]}]}}
-    live: {spec: {containers: [{name: a, ports: [{containerPort: 1, protocol: TCP}]}]}}
-    expect: {"spec.containers[name=a].ports[containerPort=1,protocol=TCP].protocol": schema/default}
+    context:
+      - apiVersion: apiextensions.k8s.io/v1
+        kind: CustomResourceDefinition
+        spec:
+          group: acme.example
+          names: {kind: Thing}
+          versions: [{name: v1, schema: {openAPIV3Schema: {properties: {size: {default: 1}}}}}]
+    desired: {}
+    live: {size: 1}
+    expect: {size: schema/default}
   - name: Its origin is not doubtful
     desired: {spec: {}}
     live: {spec: {a: 1}}

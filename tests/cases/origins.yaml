@@ -11,9 +11,16 @@ cases:
   - name: A person wrote it, outside metadata
     owners: ["kubectl-edit Update {f:spec: {f:a: {}}}"]
     expect: {spec.a: drift}
+  - name: It is older than managedFields
+    kind: &aws infrastructure.cluster.x-k8s.io/v1beta2 AWSCluster
+    live: {spec: {partition: aws-cn}}
+    owners: ["before-first-apply Update {f:spec: {f:partition: {}}}"]
+    expect: {spec.partition: aws/cluster-defaults}
   - name: An applier that updates owns it
-    owners: ["helm Update {f:spec: {f:a: {}}}"]
-    expect: {spec.a: drift}
+    kind: *aws
+    live: {spec: {partition: aws-cn}}
+    owners: ["helm Update {f:spec: {f:partition: {}}}"]
+    expect: {spec.partition: drift}
   - name: A client-side applier owns the defaults that it set off, and its annotation tells them apart
     applied: {spec: {}}
     owners:

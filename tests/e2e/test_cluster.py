@@ -52,7 +52,7 @@ def test_a_removal_is_drift_and_a_fill_is_not(server, flags):
 @pytest.mark.parametrize("how", [("create",), ("apply",), ("apply", "--server-side")], ids=" ".join)
 def test_built_in_defaults_are_quiet_however_the_objects_were_made(server, how):
     namespace = "-".join(word.strip("-") for word in how)
-    text = (ROOT / "tests/golden/built-in.yaml").read_text().replace("NAMESPACE", namespace)
+    text = (ROOT / "tests/e2e/built-in.yaml").read_text().replace("NAMESPACE", namespace)
     server.kubectl(*how, "-f", "-", stdin=text)
     assert "no drift" in capi_diff("diff", stdin=text, env=server.env, status=0).stdout
 
@@ -68,6 +68,18 @@ def test_a_version_that_is_not_served_is_read_at_another(server):
     server.apply([make(CLUSTER, "{spec: {topology: {classRef: {name: a}}}}", "older")])
     older = make("cluster.x-k8s.io/v1beta1 Cluster", "{spec: {topology: {class: b}}}", "older")
     assert verdicts(server, [older])[0] == {"older": ["spec.topology.class"]}
+
+
+def test_check_says_each_fact_of_a_cluster_once(server):
+    desired = [
+        make("acme.example/v1 Widget"),
+        make("cluster.x-k8s.io/v1beta1 Cluster"),
+        make("apps/v1beta1 Deployment"),
+    ]
+    done = capi_diff("check", "-o", "json", stdin="---\n".join(map(dump, desired)), env=server.env, status=1)
+    found = [finding["id"] for finding in json.loads(done.stdout)["findings"]]
+    assert found == ["kind-not-installed", "version-not-served", "version-not-served"]
+    assert done.stderr == "" and "--live" not in done.stdout
 
 
 def test_the_namespace_comes_from_the_flag_or_the_context(server, tmp_path):
@@ -98,6 +110,7 @@ def test_the_example_role_is_enough(server):
     default = '{"spec": {"topology": {"variables": [{"name": "v", "value": 1}]}}}'
     server.kubectl("patch", "-n", "fleet", "cluster", "role", "--type=merge", "-p", default)
     assert verdicts(server, desired, "--context=reader", status=0)[1]["warnings"] == []
+    verdicts(server, desired, "--context=reader", "--prune", "-l", "a=none", status=0)
     for command in ("check", "snapshot"):
         assert capi_diff(command, "--context=reader", stdin=dump(desired[-1]), env=server.env, status=0).stderr == ""
     assert run("kubectl", "--context=reader", "auth", "can-i", "patch", "awsclusters", env=server.env).stdout == "no\n"
@@ -111,11 +124,15 @@ def test_get_alone_is_enough_and_forbidden_context_is_a_warning(server):
     found, report = verdicts(server, desired, "--context=narrow", status=1)
     assert sorted(found.values()) == ["in-sync"] * 9 + ["missing"]
     assert any("not allowed to read CustomResourceDefinitions" in warning for warning in report["warnings"])
+    done = capi_diff(
+        "diff", "--context=narrow", "--prune", "-l", "a=b", stdin=dump(desired[0]), env=server.env, status=2
+    )
+    assert "not seen: MachineDeployment objects" in done.stdout and "no drift" not in done.stdout
 
 
 def test_secrets_are_never_listed_and_nothing_is_written(server, tmp_path):
     real = run("sh", "-c", "command -v kubectl").stdout.strip()
-    save(tmp_path / "kubectl", f'#!/bin/sh\necho "$@" >> {tmp_path}/log\nexec {real} "$@"\n')
+    save(tmp_path / "kubectl", f'#!/bin/sh\nprintf "%s\\\\n" "$*" >> {tmp_path}/log\nexec {real} "$@"\n')
     (tmp_path / "kubectl").chmod(0o755)
     text = "---\n".join(dump(make("v1 Secret", name=f"s-{n}")) for n in range(9))
     env = server.env | {"PATH": f"{tmp_path}:{server.env['PATH']}"}

@@ -1,8 +1,10 @@
 """`normalize` with a real server, kustomize and Helm."""
 
+import pytest
+
 from support.objects import WORKERS, dump, load, make
 from support.places import ROOT
-from support.programs import capi_diff, require, run, save
+from support.programs import capi_diff, older_tools, require, run, save
 
 
 def test_cluster_takes_the_spelling_of_a_real_server(server):
@@ -32,3 +34,13 @@ def test_it_is_a_post_renderer_under_real_helm(server, tmp_path):
     assert machine(
         run("helm", "template", tmp_path / "chart", "--post-renderer", "capi-diff", env=env, status=0).stdout
     ) == ("v1.33.1", "10m0s")
+
+
+@pytest.mark.parametrize("annotations", ["{}", "{helm.sh/hook: test}"], ids=["plain", "only hooks"])
+def test_it_is_a_post_renderer_under_helm_3(server, tmp_path, annotations):
+    save(tmp_path / "Chart.yaml", "{apiVersion: v2, name: a, version: 1.0.0}")
+    workers = make(WORKERS, "{spec: {template: {spec: {version: 1.33.1}}}}", annotations=load(annotations))
+    save(tmp_path / "templates/a.yaml", workers)
+    flags = ("--post-renderer=capi-diff", "--post-renderer-args=normalize", "--post-renderer-args=--allow-empty")
+    done = run("sh", "-c", 'helm "$@"', "-", "template", tmp_path, *flags, env=server.env | older_tools(), status=0)
+    assert ("v1.33.1" in done.stdout) == (annotations == "{}")

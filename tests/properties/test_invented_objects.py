@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from capi_diff.commands import session
 from capi_diff.inputs.manifests import Source
 from capi_diff.rewriting import documents
+from capi_diff.rewriting.overlays import Overlays
 from capi_normalizers import compare, normalize
 from capi_normalizers.knowledge import Knowledge
 from capi_normalizers.model.values import clone, same
@@ -56,5 +57,5 @@ def test_every_edit_of_normalize_can_be_made_in_the_text(kind, data):
         (file,) = documents.parse(session.setup().reader, [Source("/a", text, "utf-8")])
         desired = documents.objects_of([file])
         edits = documents.edits_for(desired, live, Knowledge.of(desired, live, CATALOG), None, [])
-        result, notes = documents.in_place(file, edits)
+        result, notes = documents.in_place(file, edits, Overlays())
         assert notes == [] and same([load(result)], normalize(desired, live, catalog=CATALOG))

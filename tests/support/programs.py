@@ -13,8 +13,18 @@ FORMATS = ("text", "unified", "json", "patch", "markdown")
 
 def require(*programs):
     if missing := apiserver.lacking(*programs):
-        reason = f"needs {', '.join(missing)}: install micromamba or conda, or set KUBEBUILDER_ASSETS"
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+        _cannot_run(f"needs {', '.join(missing)}: install micromamba or conda, or set KUBEBUILDER_ASSETS")
+
+
+def older_tools():
+    """An environment in which kubectl is 1.33 and helm is 3."""
+    if not os.environ.get("OLDER_TOOLS"):
+        _cannot_run("needs kubectl 1.33 and Helm 3: install micromamba or conda, or set OLDER_TOOLS")
+    return {"PATH": os.environ["OLDER_TOOLS"] + os.pathsep + os.environ["PATH"]}
+
+
+def _cannot_run(reason):
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
 
 
 def run(*command, stdin="", env=None, status=None, **options):

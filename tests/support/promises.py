@@ -17,8 +17,12 @@ _OVERWRITTEN = {"rules": "kubernetes/aggregated-rules", "destination": "oci/serv
 _COUNTS = {"core/autoscaled-replicas", "core/externally-managed-replicas", "kubernetes/autoscaled-replicas"}
 
 
+_DEFAULTS = {"schema/default", "schema/own-namespace"}
+_DEFAULTS |= {typed.rule.id for typed in CATALOG.typed_rules() if getattr(typed, "defaults", None)}
+
+
 def _changes_nothing(how, location, value, rules):
-    if how == "remove" and (not value or rules == {"schema/default"}):
+    if how == "remove" and (not value or (rules and rules <= _DEFAULTS)):
         return True
     if field := next((step for step in location if step in _OVERWRITTEN), None):
         return rules == {_OVERWRITTEN[field]}
@@ -62,7 +66,7 @@ def check_patch(desired, live, context=()):
     removed = [cursor.live_location for cursor in drifted if cursor.desired is ABSENT]
     removed += [at[:-2] for cursor in drifted if (at := judged.stored_at.get(cursor.live_location))]
     kept = {json.dumps(value) for _, value in leaves(mended)}
-    for cursor, _, _ in judged.explained:
+    for cursor, _, _ in (verdict for verdict in judged.explained if verdict.rule.id not in _DEFAULTS):
         if cursor.desired is ABSENT and not any(cursor.live_location[: len(at)] == at for at in removed):
             assert {json.dumps(value) for _, value in leaves(cursor.live) if value} <= kept
 

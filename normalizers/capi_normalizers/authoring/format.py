@@ -58,7 +58,7 @@ _OPTIONS: dict[str, Object] = {
         "keys": _list(_TEXTS),
         "order": {"anyOf": [{"type": "string", "enum": ["any", "kept"]}, _struct("within", within=_TEXTS)]},
     },
-    "filled": {"value": {}, "blanks": {"type": "array"}, "despite_owner": _SWITCH},
+    "filled": {"value": {}, "defaults": _map({}), "blanks": {"type": "array"}, "despite_owner": _SWITCH},
     "added": {"items": _list({"type": "object"}), "unique": _TEXTS, "despite_owner": _SWITCH},
     "omitted": {"value": {}, "rewrite": _REWRITE},
     "significant": {},
@@ -87,7 +87,8 @@ def rule_schema(rule_type: str) -> Object:
         "cases": _list(_CASE),
     }
     conditions = {} if rule_type == "moved" else {"when": _WHEN}
-    required = "id type kinds paths reason source" + " effect" * (rule_type == "impact")
+    also_required = {"impact": "paths effect", "filled": ""}.get(rule_type, "paths")
+    required = f"id type kinds {also_required} reason source"
     return _struct(required, **common | conditions | _OPTIONS[rule_type])
 
 
@@ -98,7 +99,7 @@ def pack_schema(rule: Object) -> Object:
         about=_TEXT,
         define={},
         disable=_TEXTS,
-        managers=_struct(appliers=_TEXTS, controllers=_TEXTS),
+        managers=_struct(appliers=_TEXTS, controllers=_TEXTS, people=_TEXTS, likely_controllers=_TEXTS),
         rules={"type": "array", "items": rule},
     )
 

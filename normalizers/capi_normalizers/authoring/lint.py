@@ -9,7 +9,7 @@ from ..model.errors import PackError
 from ..model.objects import GroupKind
 from ..model.paths import Path
 from ..model.values import Json, Object, dig, leaves
-from ..rules import parser
+from ..rules import absence, parser
 from ..rules.rule_types import ANY_KIND, ANYTHING, Added, Delegated, Equivalent, Filled, Moved, Omitted, TypedRule
 from ..schemas import registry
 from . import format as pack_format
@@ -27,9 +27,17 @@ def check_pack(data: Json, name: str) -> None:
             where = f"{name}: rule {entry['id'] if isinstance(entry.get('id'), str) else number}"
             validation.check(entry.get("type"), {"enum": pack_format.RULE_TYPES}, "`type`")
             validation.check(entry, pack_format.rule_schema(entry["type"]), "the rule")
+            _check_defaults(entry)
             _check_rule(parser.parse_rule(entry, name), entry)
     except PackError as error:
         raise PackError(f"{where}: {error}") from None
+
+
+def _check_defaults(entry: Object) -> None:
+    if "defaults" in entry and entry.keys() & {"paths", "value"}:
+        raise PackError("`defaults` gives each path with its value, so drop `paths` and `value`")
+    if not entry.keys() & {"paths", "defaults"}:
+        raise PackError("the rule lacks `paths`; add it")
 
 
 def _check_rule(typed: TypedRule, entry: Object) -> None:
@@ -68,10 +76,12 @@ def _check_width(typed: TypedRule, path: Path) -> None:
 
 
 def _check_conditions(typed: TypedRule) -> None:
-    kinds = [kind for kind in typed.scope.kinds if registry.bundled_facts(kind)]
-    for text in (expectation.path for expectation in typed.scope.expectations if not expectation.wanted):
-        if kinds and not text.startswith(".") and not any(is_known(kind, paths.parse(text)) for kind in kinds):
-            raise PackError(f"no kind of the rule has {text}, so `unless_desired` would never hold it back")
+    if not all(map(registry.bundled_facts, typed.scope.kinds)):
+        return  # A comparison that uses the rule checks it against the CRD in force, or warns that it cannot.
+    for expectation in filter(absence.is_asked_by, typed.scope.expectations):
+        places = ((kind, path) for kind in typed.scope.kinds for path in absence.places(expectation, typed.scope, kind))
+        if not any(absence.is_outside_schema(path) or is_known(kind, path) for kind, path in places):
+            raise PackError(f"no kind of the rule has {expectation.path}, so `when` would never hold it back")
 
 
 def _check_moves(moved: Moved) -> None:
@@ -90,7 +100,7 @@ def _mentioned_paths(entry: Object) -> Iterator[str]:
     when = entry.get("when", {})
     for side in ("live", "desired", "unless_desired"):
         yield from when.get(side, ())
-    for location, value in leaves([entry.get(name) for name in ("when", "value", "items", "blanks")]):
+    for location, value in leaves([entry.get(name) for name in ("when", "value", "defaults", "items", "blanks")]):
         if isinstance(value, str):
             yield from (r.partition(":-")[0] for r in patterns.REFERENCE.findall(value) if r != "*")
             if location[1:2] == ("test",) and location[-1] in ("path", "block"):
@@ -101,17 +111,4 @@ def _mentioned_paths(entry: Object) -> Iterator[str]:
 def is_known(kind: GroupKind, path: Path) -> bool:
     """Whether some bundled version of a kind has the path."""
     roots = (registry.bundled(kind, version) for version in registry.bundled_facts(kind).get("versions", ()))
-    return any(root and _has(root, path) for root in roots)
-
-
-def _has(node: registry.Node, path: Path) -> bool:
-    if not path or path[0] == paths.BENEATH or node.opaque:
-        return True
-    step = path[0]
-    if isinstance(step, str):
-        inner = [node.fields.get(step) or node.values]
-    elif isinstance(step, paths.Wild) and step != paths.ANY_ITEM:
-        inner = [node.values, *(child for name, child in node.fields.items() if paths.fits(step.text, name))]
-    else:
-        inner = [node.items]
-    return any(child and _has(child, path[1:]) for child in inner)
+    return any(root and root.has(path) for root in roots)

@@ -105,7 +105,7 @@ def _gate_off(
             "gate-off",
             identity,
             cause,
-            f"include the Deployments labelled {_LABEL}, from all namespaces",
+            inputs.how_to_supply(f"the Deployments labelled {_LABEL}"),
         )
     elif not is_on:
         cause = f"{who} needs the feature gate {name}, which is off in {controller}, so {gate['outcome']}"

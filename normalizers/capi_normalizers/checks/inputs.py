@@ -9,6 +9,7 @@ from ..knowledge import Knowledge
 from ..kubeyaml import reader
 from ..model.objects import Identity
 from ..model.values import Json, Object, list_at, text_at
+from .remarks import Unserved
 
 if TYPE_CHECKING:
     import semver
@@ -18,12 +19,22 @@ class Inputs(NamedTuple):
     compared: list[Compared]
     manifests: list[tuple[Identity, Object]]
     knowledge: Knowledge
+    unserved: Unserved | None
+    """None if the live side came from files."""
 
     @classmethod
-    def of(cls, comparison: Comparison) -> "Inputs":
-        compared = [comparison.compared[result.identity] for result in comparison.report.objects]
+    def of(cls, comparison: Comparison, unserved: Unserved | None) -> "Inputs":
+        compared = comparison.in_order()
         manifests = [(one.result.identity, one.desired) for one in compared if one.desired]
-        return cls(compared, manifests, comparison.knowledge)
+        return cls(compared, manifests, comparison.knowledge, unserved)
+
+    def how_to_supply(self, what: str) -> str:
+        """Advice for the way in which the live side was given."""
+        return (
+            f"add {what} to --live"
+            if self.unserved is None
+            else f"check that the cluster has {what}, and that you may read them"
+        )
 
 
 @cache

@@ -57,4 +57,10 @@ def _upgrade(inputs: Inputs, identity: Identity, target: str, others: list[Ident
         yield Remark(Level.UNCHECKED, "provider-upgrade-blocked", identity, cause, fix)
     else:
         cause = f"the upgrade to {target} may fail over {names}, and the input does not show the operator's release"
-        yield Remark(Level.UNCHECKED, "provider-upgrade-blocked", identity, cause, "include the operator's Deployment")
+        yield Remark(
+            Level.UNCHECKED,
+            "provider-upgrade-blocked",
+            identity,
+            cause,
+            inputs.how_to_supply("the operator's Deployments"),
+        )

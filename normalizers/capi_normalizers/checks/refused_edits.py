@@ -33,9 +33,10 @@ def check(inputs: Inputs) -> Iterator[Remark]:
             yield Remark(Level.FINDING, "immutable-edit", result.identity, cause, rule.reason)
         if result.identity.group_kind in versions:
             yield from _skipped_minor(one, versions[result.identity.group_kind], inputs)
-    if absent := sum(one.result.status is Status.MISSING for one in inputs.compared):
+    absent = sum(one.result.status is Status.MISSING for one in inputs.compared)
+    if absent and inputs.unserved is None:
         cause = f"the live side lacks {absent} of the objects; if they do exist, edits to them were not checked"
-        yield Remark(Level.UNCHECKED, "immutable-edit", None, cause, "include their live objects")
+        yield Remark(Level.UNCHECKED, "immutable-edit", None, cause, inputs.how_to_supply("their live objects"))
 
 
 def _unquoted(identity: Identity, desired: Object, inputs: Inputs) -> Iterator[Remark]:

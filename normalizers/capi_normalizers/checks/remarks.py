@@ -3,7 +3,10 @@
 from enum import StrEnum
 from typing import NamedTuple
 
-from ..model.objects import Identity
+from ..model.objects import GroupKind, Identity
+
+Unserved = dict[tuple[GroupKind, str], str | None]
+"""For each kind and API version in Git that a cluster does not serve: one that it does, or None."""
 
 
 class Level(StrEnum):

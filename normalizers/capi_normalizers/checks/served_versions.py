@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ..clusterapi import references
 from ..model import objects, paths
-from ..model.objects import CORE_GROUP, CRD, GroupKind
+from ..model.objects import CORE_GROUP, CRD, GroupKind, Identity
 from ..model.values import Object, dig, list_at, text_at
 from ..rules.parser import parse_kinds
 from ..schemas import from_openapi
@@ -28,18 +28,30 @@ def _has_v1beta2(inputs: Inputs, crds: dict[GroupKind, Object]) -> bool | None:
     return any(objects.version(obj) == "v1beta2" for obj in stored) or None
 
 
+def _unserved(identity: Identity, obj: Object, crd: Object | None, inputs: Inputs) -> Iterator[Remark]:
+    """A CRD decides if there is one, since Git may bring it along. Otherwise the cluster's own word does."""
+    version, key = objects.version(obj), (identity.group_kind, obj["apiVersion"])
+    if crd:
+        served = _served(crd)
+    elif inputs.unserved and key in inputs.unserved:
+        served = [other.rpartition("/")[2]] if (other := inputs.unserved[key]) else []
+    else:
+        return
+    if not served:
+        cause, fix = f"{identity.kind} is not installed in the cluster", "install its provider or its CRD first"
+        yield Remark(Level.FINDING, "kind-not-installed", identity, cause, fix)
+    elif version not in served:
+        cause = f"the cluster does not serve {identity.kind} at {version}"
+        yield Remark(Level.FINDING, "version-not-served", identity, cause, f"convert it to {' or '.join(served)}")
+
+
 def check(inputs: Inputs) -> Iterator[Remark]:
     crds = {from_openapi.crd_kind(crd): crd for crd in inputs.knowledge.schemas.definitions()}
     crds |= {from_openapi.crd_kind(crd): crd for crd in inputs.knowledge.context.desired.all(CRD).values()}
     is_new = _has_v1beta2(inputs, crds)
     referred: set[GroupKind] = set()
     for identity, obj in inputs.manifests:
-        crd = crds.get(identity.group_kind)
-        if crd and objects.version(obj) not in _served(crd):
-            cause = f"the cluster does not serve {identity.kind} at {objects.version(obj)}"
-            yield Remark(
-                Level.FINDING, "version-not-served", identity, cause, f"convert it to {' or '.join(_served(crd))}"
-            )
+        yield from _unserved(identity, obj, crds.get(identity.group_kind), inputs)
         for location, target, version in references.of(obj):
             referred.add(target.group_kind)
             crd = crds.get(target.group_kind)
@@ -63,9 +75,7 @@ def check(inputs: Inputs) -> Iterator[Remark]:
             yield Remark(Level.FINDING, "contract-label-missing", identity, cause, fix)
     if unknown := [kind[1] for kind in providers if kind not in crds]:
         cause = f"references to {', '.join(unknown)} were not checked, since the input lacks their CRDs"
-        yield Remark(
-            Level.UNCHECKED, "reference-version-not-served", None, cause, "add `kubectl get crds -o json` to --live"
-        )
+        yield Remark(Level.UNCHECKED, "reference-version-not-served", None, cause, inputs.how_to_supply("those CRDs"))
 
     ending = parse_kinds(facts()["ending_v1beta1"])
     old = [i for i, obj in inputs.manifests if i.group_kind in ending and objects.version(obj) == "v1beta1"]

@@ -1,21 +1,20 @@
 """The main job: pair the objects, judge each pair, and say what could not be seen."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from ..clusterapi import cluster_class, membership
 from ..knowledge import Knowledge
 from ..model import objects
 from ..model.objects import Identity
-from ..model.values import ABSENT, Object
+from ..model.values import Object
 from ..ownership import gitops_markers
-from ..pairing import bookkeeping
-from ..pairing.objects import Basis, Pair, match
+from ..pairing import bookkeeping, validation
+from ..pairing.objects import Basis, Pair, in_namespace, match
 from ..results import Report, Result, Skipped, Status
 from ..rules import rule as engine_rules
 from ..rules.catalog import Catalog
-from ..rules.rule import Rule
-from . import findings
+from . import caveats, findings
 from .judgement import Judgement, judge
 
 
@@ -38,6 +37,10 @@ class Comparison(NamedTuple):
     report: Report
     compared: Mapping[Identity, Compared]
     knowledge: Knowledge
+
+    def in_order(self) -> list[Compared]:
+        """Every object that was judged, also one that the report lists as not compared in full."""
+        return [self.compared[identity] for identity in sorted(self.compared)]
 
     def judgement(self, identity: Identity) -> Judgement:
         """Judge a pair again. Keeping every cursor would cost each run more than this costs the few that need it."""
@@ -64,6 +67,9 @@ def compare(
     CRDs, ClusterClasses and autoscalers on either side serve as context. With `prune`, a live object that it
     accepts, that an applier owns and that `desired` lacks is reported as extra.
     """
+    validation.check_types(desired, "desired")
+    validation.check_names(desired, "desired")
+    validation.check_live(live)
     return compare_with(Knowledge.of(desired, live, catalog, crds), desired, live, namespace, prune).report
 
 
@@ -74,15 +80,37 @@ def compare_with(
     namespace: str | None,
     prune: Callable[[Object], bool] | None = None,
 ) -> Comparison:
-    pairs, warnings = match(desired, live, knowledge.schemas, namespace)
-    reasons = [(pair, gitops_markers.skip_reason(pair.desired, pair.live)) for pair in pairs]
+    pairs, live, warnings = placed_pairs(desired, live, knowledge, namespace)
+    knowledge, reputation_of = knowledge.about([pair.desired for pair in pairs], live), knowledge.catalog.reputation_of
+    reasons = [(pair, gitops_markers.skip_reason(pair.desired, pair.live, reputation_of)) for pair in pairs]
     skipped = [Skipped(pair.identity, pair.desired["apiVersion"], reason) for pair, reason in reasons if reason]
     compared = [compare_pair(pair, knowledge) for pair, reason in reasons if not reason]
     if prune:
         held = {pair.identity for pair in pairs}
-        gone = (obj for obj in live if objects.identify(obj) not in held and prune(obj))
-        compared += [extra(obj) for obj in gone if gitops_markers.would_be_pruned(obj, knowledge.catalog.role_of)]
+        gone = [obj for obj in live if objects.identify(obj) not in held and prune(obj)]
+        compared += [extra(obj) for obj in gone if gitops_markers.would_be_pruned(obj, reputation_of)]
+        if unknown := [obj for obj in gone if gitops_markers.shows_no_writer(obj)]:
+            warnings.append(
+                f"nothing shows who applied {len(unknown):,} of the live objects that Git lacks, such as "
+                f"{objects.identify(unknown[0])}, so none of them counts as extra; fetch them with "
+                "`kubectl get --show-managed-fields`, or compare two revisions of Git with `capi-diff plan`"
+            )
     return conclude(compared, knowledge, skipped, warnings)
+
+
+def placed_pairs(
+    desired: Sequence[Object], live: Sequence[Object], knowledge: Knowledge, namespace: str | None
+) -> tuple[list[Pair], Sequence[Object], list[str]]:
+    """The pairs, the live objects and warnings. Namespaces are resolved here, once, so that every lookup sees them."""
+    if namespace:
+        is_namespaced = knowledge.schemas.namespaced
+        live = [in_namespace(obj, namespace) if is_namespaced(objects.group_kind(obj)) else obj for obj in live]
+    pairs, warnings = match(desired, live, knowledge.schemas, namespace)
+    return (
+        [pair._replace(desired=in_namespace(pair.desired, pair.identity.namespace)) for pair in pairs],
+        live,
+        warnings,
+    )
 
 
 def extra(live: Object) -> Compared:
@@ -102,6 +130,7 @@ def compare_pair(pair: Pair, knowledge: Knowledge) -> Compared:
         drift=tuple(map(findings.drift, judged.drift)),
         explained=tuple(map(findings.explained, judged.explained)),
         reaches=tuple(cluster_class.clusters_reached(knowledge.context, pair.identity)) if judged.drift else (),
+        notices=tuple(caveats.notices(pair)),
     )
     return Compared(result, pair.desired, pair.live, judged.root.live, pair.basis, judged.root.pair.converted)
 
@@ -116,41 +145,13 @@ def conclude(
     results, left_out, notes = [], list(skipped), list(warnings)
     for one in sorted(compared, key=lambda one: one.result.identity):
         result = one.result
-        notes += _warnings(one, knowledge)
-        if result.status is Status.IN_SYNC and _used(result, engine_rules.WITHHELD):
+        notes += (f"{result.identity}: {notice}" for notice in result.notices)
+        if one.stored and (result.drift or result.explained):
+            notes += caveats.warnings(result, objects.version(one.stored), one.converted, knowledge)
+        if result.status is Status.IN_SYNC and caveats.used(result, engine_rules.WITHHELD):
             reason = "its secret values are encrypted or withheld; the rest shows no drift"
             left_out.append(Skipped(result.identity, result.api_version, reason))
         else:
             results.append(result._replace(cluster=homes.get(result.identity, "")))
     report = Report(tuple(results), tuple(sorted(left_out)), tuple(dict.fromkeys(notes)))
     return Comparison(report, {one.result.identity: one for one in compared}, knowledge)
-
-
-def _used(result: Result, rule: Rule) -> bool:
-    return bool([finding for finding in result.explained if finding.rule is rule])
-
-
-def _warnings(one: Compared, knowledge: Knowledge) -> Iterator[str]:
-    result = one.result
-    if not one.desired or not one.stored or not (result.drift or result.explained):
-        return
-    kind, wanted, given = result.identity.group_kind, objects.version(one.desired), objects.version(one.stored)
-    if _used(result, engine_rules.UNRECORDED):
-        yield (
-            "some live objects have neither managedFields nor a last-applied annotation, so fields removed from Git "
-            "cannot be seen; fetch them with `kubectl get --show-managed-fields`"
-        )
-    if result.drift and _used(result, engine_rules.WITHHELD):
-        yield f"{result.identity}: its encrypted or withheld values were not compared"
-    unmatched = any(finding.live is ABSENT for finding in result.drift)
-    if wanted != given and (unmatched or not one.converted):
-        resource = ".".join(filter(None, (kind[1].lower(), wanted, kind[0])))
-        yield (
-            f"{kind[1]} is {wanted} in Git and {given} in the live input, so a field that moved between them may show "
-            f"as drift; for an exact answer use `kubectl get {resource} --show-managed-fields -o yaml`"
-        )
-    if any(f.positions or f.is_order for f in result.drift) and not knowledge.schemas.find(kind, wanted):
-        yield (
-            f"no schema is known for {kind[1]} {result.api_version}, so its lists were compared by "
-            "position and without defaults; supply its CRD with --crds or CAPI_DIFF_CRDS"
-        )

@@ -28,7 +28,7 @@ def _orders(cursor: Cursor) -> tuple[list[Step], list[Step]]:
 
 def _hint(cursor: Cursor) -> str:
     wants_text = isinstance(cursor.live, str) or cursor.schema.type == "string"
-    is_flexible = cursor.schema.quantity or (cursor.pair.bundled and not cursor.schema.type)
+    is_flexible = cursor.schema.quantity or (cursor.pair.described and not cursor.schema.type)
     if type(cursor.desired) not in (int, float, bool) or not wants_text or is_flexible:
         return ""
     read_as = "a boolean" if type(cursor.desired) is bool else "a number"

@@ -4,15 +4,17 @@ from collections.abc import Iterator
 from enum import StrEnum
 from typing import NamedTuple
 
-from ..engine import walk
+from ..engine import defaults, walk
 from ..engine.cursor import Cursor
 from ..engine.verdicts import Verdict
 from ..model import paths
-from ..model.values import ABSENT, Json, Location, Object, dig
+from ..model.values import ABSENT, Json, Location, Object, dig, text_at
+from ..rules import rule as engine_rules
 from ..rules.rule import RuleType
 from .judgement import Judgement
 
 _ANNOTATIONS = ("metadata", "annotations")
+_RESOURCE_VERSION = ("metadata", "resourceVersion")
 
 
 class Op(StrEnum):
@@ -69,8 +71,27 @@ def operations(judged: Judgement, as_stored: bool = True) -> list[Operation]:
 
 
 def _holding_others_values(judged: Judgement) -> set[Location]:
-    theirs = (verdict for verdict in judged.explained if verdict.rule and verdict.rule.type is not RuleType.OMITTED)
-    return {place.live_location for verdict in theirs for place in verdict.cursor.lineage()}
+    return {place.live_location for one in judged.explained if _is_anothers(one) for place in one.cursor.lineage()}
+
+
+def _is_anothers(verdict: Verdict) -> bool:
+    """A zero or a default is nobody's, and alone it would be the broken rest of a mapping that Git dropped."""
+    cursor, rule, _ = verdict
+    is_default = rule is engine_rules.DEFAULT or (cursor.desired is ABSENT and defaults.after_sync(cursor))
+    return bool(rule and rule.type is not RuleType.OMITTED and not is_default)
+
+
+def guarded(judged: Judgement) -> list[Operation]:
+    """The operations, after a test that fails if the object has changed since it was read."""
+    found = operations(judged)
+    if version := text_at(judged.stored, *_RESOURCE_VERSION):
+        return [Operation(Op.TEST, _RESOURCE_VERSION, version), *found]
+    # No test says "absent", so without a version only the whole mapping can show that a field is still not there.
+    holders = dict.fromkeys(op.location[:-1] for op in found if op.op is Op.ADD and isinstance(op.location[-1], str))
+    return [
+        *(Operation(Op.TEST, at, value) for at in holders if (value := dig(judged.stored, *at)) is not ABSENT),
+        *found,
+    ]
 
 
 def _edited_list(verdict: Verdict) -> Cursor | None:

@@ -9,6 +9,7 @@ from ..engine.verdicts import Verdict
 from ..model.paths import Step
 from ..model.values import ABSENT, Json
 from ..results import Finding
+from ..rules import rule as engine_rules
 from ..rules.delegation import Delegation
 from ..rules.rule import Rule
 from . import findings
@@ -41,6 +42,8 @@ def of(judged: Judgement) -> Iterator[Noise]:
     for inner, rule, is_order in judged.explained:
         one_sided = [place for place in inner.lineage() if ABSENT in (place.desired, place.live)]
         cursor = next((place for place in reversed(one_sided) if place.path not in drifted), inner)
+        if rule is engine_rules.WITHHELD:
+            continue  # The host sees both values.
         if rule and cursor.path not in seen and (cursor.desired is not ABSENT or _inside_what_git_sets(cursor)):
             seen.add(cursor.path)
             route = tuple(Stop(place.step, place.indexes, place.desired, place.live) for place in cursor.lineage())

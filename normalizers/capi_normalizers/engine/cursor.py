@@ -42,8 +42,8 @@ class ObjectPair(NamedTuple):
     basis: Basis
     converted: bool
     """Whether `moved` rules converted `live` from another API version."""
-    bundled: bool
-    """Whether the kind is one that the built-in packs describe."""
+    described: bool
+    """Whether the kind's schema is known, from the bundled facts or a CRD."""
 
     @property
     def is_prediction(self) -> bool:
@@ -133,6 +133,11 @@ class Cursor:
     @property
     def in_list_that_git_sets(self) -> bool:
         return any(cursor.indexes and cursor.git_sets_parent for cursor in self.lineage())
+
+    @property
+    def is_null_in_git(self) -> bool:
+        holder = self.parent and self.parent.desired
+        return type(holder) is dict and holder.get(self.step, ABSENT) is None
 
     @property
     def git_sets_parent(self) -> bool:

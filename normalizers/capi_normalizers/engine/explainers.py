@@ -2,38 +2,36 @@
 
 from typing import NamedTuple
 
-from ..model import paths
-from ..model.objects import ENCRYPTED, WITHHELD
+from ..model import objects, paths
 from ..model.values import ABSENT, Json, dig, is_zero, same
 from ..rules import rule as engine_rules
 from ..rules.comparators import COMPARATORS
 from ..rules.rule import Rule
 from ..rules.rule_types import Added, Delegated, Equivalent, Filled, Keyed, Omitted, Order, Patterns, Significant
-from . import conditions, patterns
+from . import conditions, durations, patterns
 from .cursor import Cursor
-
-_SOPS = ("**SOPS**", "KipTT1BTKio=")
 
 
 def withheld(cursor: Cursor) -> Rule | None:
-    desired, live = cursor.desired, cursor.live
-    if not isinstance(desired, str) or not isinstance(live, str):
-        return None
-    is_encrypted = desired in _SOPS or desired.startswith(ENCRYPTED)
-    fits_snapshot = WITHHELD in live and paths.joins(live.split(WITHHELD), desired)
-    return engine_rules.WITHHELD if is_encrypted or fits_snapshot else None
+    return engine_rules.WITHHELD if objects.is_placeholder_for(cursor.desired, cursor.live) else None
 
 
-def equivalent(cursor: Cursor) -> Rule | None:
+def equivalence(cursor: Cursor) -> Equivalent | None:
+    """The rule of a pack by which both sides spell one value."""
     desired, live = cursor.desired, cursor.live
     for typed in conditions.applying(cursor, Equivalent):
         if typed.comparator and typed.comparator.equivalent(desired, live):
-            return typed.rule
+            return typed
         if isinstance(desired, str) and same(typed.aliases.get(desired, ABSENT), live):
-            return typed.rule
-    if cursor.schema.quantity and COMPARATORS["quantity"].equivalent(desired, live):
-        return engine_rules.QUANTITY
+            return typed
     return None
+
+
+def equivalent(cursor: Cursor) -> Rule | None:
+    if cursor.schema.quantity and COMPARATORS["quantity"].equivalent(cursor.desired, cursor.live):
+        return engine_rules.QUANTITY
+    typed = equivalence(cursor)
+    return typed.rule if typed else durations.respelled(cursor)
 
 
 def free_order(cursor: Cursor) -> Rule | None:
@@ -94,24 +92,39 @@ def _zero_means_unset(cursor: Cursor, value: Json, by_name: bool) -> bool:
     return no_other_default and (by_name or bool(cursor.parent and cursor.step in cursor.parent.schema.plain))
 
 
-def filled(cursor: Cursor, applied: Json = ABSENT, despite_owner: bool = False) -> Rule | None:
+def filled(
+    cursor: Cursor,
+    applied: Json = ABSENT,
+    *,
+    despite_owner: bool = False,
+    named_value_only: bool = False,
+    default_only: bool = False,
+) -> Rule | None:
     """The rule for the live value here, or for one around it that Git leaves absent or blank.
 
     There is none if `applied`, the last-applied value, shows that it came from Git.
     """
     place: Cursor | None = cursor
     while place and Filled in place.rules.around:
-        for typed, _ in place.rules.here(Filled):
-            if despite_owner and not typed.despite_owner:
+        for typed, path in place.rules.here(Filled):
+            if (despite_owner and not typed.despite_owner) or (default_only and not typed.defaults):
                 continue
-            if place.desired is not ABSENT and not patterns.describes(typed.blanks, place.desired, place):
+            values = typed.defaults[path] if typed.defaults else typed.values
+            if named_value_only and values is None and not typed.scope.test:
                 continue
-            if applied is not ABSENT and not patterns.describes(typed.blanks, applied, cursor):
+            if not _is_blank(typed, place.desired, place) or not _is_blank(typed, applied, cursor):
                 continue
-            if _live_fits(typed.values, place) and conditions.holds(typed.scope, place):
+            if _live_fits(values, place) and conditions.holds(typed.scope, place):
                 return typed.rule
         place = place.parent
     return None
+
+
+def _is_blank(typed: Filled, value: Json, cursor: Cursor) -> bool:
+    """Defaulting cannot tell a zero from nothing in a field that is no Go pointer."""
+    if value is ABSENT or patterns.describes(typed.blanks, value, cursor):
+        return True
+    return bool(typed.defaults and is_zero(value) and cursor.parent and cursor.step in cursor.parent.schema.plain)
 
 
 def filled_despite_owner(cursor: Cursor) -> Rule | None:
@@ -120,18 +133,7 @@ def filled_despite_owner(cursor: Cursor) -> Rule | None:
 
 def is_fillable(cursor: Cursor) -> bool:
     """Whether Git's value is a blank that the provider may fill."""
-    return any(patterns.describes(typed.blanks, cursor.desired, cursor) for typed, _ in cursor.rules.here(Filled))
-
-
-def default(cursor: Cursor) -> Rule | None:
-    """The schema's default, for this field or for a mapping around it that Git leaves out."""
-    place = cursor
-    while place.parent and place.desired is ABSENT and not place.indexes:
-        given = place.schema.default
-        if given is not ABSENT and same(dig(given, *map(str, cursor.path[len(place.path) :])), cursor.live):
-            return engine_rules.DEFAULT
-        place = place.parent
-    return None
+    return any(_is_blank(typed, cursor.desired, cursor) for typed, _ in cursor.rules.here(Filled))
 
 
 class Stock(NamedTuple):

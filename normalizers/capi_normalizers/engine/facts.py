@@ -1,11 +1,11 @@
 """The facts about one difference that the tables of `verdicts` ask for: rules and history, taken together."""
 
-from ..model.values import ABSENT, leaves, same
+from ..model.values import ABSENT, is_zero, leaves, same
 from ..ownership.managers import Role
 from ..rules import rule as engine_rules
 from ..rules.rule import Rule
 from ..rules.rule_types import Added
-from . import explainers, history, origin
+from . import defaults, explainers, history, origin
 from .cursor import Cursor, StockCursor, remembered
 from .explainers import Stock
 from .history import Reach
@@ -22,11 +22,18 @@ _UNCLAIMED = {
 
 @remembered
 def origin_of(cursor: Cursor) -> Origin:
-    """History's answer, made stricter beneath an empty value that means something, and inside a stock item."""
+    """History's answer, made stricter beneath an empty value that means something, a null and a stock item."""
     if explainers.significant(cursor):
         return Origin.CLAIMED
     written = origin.of(cursor)
+    if written in (Origin.UNRECORDED, Origin.NEVER_APPLIED) and _git_removes(cursor):
+        return Origin.DOUBTFUL
     return Origin.DOUBTFUL if type(cursor) is StockCursor and written is not Origin.CLAIMED else written
+
+
+def _git_removes(cursor: Cursor) -> bool:
+    """Charts often leave `annotations:` null, and mean nothing by it."""
+    return not cursor.in_metadata and any(place.is_null_in_git for place in cursor.lineage())
 
 
 def is_claimed(cursor: Cursor) -> bool:
@@ -38,23 +45,42 @@ def nobody_claims(cursor: Cursor) -> Rule | None:
     return _UNCLAIMED.get(origin_of(cursor))
 
 
+def known_fill(cursor: Cursor) -> Rule | None:
+    """What a provider makes up never belongs to an applier that updates, so there the rule must name the value."""
+    return explainers.filled(cursor, named_value_only=origin_of(cursor) is Origin.UPDATED)
+
+
 def fill_over_blank(cursor: Cursor) -> Rule | None:
-    return explainers.filled(cursor, history.applied(cursor))
+    rule = explainers.filled(cursor, history.applied(cursor))
+    return rule if rule and not history.a_person_wrote(cursor) else None
 
 
 def fill_over_former_blank(cursor: Cursor) -> Rule | None:
     applied = history.applied(cursor)
-    return None if applied is ABSENT or same(applied, cursor.live) else explainers.filled(cursor, applied)
+    return None if applied is ABSENT or same(applied, cursor.live) else fill_over_blank(cursor)
+
+
+def fill_over_added_zero(cursor: Cursor) -> Rule | None:
+    """A webhook writes out each field that Go never omits, so a prediction has zeros that Git did not give."""
+    parent = cursor.parent
+    if not parent or not cursor.pair.is_prediction or not is_zero(cursor.desired):
+        return None
+    is_always_written = cursor.step in parent.schema.plain - parent.schema.dropped
+    was_left_out = history.applied(parent) is not ABSENT and history.applied(cursor) is ABSENT
+    return fill_over_blank(cursor.with_desired(ABSENT)) if is_always_written and was_left_out else None
 
 
 def default_that_returns(cursor: Cursor) -> Rule | None:
-    """Git used to state an item's default, which any sync brings back."""
-    return explainers.default(cursor) if history.applied(cursor) is not ABSENT and cursor.in_atomic_list else None
+    """A prediction holds every default that does return."""
+    if cursor.pair.is_prediction or history.a_person_wrote(cursor) or explainers.significant(cursor):
+        return None
+    return defaults.after_sync(cursor)
 
 
 def null_stored_as_empty(cursor: Cursor) -> Rule | None:
-    holder = cursor.parent.desired if cursor.parent and not cursor.live else None
-    return engine_rules.NULL if isinstance(holder, dict) and cursor.step in holder else None
+    """Go reads a null in a map of strings as the empty string. Anywhere else a null removes the field."""
+    in_map = cursor.parent is not None and cursor.parent.schema.values is not None
+    return engine_rules.NULL if cursor.live == "" and in_map and cursor.is_null_in_git else None
 
 
 def is_claimed_empty_struct(cursor: Cursor) -> bool:

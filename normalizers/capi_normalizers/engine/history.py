@@ -75,6 +75,11 @@ def has_owner(cursor: Cursor, role: Role) -> bool:
     return any(claim.manager.role is role for claim in claims(cursor))
 
 
+def a_person_wrote(cursor: Cursor) -> bool:
+    """This very value. Whoever last wrote an atomic value around it may have changed something else."""
+    return any(claim.manager.role is Role.PERSON and claim.reach is Reach.ITSELF for claim in claims(cursor))
+
+
 def is_owned_item_by_item(cursor: Cursor) -> bool:
     return any(claim.itemized for claim in claims(cursor))
 

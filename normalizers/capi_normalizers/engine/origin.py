@@ -16,6 +16,8 @@ class Origin(StrEnum):
     """Git used to set it, a person set it, or the apply would remove it."""
     DOUBTFUL = "doubtful"
     """Its writer cannot be told."""
+    UPDATED = "updated"
+    """An applier that updates owns it, so it is either Git's or a default that the update set off."""
     CONTROLLER = "controller"
     NOBODY = "nobody"
     METADATA = "metadata"
@@ -52,9 +54,14 @@ class Writers:
 
     @property
     def in_described_atomic_list(self) -> bool:
-        """Any apply replaces an atomic list whole, and the packs name all that controllers write into one."""
+        """Any apply replaces an atomic list whole, so all else in one must be a default or a known fill."""
         cursor = self.cursor
-        return cursor.pair.bundled and cursor.in_atomic_list and cursor.in_list_that_git_sets and not cursor.in_metadata
+        is_replaced = cursor.pair.described and cursor.in_atomic_list and cursor.in_list_that_git_sets
+        return is_replaced and not cursor.in_metadata
+
+    @property
+    def predates_the_record(self) -> bool:
+        return any(manager.stands_in_for_all for manager in self.direct)
 
     @property
     def in_controllers_atomic_value(self) -> bool:
@@ -85,7 +92,8 @@ BY_MANAGED_FIELDS: Table[Writers, Origin] = Table(
     Row("The last-applied annotation holds it", lambda w: w.in_last_applied, Origin.CLAIMED),
     Row("Git's applier applied it", lambda w: _any_applied_git(w.direct), Origin.CLAIMED),
     Row("A person wrote it, outside metadata", lambda w: w.is_a_persons_outside_metadata, Origin.CLAIMED),
-    Row("An applier that updates owns it", lambda w: _any_is(Role.APPLIER, w.direct), Origin.DOUBTFUL),
+    Row("It is older than managedFields", lambda w: w.predates_the_record, Origin.DOUBTFUL),
+    Row("An applier that updates owns it", lambda w: _any_is(Role.APPLIER, w.direct), Origin.UPDATED),
     Row("It lies in a controller's atomic value", lambda w: w.in_controllers_atomic_value, Origin.CONTROLLER),
     Row("It lies in any other atomic value", lambda w: w.of_atomic_value, Origin.DOUBTFUL),
     Row("It has no owner", lambda w: not w.direct, Origin.NOBODY),

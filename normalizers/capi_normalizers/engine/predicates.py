@@ -3,9 +3,10 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from ..clusterapi import cluster_class
+from ..clusterapi import cluster_class, storage
 from ..model import objects, units
 from ..model.values import ABSENT, dig, leaves, same, text_at
+from ..ownership import gitops_markers
 from ..ownership.managers import Role
 from ..rules.delegation import Delegation
 from ..rules.rule_types import Side
@@ -26,7 +27,7 @@ class Predicate(NamedTuple):
 def _delegating(about: str, terms: Callable[..., Delegation | None], *arguments: str) -> Predicate:
     def holds(cursor: Cursor, **given: str) -> bool:
         found = terms(cursor, **given)
-        return found is not None and found.allows(cursor.live)
+        return found is not None and found.covers(cursor.desired, cursor.live)
 
     return Predicate(about, holds, arguments, terms)
 
@@ -99,6 +100,47 @@ def _applied_by(cursor: Cursor, prefix: str) -> bool:
     return any(m.role is Role.APPLIER and m.name.startswith(prefix) for m in cursor.pair.history.managers)
 
 
+def _names_application(cursor: Cursor) -> bool:
+    """A label holds at most 63 characters, and must not end in a sign."""
+    if name := gitops_markers.application_name(cursor.pair.live):
+        return bool(cursor.live == name[:63].rstrip("-._"))
+    return _applied_by(cursor, "argocd-")
+
+
+def _stored_at(cursor: Cursor, version: str) -> bool:
+    pair = cursor.pair
+    is_written_at_it = any(manager.version == version for manager in pair.history.managers)
+    is_older = objects.version(pair.desired) != version
+    return pair.converted or (is_older and (is_written_at_it or storage.is_stored_at(version, pair.live, pair.context)))
+
+
+def _items_lack(cursor: Cursor, field: str) -> bool:
+    return isinstance(cursor.desired, list) and sum(dig(item, field) is ABSENT for item in cursor.desired) > 1
+
+
+def _pull_policy_of_image(cursor: Cursor) -> bool:
+    holder = cursor.parent and cursor.parent.live
+    name, _, digest = (text_at(holder, "image") or text_at(holder, "reference")).partition("@")
+    tag = name.rpartition("/")[2].partition(":")[2] or ("latest" if name and not digest else "")
+    return bool(cursor.live == ("Always" if tag == "latest" else "IfNotPresent"))
+
+
+def _default_request(cursor: Cursor) -> bool:
+    sources = (one for name in ("..default", "..min") for one in patterns.select(cursor, name, Side.LIVE))
+    return same(
+        next((one[cursor.step] for one in sources if dig(one, str(cursor.step)) is not ABSENT), ABSENT), cursor.live
+    )
+
+
+def _only_named(cursor: Cursor) -> bool:
+    holder = cursor.parent and cursor.parent.desired
+    return isinstance(holder, dict) and all(name == "name" or value is None for name, value in holder.items())
+
+
+def _lower_case_of(cursor: Cursor, path: str) -> bool:
+    return any(str(source).lower() == cursor.live for source in patterns.select(cursor, path, Side.LIVE))
+
+
 def _used_by_class(cursor: Cursor) -> bool:
     return bool(cluster_class.classes_using(cursor.pair.context, objects.identify(cursor.pair.live)))
 
@@ -114,7 +156,7 @@ PREDICATES = {
         "an applier in managedFields has a name that starts with `prefix`", _applied_by, ("prefix",)
     ),
     "autoscaled": _delegating(
-        "a HorizontalPodAutoscaler among the inputs targets the object, and the live value is within its bounds",
+        "a HorizontalPodAutoscaler among the inputs targets the object, and both values are within its bounds",
         autoscaling.by_autoscaler,
     ),
     "cidr-within": Predicate(
@@ -137,6 +179,26 @@ PREDICATES = {
         lambda cursor: history.has_last_applied(cursor) and not history.has_owner(cursor, Role.PERSON),
     ),
     "holds-reference": Predicate("a string inside holds `$(`", _holds_reference),
+    "items-lack": Predicate("two or more of Git's items have no `field`", _items_lack, ("field",)),
+    "lower-case-of": Predicate("the live value is the one at `path`, in lower case", _lower_case_of, ("path",)),
+    "names-application": Predicate(
+        "the value names the Application in Argo CD's tracking id, or there is no id and Argo CD is an applier",
+        _names_application,
+    ),
+    "default-request": Predicate("the value is its resource's default limit, or else its minimum", _default_request),
+    "only-named": Predicate("Git gives the mapping around the value nothing but a name", _only_named),
+    "pull-policy-of-image": Predicate("the value is the pull policy that the image implies", _pull_policy_of_image),
+    "stored-at": Predicate(
+        "the live object was converted, or the cluster stores it at `version` and Git has another",
+        _stored_at,
+        ("version",),
+    ),
+    "struct-stored-at": Predicate(
+        "as `stored-at`, and the schema has a struct here",
+        lambda cursor, version: bool(cursor.schema.fields) and _stored_at(cursor, version),
+        ("version",),
+    ),
+    "unconverted": Predicate("both sides have one API version", lambda cursor: not cursor.pair.converted),
     "rewritten": Predicate(
         "both sides have one API version, and nothing shows that Git or a person wrote the live value", _rewritten
     ),
@@ -145,7 +207,7 @@ PREDICATES = {
     "under-a-second": Predicate("Git gives a duration shorter than a second", _under_a_second),
     "used-by-class": Predicate("a ClusterClass among the inputs refers to the object", _used_by_class),
     "within-annotations": _delegating(
-        "the live value lies between those of the annotations `low` and `high`, which both outlive a sync",
+        "both values lie between those of the annotations `low` and `high`, which both outlive a sync",
         autoscaling.by_annotated_bounds,
         "low",
         "high",

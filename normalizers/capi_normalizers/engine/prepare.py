@@ -11,7 +11,6 @@ from ..pairing import bookkeeping, moved_fields
 from ..pairing.moved_fields import Move
 from ..pairing.objects import Basis
 from ..rules.rule_types import Keyed
-from ..schemas import registry
 from . import conditions
 from .cursor import Cursor, History, ObjectPair
 
@@ -40,7 +39,7 @@ def prepare(desired: Object, live: Object, knowledge: Knowledge, basis: Basis = 
     applied: Json = ABSENT
     if manifest := last_applied.read(live):
         applied, _ = in_git_version(bookkeeping.comparable(manifest), objects.version(manifest))
-    writers = managers.read(live, knowledge.catalog.role_of)
+    writers = managers.read(live, knowledge.catalog.reputation_of)
     elsewhere = [manager for manager in writers if version_moves and manager.version == live_version]
     pair = ObjectPair(
         _with_identity(desired_body, desired, desired),
@@ -49,7 +48,7 @@ def prepare(desired: Object, live: Object, knowledge: Knowledge, basis: Basis = 
         History(writers, applied, elsewhere, stored, version_moves or (), field_sets.Follower(), _keyed_rules),
         basis,
         converted=version_moves is not None,
-        bundled=bool(registry.bundled_facts(kind)),
+        described=knowledge.schemas.describes(kind),
     )
     schema, rules = knowledge.schemas.root(kind, version), knowledge.catalog.index(kind, version)
     return Prepared(Cursor(pair, None, "", desired_body, live_body, schema, rules), webhook_moves)

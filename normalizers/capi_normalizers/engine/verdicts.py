@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from ..model.values import ABSENT
 from ..rules import rule as engine_rules
 from ..rules.rule import Rule
-from . import explainers, facts, walk
+from . import defaults, explainers, facts, walk
 from .cursor import Cursor
 from .explainers import Stock
 from .table import Row, Table, always
@@ -111,6 +111,7 @@ CHANGED: VerdictTable = Table(
     Row("One side is a secret's placeholder", explainers.withheld, explained),
     Row("Two spellings of one value", explainers.equivalent, explained),
     Row("A known fill over Git's blank", facts.fill_over_blank, explained),
+    Row("A known fill over a zero that only the prediction has", facts.fill_over_added_zero, explained),
     _DOUBT,
 )
 REORDERED: VerdictTable = Table(
@@ -132,7 +133,7 @@ ONLY_LIVE: VerdictTable = Table(
     "A field that only the cluster has",
     _DELEGATED,
     Row("A value that means the same as none", lambda c: explainers.omitted(c, c.live), explained),
-    Row("An empty value where Git has null", facts.null_stored_as_empty, explained),
+    Row("An empty string where Git has null in a map", facts.null_stored_as_empty, explained),
     _STAMPED,
     Row("A mapping with fields", _live_fields, as_judged),
     Row("A list whose items are known one by one", facts.is_list_of_known_items, part_by_part),
@@ -146,8 +147,8 @@ CLAIMED: VerdictTable = Table(
 )
 UNCLAIMED: VerdictTable = Table(
     "A value that is not claimed",
-    Row("A known fill", explainers.filled, explained),
-    Row("The schema's default", explainers.default, explained),
+    Row("A known fill", facts.known_fill, explained),
+    Row("The schema's default", defaults.of_schema, explained),
     Row("Its origin is not doubtful", facts.nobody_claims, explained),
     _DOUBT,
 )

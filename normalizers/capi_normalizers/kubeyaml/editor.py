@@ -7,75 +7,26 @@ import itertools
 import json
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from typing import Any
-
-import yaml
-from yaml._yaml import CParser
 
 from ..model.edits import Edit
 from ..model.values import ABSENT, Json, Location
-from . import writer
+from . import positions, writer
+from .positions import Span
 
 _Splice = tuple[int, int, str]
 
 
-@dataclass
-class _Node:
-    """A value's place in the text. `entry` is where its key starts, if it has one."""
-
-    start: int
-    end: int
-    style: str = ""
-    flow: bool = False
-    shared: bool = False
-    entry: int = 0
-    children: dict[str | int, "_Node"] = field(default_factory=dict)
-
-
-def _compose(parser: CParser, event: Any) -> _Node:
-    node = _Node(event.start_mark.index, event.end_mark.index, getattr(event, "style", "") or "")
-    node.shared = bool(event.anchor or getattr(event, "tag", None))
-    if not isinstance(event, yaml.CollectionStartEvent):
-        return node
-    node.flow = bool(event.flow_style)
-    inner: Any
-    while not isinstance(inner := parser.get_event(), yaml.CollectionEndEvent):
-        child = _compose(parser, inner)
-        if isinstance(event, yaml.MappingStartEvent):
-            key, child = child, _compose(parser, parser.get_event())
-            child.entry = key.start
-            node.children[getattr(inner, "value", f"?{key.start}")] = child
-        else:
-            node.children[len(node.children)] = child
-        node.end = child.end
-    node.end = inner.end_mark.index if node.flow else node.end  # type: ignore[union-attr]
-    return node
-
-
-def _parse(text: str) -> _Node:
-    parser = CParser(text)
-    parser.get_event()
-    parser.get_event()
-    return _compose(parser, parser.get_event())
-
-
-def _route(root: _Node, location: Location) -> list[_Node]:
-    """The nodes from the root to a location, or none if an anchor, an alias, a tag or a merge is in the way."""
-    nodes = [root]
-    for step in location:
-        if step not in nodes[-1].children:
-            return []
-        nodes.append(nodes[-1].children[step])
-    return [] if any(node.shared for node in nodes) else nodes
+def _route(root: Span, location: Location) -> list[Span]:
+    """The spans from the root to a location, or none if an anchor, an alias, a tag or a merge is in the way."""
+    spans = positions.route(root, location)
+    return [] if len(spans) <= len(location) or any(span.shared for span in spans) else spans
 
 
 def apply(text: str, edits: Sequence[Edit], is_json: bool) -> tuple[str, list[Edit]]:
     """The edited text, and the edits that it could not take. Edits that touch each other take a round each."""
     refused: list[Edit] = []
     while edits:
-        # libyaml refuses the surrogate pairs that JSON allows, and only positions matter here.
-        root = _parse(re.sub(r"\\u[dD]", r"\\u0", text) if is_json else text)
+        root = positions.parse(text, is_json)
         splices: list[_Splice] = []
         later: list[Edit] = []
         busy: set[Location] = set()
@@ -101,7 +52,7 @@ def apply(text: str, edits: Sequence[Edit], is_json: bool) -> tuple[str, list[Ed
     return text, refused
 
 
-def _respell(text: str, parent: _Node, node: _Node, value: Json, is_json: bool) -> _Splice:
+def _respell(text: str, parent: Span, node: Span, value: Json, is_json: bool) -> _Splice:
     spelled = writer.scalar(value)
     if is_json:
         spelled = json.dumps(value)
@@ -121,7 +72,7 @@ def _line_end(text: str, position: int) -> int:
     return text.find("\n", position - 1) + 1 or len(text)
 
 
-def _drop(text: str, parent: _Node, node: _Node) -> _Splice:
+def _drop(text: str, parent: Span, node: Span) -> _Splice:
     before = max((other.end for other in parent.children.values() if other.entry < node.entry), default=None)
     after = min((other.entry for other in parent.children.values() if other.entry > node.entry), default=None)
     if before is None and after is None:
@@ -136,7 +87,7 @@ def _drop(text: str, parent: _Node, node: _Node) -> _Splice:
     return node.entry, len(text) - len(text[node.end :].lstrip()), ""
 
 
-def _reorder(text: str, node: _Node, order: Sequence[int]) -> _Splice:
+def _reorder(text: str, node: Span, order: Sequence[int]) -> _Splice:
     items = list(node.children.values())
     if node.flow:
         spans = [(item.start, item.end) for item in items]

@@ -7,6 +7,7 @@ import contextlib
 import json
 import math
 import re
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -15,11 +16,12 @@ from yaml._yaml import CParser
 from yaml.events import AliasEvent, MappingStartEvent, ScalarEvent, SequenceStartEvent, StreamEndEvent
 
 from ..model.errors import ManifestError
-from ..model.values import MAX_DEPTH, Json, too_deep
+from ..model.values import MAX_DEPTH, Json, Location, too_deep
 from . import fast_fields_v1, scalars
 
 MAX_ALIAS_NODES = 1_000_000
 MAX_ALIAS_CHARACTERS = 64 * 2**20
+_MOST_REPEATS_LOCATED = 100
 _TOO_DEEP = f"nesting is deeper than the limit of {MAX_DEPTH} levels"
 _MARKER = re.compile(r"\n---[^\n]*")
 _SLIPS = (
@@ -72,6 +74,26 @@ def read(text: str, name: str) -> list[Document]:
         raise ManifestError(f"{name}:{problem.line}: {problem.cause}") from None
 
 
+def line_of(text: str, document: Document, location: Location) -> int:
+    """The line of a value in the stream `text`, or of the nearest one around it."""
+    from . import positions
+
+    with contextlib.suppress(yaml.YAMLError):
+        span = positions.route(positions.parse(text[document.start : document.end], document.is_json), location)[-1]
+        return text.count("\n", 0, document.start + (span.entry or span.start)) + 1
+    return document.line
+
+
+def _located_repeats(text: str, line: int, names: list[str]) -> tuple[tuple[int, str], ...]:
+    """Python's JSON parser tells no positions, so libyaml looks again."""
+    from . import positions
+
+    with contextlib.suppress(yaml.YAMLError):
+        found = sorted(positions.repeated_keys(positions.parse(text, is_json=True)))
+        return tuple((line + text.count("\n", 0, at), name) for at, name in found[:_MOST_REPEATS_LOCATED])
+    return tuple((line, name) for name in names)
+
+
 def _finite(text: str) -> int | float:
     if not math.isfinite(number := float(text)):
         raise ValueError
@@ -88,7 +110,7 @@ def _json_documents(text: str) -> Iterator[Document]:
     def mapping(pairs: list[tuple[str, Json]]) -> Json:
         built = dict(pairs)
         if len(built) != len(pairs):
-            repeated.append(next(key for key, value in pairs if built[key] is not value or key == pairs[-1][0]))
+            repeated.extend(key for key, uses in Counter(key for key, _ in pairs).items() if uses > 1)
         return built
 
     decoder = json.JSONDecoder(
@@ -110,7 +132,14 @@ def _json_documents(text: str) -> Iterator[Document]:
         if too_deep(value):
             raise _Problem(line, _TOO_DEEP)
         if value is not None:
-            yield Document(value, line, start, end, True, duplicates=tuple((line, key) for key in repeated))
+            yield Document(
+                value,
+                line,
+                start,
+                end,
+                True,
+                duplicates=_located_repeats(text[start:end], line, repeated) if repeated else (),
+            )
         repeated.clear()
         line += text.count("\n", start, end)
 

@@ -4,13 +4,18 @@ import re
 from collections.abc import Callable, Hashable, Iterable
 from typing import Any, NamedTuple, TypeVar
 
-from .values import Object, map_at, text_at
+from . import paths
+from .values import Json, Object, map_at, text_at
 
 LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
 WITHHELD = "**WITHHELD**"
 """Stands for a secret that was left out of the input."""
 ENCRYPTED = "ENC[AES256_GCM,"
 """How a value that SOPS encrypted starts."""
+SOPS_PLACEHOLDERS = ("**SOPS**", "KipTT1BTKio=", '{"mask":"**SOPS**"}', "eyJtYXNrIjoiKipTT1BTKioifQ==")
+"""What `flux build` prints for an encrypted value and for a Docker configuration, each also in base64."""
+CONVERSION_DATA = "cluster.x-k8s.io/conversion-data"
+"""The annotation in which Cluster API keeps an object as it is stored, when it serves an older version."""
 CORE_GROUP = "cluster.x-k8s.io"
 CRD = ("apiextensions.k8s.io", "CustomResourceDefinition")
 SECRET = ("", "Secret")
@@ -67,6 +72,14 @@ def api_group(text: str) -> str:
 
 def is_cluster_api(group: str) -> bool:
     return group == CORE_GROUP or group.endswith("." + CORE_GROUP)
+
+
+def is_placeholder_for(desired: Json, live: Json) -> bool:
+    """Whether one side is encrypted or withheld, and may stand for the other."""
+    if not isinstance(desired, str) or not isinstance(live, str):
+        return False
+    is_encrypted = desired in SOPS_PLACEHOLDERS or desired.startswith(ENCRYPTED)
+    return is_encrypted or (WITHHELD in live and paths.joins(live.split(WITHHELD), desired))
 
 
 class Inventory:

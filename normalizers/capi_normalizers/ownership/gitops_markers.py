@@ -1,56 +1,128 @@
-"""What Argo CD's, Flux's and Helm's marks say about a whole object: left alone, or due to be pruned."""
+"""What Argo CD's, Flux's and Helm's marks say about a whole object: left alone, or due to be pruned.
+
+A mark counts only for a tool that honours it, so the first question is which tool delivers the object.
+"""
+
+import re
+from collections.abc import Iterator
+from enum import Enum, auto
 
 from ..model import objects
 from ..model.values import Object, list_at, text_at
-from .managers import Role, RoleOf
+from . import last_applied, managers
+from .managers import ReputationOf, Role
 
 _FLUX = "kustomize.toolkit.fluxcd.io"
+_TRACKING_ID = "argocd.argoproj.io/tracking-id"
 
 
-def _flux(obj: Object | None, name: str) -> set[str]:
+class Tool(Enum):
+    ARGO_CD = auto()
+    FLUX = auto()
+    """Flux's kustomize-controller. Its helm-controller is Helm."""
+    HELM = auto()
+    OTHER = auto()
+
+
+_BY_MANAGER = (("argocd-", Tool.ARGO_CD), ("kustomize-controller", Tool.FLUX), ("helm", Tool.HELM))
+
+
+def _stamped_by(obj: Object) -> Iterator[Tool]:
+    if _TRACKING_ID in objects.annotations(obj) or "argocd.argoproj.io/instance" in objects.labels(obj):
+        yield Tool.ARGO_CD
+    if f"{_FLUX}/name" in objects.labels(obj):
+        yield Tool.FLUX
+    if "meta.helm.sh/release-name" in objects.annotations(obj):
+        yield Tool.HELM
+
+
+def _applied_by(live: Object, reputation_of: ReputationOf) -> set[Tool]:
+    appliers = [one for one in managers.read(live, reputation_of) if one.role is Role.APPLIER]
+    named = {tool for one in appliers for prefix, tool in _BY_MANAGER if one.name.startswith(prefix)}
+    return named or ({Tool.OTHER} if any(not one.stands_in_for_all for one in appliers) else set())
+
+
+def tools(desired: Object | None, live: Object | None, reputation_of: ReputationOf) -> set[Tool]:
+    """The tools that deliver an object, by the best evidence that there is. Empty if there is none."""
+    return set(_stamped_by(desired or {})) or _applied_by(live or {}, reputation_of) or set(_stamped_by(live or {}))
+
+
+def _has_flux_mark(obj: Object | None, name: str, value: str) -> bool:
     holders = (objects.labels(obj), objects.annotations(obj)) if obj else ()
-    return {text_at(holder, f"{_FLUX}/{name}").lower() for holder in holders}
+    return any(text_at(holder, f"{_FLUX}/{name}").lower() == value for holder in holders)
+
+
+def _is_helm_hook(obj: Object) -> bool:
+    return bool(objects.annotations(obj).get("helm.sh/hook", "crd-install") != "crd-install")
 
 
 def is_hook(obj: Object) -> bool:
-    annotations = objects.annotations(obj)
-    return "argocd.argoproj.io/hook" in annotations or annotations.get("helm.sh/hook", "crd-install") != "crd-install"
+    return "argocd.argoproj.io/hook" in objects.annotations(obj) or _is_helm_hook(obj)
 
 
-def skip_reason(desired: Object, live: Object | None) -> str:
-    """Why no applier would sync this object, or the empty string."""
+def _skip_marks(desired: Object, live: Object | None) -> Iterator[tuple[set[Tool], str]]:
+    """Each mark that stops a sync, with the tools that honour it."""
     if is_hook(desired):
-        return "it is a hook, which is run and not synced"
+        runners = {Tool.ARGO_CD, Tool.HELM} if _is_helm_hook(desired) else {Tool.ARGO_CD}
+        yield runners, "it is a hook, which is run and not synced"
     for name, value in (("reconcile", "disabled"), ("ssa", "ignore")):
         for side, obj in (("Git", desired), ("the cluster", live)):
-            if value in _flux(obj, name):
-                return f"{_FLUX}/{name} is {value} in {side}"
-    if live and "ifnotpresent" in _flux(desired, "ssa"):
-        return f"it exists, and {_FLUX}/ssa is IfNotPresent"
-    exemption = "helm.toolkit.fluxcd.io/driftDetection"
-    if live and "disabled" in (objects.labels(desired).get(exemption), objects.annotations(desired).get(exemption)):
-        return f"{exemption} is disabled"
-    return ""
+            if _has_flux_mark(obj, name, value):
+                yield {Tool.FLUX}, f"{_FLUX}/{name} is {value} in {side}"
+    if live and _has_flux_mark(desired, "ssa", "ifnotpresent"):
+        yield {Tool.FLUX}, f"it exists, and {_FLUX}/ssa is IfNotPresent"
 
 
-def would_be_pruned(live: Object, role_of: RoleOf) -> bool:
+def skip_reason(desired: Object, live: Object | None, reputation_of: ReputationOf) -> str:
+    """Why no sync would touch this object, or the empty string. With no other evidence, a mark shows its own tool."""
+    marks = _skip_marks(desired, live)
+    return next((reason for honouring, reason in marks if tools(desired, live, reputation_of) <= honouring), "")
+
+
+def _sparing(live: Object) -> Iterator[Tool]:
+    """The tools that would leave an object behind, once Git no longer holds it."""
+    annotations = objects.annotations(live)
+    yield from (tool for honouring, _ in _skip_marks(live, None) for tool in honouring)
+    if _has_flux_mark(live, "prune", "disabled"):
+        yield Tool.FLUX
+    if text_at(annotations, "helm.sh/resource-policy").strip().lower() == "keep":
+        yield Tool.HELM
+    if "Prune=false" in re.split(r"\s*,\s*", text_at(annotations, "argocd.argoproj.io/sync-options").strip()):
+        yield Tool.ARGO_CD
+    if _TRACKING_ID in annotations and not _tracks_itself(live):
+        yield Tool.ARGO_CD
+
+
+def _tracks_itself(live: Object) -> bool:
+    """Controllers copy annotations to the objects that they create, and the id then names another object."""
+    group, kind, namespace, name = objects.identify(live)
+    place = text_at(objects.annotations(live), _TRACKING_ID).partition(f":{group}/{kind}:")[2]
+    stated_namespace, _, stated_name = place.partition("/")
+    return stated_name == name and namespace in ("", stated_namespace)
+
+
+def _pruners(live: Object, reputation_of: ReputationOf) -> set[Tool]:
+    stamped = set(_stamped_by(live))
+    tracked = {Tool.ARGO_CD} if _tracks_itself(live) else set()
+    if list_at(live, "metadata", "managedFields"):
+        return (_applied_by(live, reputation_of) - ({Tool.OTHER} if tracked else set())) | tracked
+    if text_at(last_applied.read(live), "metadata", "name") == objects.identify(live).name:
+        tracks_by_label = "app.kubernetes.io/instance" in objects.labels(live)
+        return stamped or {Tool.ARGO_CD if tracks_by_label else Tool.OTHER}
+    return tracked if list_at(live, "metadata", "ownerReferences") else stamped
+
+
+def would_be_pruned(live: Object, reputation_of: ReputationOf) -> bool:
     """Whether a GitOps applier owns an object that Git no longer holds, and is free to delete it."""
-    annotations, identity = objects.annotations(live), objects.identify(live)
-    if (
-        skip_reason(live, None)
-        or "disabled" in _flux(live, "prune")
-        or annotations.get("helm.sh/resource-policy") == "keep"
-        or "Prune=false" in text_at(annotations, "argocd.argoproj.io/sync-options")
-        or "IgnoreExtraneous" in text_at(annotations, "argocd.argoproj.io/compare-options")
-    ):
-        return False
-    if tracking := text_at(annotations, "argocd.argoproj.io/tracking-id"):
-        # Controllers copy annotations to the objects that they create, and the id then names another object.
-        return f":{identity.group}/{identity.kind}:" in tracking and tracking.endswith(f"/{identity.name}")
-    if entries := list_at(live, "metadata", "managedFields"):
-        writers = (text_at(entry, "manager") for entry in entries if not text_at(entry, "subresource"))
-        return any(role_of(name) is Role.APPLIER for name in writers)
-    if applied := text_at(annotations, objects.LAST_APPLIED).replace(" ", ""):
-        return f'"kind":"{identity.kind}"' in applied and f'"name":"{identity.name}"' in applied
-    stamped = f"{_FLUX}/name" in objects.labels(live) or "meta.helm.sh/release-name" in annotations
-    return stamped and not list_at(live, "metadata", "ownerReferences")
+    return bool(_pruners(live, reputation_of).difference(_sparing(live)))
+
+
+def shows_no_writer(live: Object) -> bool:
+    """Whether nothing on an object tells if an applier or a controller made it."""
+    is_recorded = list_at(live, "metadata", "managedFields") or objects.LAST_APPLIED in objects.annotations(live)
+    return not (is_recorded or list_at(live, "metadata", "ownerReferences") or set(_stamped_by(live)))
+
+
+def application_name(live: Object) -> str:
+    """The Argo CD Application that a tracking id names, or the empty string."""
+    return text_at(objects.annotations(live), _TRACKING_ID).partition(":")[0]

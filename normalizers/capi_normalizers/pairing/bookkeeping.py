@@ -31,6 +31,8 @@ def is_encrypted(obj: Object) -> bool:
 
 
 def _encode(value: Json) -> Json:
-    if not isinstance(value, str) or value.startswith((objects.ENCRYPTED, objects.WITHHELD)):
+    if not isinstance(value, str) or value.startswith(
+        (objects.ENCRYPTED, objects.WITHHELD, *objects.SOPS_PLACEHOLDERS)
+    ):
         return value
     return binascii.b2a_base64(value.encode(errors="replace"), newline=False).decode()

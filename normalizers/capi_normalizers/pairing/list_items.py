@@ -8,6 +8,7 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from itertools import pairwise, zip_longest
 from typing import NamedTuple
 
+from ..model import objects
 from ..model.paths import Key, Member, Step
 from ..model.values import ABSENT, Json, dig, fingerprint, leaves, same
 from ..rules.rule_types import Keyed, Order
@@ -38,6 +39,8 @@ def pair(desired: list[Json], live: list[Json], schema: Node, rules: Sequence[Ke
     else:
         pairs = _in_order(_by_position(desired, live), len(desired), len(live))
         return Pairing(pairs, [d if d >= 0 else i for d, i in pairs])
+    if len(matches) < min(len(desired), len(live)):
+        _match_placeholders(matches, desired, live, _all_fields(choices))
 
     pairs = _in_order(matches, len(desired), len(live))
     steps: list[Step] = []
@@ -121,6 +124,24 @@ def _by_keys(
         if ours := [(index, mark(item, names)) for index, item in enumerate(desired) if used[index] == names]:
             _match(matches, ours, [(index, mark(item, names)) for index, item in enumerate(live)])
     return matches, used
+
+
+def _match_placeholders(matches: _Matches, desired: list[Json], live: list[Json], names: tuple[str, ...]) -> None:
+    """A secret may be part of a key, or a member of a set, and one side may hold a placeholder for it."""
+
+    def key(item: Json) -> list[Json]:
+        return [dig(item, name) for name in names] or [item]
+
+    def may_be_one(ours: Json, theirs: Json) -> bool:
+        differing = [sides for sides in zip(key(ours), key(theirs), strict=True) if not same(*sides)]
+        return bool(differing) and all(objects.is_placeholder_for(*sides) for sides in differing)
+
+    ours = [d for d in range(len(desired)) if d not in matches]
+    theirs = sorted(set(range(len(live))).difference(matches.values()))
+    for d in ours if len(ours) * len(theirs) <= _MOST_COMPARISONS else ():
+        if (found := next((i for i in theirs if may_be_one(desired[d], live[i])), None)) is not None:
+            matches[d] = found
+            theirs.remove(found)
 
 
 def _by_content(desired: list[Json], live: list[Json]) -> _Matches:

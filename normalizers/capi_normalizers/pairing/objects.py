@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ..model import objects
 from ..model.errors import ManifestError
 from ..model.objects import Identity
-from ..model.values import Object
+from ..model.values import Object, map_at, text_at
 from ..schemas.registry import Schemas
 
 
@@ -24,6 +24,13 @@ class Pair(NamedTuple):
     desired: Object
     live: Object | None
     basis: Basis = Basis.MANIFEST
+
+
+def in_namespace(obj: Object, namespace: str) -> Object:
+    """The object itself if it states a namespace, or else a shallow copy that states this one."""
+    if not namespace or text_at(obj, "metadata", "namespace"):
+        return obj
+    return obj | {"metadata": map_at(obj, "metadata") | {"namespace": namespace}}
 
 
 def match(
@@ -51,7 +58,7 @@ def match(
                 identity = homes[bare][0]
                 guessed.add(identity.namespace)
         if identity in pairs:
-            raise ManifestError(f"{identity} stands twice in the desired input, once with its namespace left out")
+            raise ManifestError(f"{identity} stands twice in the desired input, perhaps once without its namespace")
         pairs[identity] = Pair(identity, obj, stored.get(identity))
     warnings = [
         f"objects that state no namespace were matched by name with those in {name}; pass --namespace to be sure"

@@ -10,7 +10,7 @@ from ..model import paths
 from ..model.errors import PackError, suggestion
 from ..model.objects import GroupKind
 from ..model.values import Object, list_at
-from ..ownership.managers import Role
+from ..ownership.managers import Reputation
 from . import parser
 from .index import RuleIndex
 from .rule import ENGINE_RULES, Rule
@@ -66,7 +66,7 @@ class Catalog:
         self.for_kind = lru_cache(_MOST_REMEMBERED)(self._for_kind)
         self.moves = lru_cache(_MOST_REMEMBERED)(self._moves)
         self.index = lru_cache(_MOST_REMEMBERED)(self._index)
-        self.role_of = lru_cache(_MOST_REMEMBERED)(self._role_of)
+        self.reputation_of = lru_cache(_MOST_REMEMBERED)(self._reputation_of)
         if self.packs:
             self._check_ids()
 
@@ -112,9 +112,10 @@ class Catalog:
     def _index(self, kind: GroupKind, version: str) -> RuleIndex:
         return RuleIndex.start((typed for typed in self.for_kind(kind) if not isinstance(typed, Moved)), kind, version)
 
-    def _role_of(self, manager: str) -> Role:
+    def _reputation_of(self, manager: str) -> Reputation:
         packs = (_built_in(_EVERY_KIND), *self.packs)
-        for key, role in (("appliers", Role.APPLIER), ("controllers", Role.CONTROLLER)):
-            if any(paths.fits(name, manager) for pack in packs for name in list_at(pack.data, "managers", key)):
-                return role
-        return Role.PERSON
+        for reputation in Reputation:
+            names = (name for pack in packs for name in list_at(pack.data, "managers", reputation.value))
+            if any(paths.fits(name, manager) for name in names):
+                return reputation
+        return Reputation.UNKNOWN

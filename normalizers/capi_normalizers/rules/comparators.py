@@ -14,6 +14,8 @@ class Comparator(NamedTuple):
     about: str
     meaning: Callable[[Json], Hashable]
     spell: Callable[[Json], str | None] = lambda value: None
+    may_copy: Callable[[Json, Json], bool] | None = None
+    """If not every equivalent live value may stand in for Git's: whether this one may, given both."""
 
     def equivalent(self, desired: Json, live: Json) -> bool:
         meaning = self.meaning(desired)
@@ -32,6 +34,25 @@ def _prefixed_version(text: str) -> str | None:
 def _minor_version(text: str) -> str | None:
     found = re.fullmatch(r"v?([0-9]+\.[0-9]+)(?:\.[0-9]+)?", text)
     return f"v{found[1]}" if found else None
+
+
+def _states_no_other_patch(desired: str, live: str) -> bool:
+    return live.removeprefix("v") == desired.removeprefix("v") or live.count(".") == 1
+
+
+def _is_no_older(desired: str, live: str) -> bool:
+    return _maturity(live) >= _maturity(desired)
+
+
+def _maturity(api_version: str) -> tuple[int, str, int]:
+    """Orders v1alpha2 before v1beta1, v1 and v2alpha1."""
+    found = re.search(r"v([0-9]{1,9})(?:(alpha|beta)([0-9]{1,9}))?$", api_version)
+    return (int(found[1]), found[2] or "stable", int(found[3] or 0)) if found else (0, "", 0)
+
+
+def _thousandths(value: Json) -> int | None:
+    amount = units.nano_units(value)
+    return None if amount is None else -(-amount // 10**6)
 
 
 def _duration(value: Json) -> str | None:
@@ -90,14 +111,17 @@ def _gate_list(text: str) -> Hashable:
 
 
 COMPARATORS = {
-    "api-group": Comparator("an `apiVersion` by its group alone", _on_text(objects.api_group)),
+    "api-group": Comparator("an `apiVersion` by its group alone", _on_text(objects.api_group), may_copy=_is_no_older),
     "base64": Comparator("base64 by its bytes", _on_text(_base64)),
     "duration": Comparator("Go durations by their length", _duration, _duration),
     "feature-gates": Comparator("a `--feature-gates=` argument by each gate's last value", _on_text(_feature_gates)),
     "gate-list": Comparator("the value of that flag alone, likewise", _on_text(_gate_list)),
     "quantity": Comparator("Kubernetes quantities by their amount", units.nano_units, units.spell_quantity),
+    "rounded-quantity": Comparator("quantities rounded up to a thousandth", _thousandths),
     "timestamp": Comparator("RFC 3339 times by their second", _on_text(_timestamp), _on_text(_timestamp)),
-    "version-minor": Comparator("versions by major and minor", _on_text(_minor_version), _on_text(_minor_version)),
+    "version-minor": Comparator(
+        "versions by major and minor", _on_text(_minor_version), _on_text(_minor_version), _states_no_other_patch
+    ),
     "version-prefix": Comparator("versions but for the `v`", _on_text(_prefixed_version), _on_text(_prefixed_version)),
     "whole-seconds": Comparator("Go durations with fractions of a second cut off", _whole_seconds),
 }

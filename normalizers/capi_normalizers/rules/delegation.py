@@ -2,15 +2,23 @@
 
 from typing import NamedTuple
 
-from ..model.values import Json
+from ..model.values import ABSENT, Json
+
+Bounds = tuple[int, int]
 
 
 class Delegation(NamedTuple):
-    bounds: tuple[int, int] | None = None
+    bounds: Bounds | None = None
+    bounds_after_sync: Bounds | None = None
     annotations: tuple[str, ...] = ()
     """The annotations that it rests on."""
     unless: str | None = None
     """The value of those annotations that ends it."""
 
-    def allows(self, count: Json) -> bool:
-        return self.bounds is None or (type(count) is int and self.bounds[0] <= count <= self.bounds[1])
+    def covers(self, desired: Json, live: Json) -> bool:
+        """A sync sets Git's count, so that must lie within bounds too."""
+        return _within(self.bounds, live) and (desired is ABSENT or _within(self.bounds_after_sync, desired))
+
+
+def _within(bounds: Bounds | None, count: Json) -> bool:
+    return bounds is None or (type(count) is int and bounds[0] <= count <= bounds[1])

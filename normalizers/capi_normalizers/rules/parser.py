@@ -71,7 +71,9 @@ def parse_rule(entry: Object, pack: str) -> TypedRule:
         case RuleType.KEYED:
             return Keyed(rule, scope, tuple(map(tuple, entry.get("keys", ()))), *_order(entry.get("order", Order.ANY)))
         case RuleType.FILLED:
-            return Filled(rule, scope, values, tuple(entry.get("blanks", _BLANKS)), despite_owner)
+            defaults = _defaults(entry.get("defaults", {}), scope)
+            blanks = tuple(entry.get("blanks", () if defaults else _BLANKS))
+            return Filled(rule, scope, values, blanks, despite_owner, defaults)
         case RuleType.ADDED:
             items = tuple(entry.get("items", [ANYTHING]))
             return Added(rule, scope, items, tuple(entry.get("unique", ())), despite_owner)
@@ -96,6 +98,22 @@ def _choice(patterns: Json) -> Patterns:
     return tuple(patterns) if isinstance(patterns, list) else (patterns,)
 
 
+def _defaults(by_path: Object, scope: Scope) -> dict[Path, Patterns]:
+    roots = {root for own in scope.kinds.values() for root in own} if by_path else ()
+    return {
+        root + path: _choice(value)
+        for text, value in by_path.items()
+        for path in paths.parse_all(text)
+        for root in roots
+    }
+
+
+def _own_paths(entry: Object) -> list[str]:
+    if entry["type"] == RuleType.MOVED:
+        return [pair["old"] for pair in entry["paths"]]
+    return list(entry.get("defaults") or entry["paths"])
+
+
 def _order(order: Json) -> tuple[Order, tuple[str, ...]]:
     return (Order.ANY, tuple(order["within"])) if isinstance(order, dict) else (Order(order), ())
 
@@ -106,11 +124,10 @@ def _paths(texts: Iterable[str]) -> tuple[Path, ...]:
 
 def _scope(entry: Object) -> Scope:
     when = entry.get("when", {})
-    own = [pair["old"] for pair in entry["paths"]] if entry["type"] == RuleType.MOVED else entry["paths"]
     test = when.get("test")
     return Scope(
         _roots(entry["kinds"]),
-        _paths(own),
+        _paths(_own_paths(entry)),
         tuple(when.get("versions", ())),
         tuple(_expectations(when)),
         test and (Test(test, {}) if isinstance(test, str) else Test(*next(iter(test.items())))),

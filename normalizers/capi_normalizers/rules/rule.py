@@ -53,7 +53,15 @@ _FIELDS = "the live object's metadata.managedFields"
 DEFAULT = _engine("schema/default", "The API server fills in this default.", _SCHEMA)
 ORDER = _engine("schema/list-order", "The list is a map or a set, so its order means nothing.", _SCHEMA)
 QUANTITY = _engine("schema/quantity", "Both values are the same quantity.", _SCHEMA)
-NULL = _engine("schema/null", "The API server stores a null as an empty value.", _SCHEMA)
+NULL = _engine("schema/null", "The API server stores a null in a map of strings as an empty string.", _SCHEMA)
+DURATION = _engine(
+    "schema/duration", "A controller wrote the same duration back in Go's spelling.", "Go's time.Duration.String"
+)
+OWN_NAMESPACE = _engine(
+    "schema/own-namespace",
+    "A reference with no namespace means the object's own, which a webhook wrote out.",
+    "Kubernetes API conventions, Object references",
+)
 CONTROLLER = _engine("owner/controller", "Git does not set this, and only a controller owns it.", _FIELDS)
 NOBODY = _engine("owner/nobody", "Git does not set this and nobody owns it, so a default or a webhook did.", _FIELDS)
 METADATA = _engine("owner/metadata", "This is metadata that Git's applier did not write.", _FIELDS)
@@ -64,4 +72,5 @@ UNRECORDED = _engine(
     "the live object has neither managedFields nor a last-applied annotation",
 )
 WITHHELD = _engine("secret/withheld", "One side holds a placeholder, so the value was not compared.", "the input")
-ENGINE_RULES = (DEFAULT, ORDER, QUANTITY, NULL, CONTROLLER, NOBODY, METADATA, NEVER_APPLIED, UNRECORDED, WITHHELD)
+_FROM_SCHEMAS = (DEFAULT, ORDER, QUANTITY, NULL, DURATION, OWN_NAMESPACE)
+ENGINE_RULES = (*_FROM_SCHEMAS, CONTROLLER, NOBODY, METADATA, NEVER_APPLIED, UNRECORDED, WITHHELD)

@@ -94,6 +94,8 @@ class Filled(NamedTuple):
     values: Patterns | None
     blanks: Patterns
     despite_owner: bool
+    defaults: Mapping[Path, Patterns]
+    """For a rule of defaults, which come back when Git drops them: each full path's own."""
 
 
 class Added(NamedTuple):

@@ -5,6 +5,7 @@ import os
 from collections.abc import Callable
 from functools import cache
 
+from ..model import paths
 from ..model.objects import CRD, Context, GroupKind
 from ..model.values import ABSENT, Json, Object
 from . import from_openapi
@@ -41,6 +42,19 @@ class Node:
     def item(self) -> "Node":
         return self.items or self._unknown()
 
+    def has(self, path: paths.Path) -> bool:
+        """Whether a rule's path, from here, selects anything that the schema knows."""
+        if not path or path[0] == paths.BENEATH or self.opaque:
+            return True
+        step = path[0]
+        if isinstance(step, str):
+            inner = [self.fields.get(step) or self.values]
+        elif isinstance(step, paths.Wild) and step != paths.ANY_ITEM:
+            inner = [self.values, *(child for name, child in self.fields.items() if paths.fits(step.text, name))]
+        else:
+            inner = [self.items]
+        return any(child and child.has(path[1:]) for child in inner)
+
     def _unknown(self) -> "Node":
         return OPAQUE if self.opaque else UNKNOWN
 
@@ -61,6 +75,12 @@ def _bundled_files() -> frozenset[str]:
 def bundled_facts(kind: GroupKind) -> Object:
     """The generated facts of a kind, or an empty mapping."""
     return _read(name) if (name := file_name(kind)) in _bundled_files() else {}
+
+
+def is_custom(kind: GroupKind) -> bool:
+    """Whether a CRD defines the kind, and not Kubernetes itself."""
+    origins = bundled_facts(kind).get("from", {}).values()
+    return "." in kind[0] and not any(origin.startswith("kubernetes-") for origin in origins)
 
 
 @cache
@@ -140,6 +160,9 @@ class Schemas:
             _keep_go_facts(root, bundled(kind, version) or UNKNOWN)
             self._from_crds[kind, version] = _with_metadata(root)
         return self._from_crds[kind, version]
+
+    def describes(self, kind: GroupKind) -> bool:
+        return bool(bundled_facts(kind) or self._facts_of(kind))
 
     def root(self, kind: GroupKind, version: str) -> Node:
         return self.find(kind, version) or _with_metadata(Node({}))

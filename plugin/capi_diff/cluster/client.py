@@ -1,7 +1,6 @@
 """Finding kinds and fetching objects with as few requests as the credentials allow, several at a time."""
 
 import contextlib
-import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
@@ -11,14 +10,15 @@ from capi_normalizers.model import objects
 from capi_normalizers.model.objects import GroupKind
 from capi_normalizers.model.values import Object, dig, list_at, text_at
 
+from ..system import progress
 from ..system.processes import Runner
-from .kubectl import ClusterError, Forbidden, Kubectl, Resource, base_url
+from .access import Prompting
+from .kubectl import Forbidden, Kubectl, NoSuchPath, Resource, base_url
 from .scope import Target
 
 _WORKERS = 8
 _FEW = 3
 _NAMES_PER_REQUEST = 50
-_SECONDS_BEFORE_PROGRESS = 1.0
 _T = TypeVar("_T")
 _R = TypeVar("_R")
 
@@ -26,8 +26,7 @@ _R = TypeVar("_R")
 class Client:
     def __init__(self, kubectl: Kubectl, namespace: str | None, advance: Callable[[int, int], None]) -> None:
         self.kubectl = kubectl
-        default = kubectl.default_namespace()
-        self.namespace = namespace or default
+        self.namespace = namespace or kubectl.access.namespace
         self._advance = advance
         self._served: dict[str, dict[str, Resource]] = {}
         self._groups: dict[str, list[str]] = {}
@@ -47,9 +46,7 @@ class Client:
     def groups(self) -> dict[str, list[str]]:
         """The API versions of each group, the preferred one first."""
         if not self._groups:
-            listing = self.kubectl.get("/apis")
-            if not listing or "groups" not in listing:
-                raise ClusterError("the server does not answer as a Kubernetes API server; check the kubeconfig")
+            listing = self.kubectl.get("/apis", "APIGroupList")
             groups = {"": ["v1"]}
             for group in list_at(listing, "groups"):
                 versions = [dig(group, "preferredVersion"), *list_at(group, "versions")]
@@ -60,12 +57,21 @@ class Client:
     def served(self, api_versions: Iterable[str]) -> list[Resource]:
         wanted = list(dict.fromkeys(api_versions))
         new = [version for version in wanted if version not in self._served]
-        for version, answer in zip(new, self.each(lambda one: self.kubectl.get(base_url(one)), new), strict=True):
+        for version, answer in zip(new, self.each(self._discovered, new), strict=True):
             entries = [e for e in list_at(answer, "resources") if "/" not in e["name"] and "get" in e["verbs"]]
             self._served[version] = {
                 e["kind"]: Resource(version, e["kind"], e["name"], e["namespaced"]) for e in entries
             }
         return [resource for version in wanted for resource in self._served[version].values()]
+
+    def _discovered(self, api_version: str) -> Object:
+        """A 404 looks the same from the server and from a proxy, so the server's list of groups must agree."""
+        try:
+            return self.kubectl.get(base_url(api_version), "APIResourceList")
+        except NoSuchPath:
+            if api_version in self.groups().get(api_version.rpartition("/")[0], ()):
+                raise
+            return {}
 
     def resource(self, kind: GroupKind, api_version: str = "") -> Resource | None:
         """The kind at that version, or else at one that is served. None means that it is not installed."""
@@ -103,29 +109,8 @@ class Client:
 
 @contextlib.contextmanager
 def connect(target: Target) -> Iterator[Client]:
-    with Runner(target.timeout) as runner, _progress() as advance:
-        yield Client(Kubectl(runner, target.context, target.kubeconfig), target.namespace, advance)
-
-
-@contextlib.contextmanager
-def _progress() -> Iterator[Callable[[int, int], None]]:
-    """A bar of requests made and answered, on a terminal, once a run has taken a while."""
-    if not os.isatty(2):
-        yield lambda added, done: None
-        return
-    import threading
-
-    from rich.console import Console
-    from rich.progress import Progress
-
-    bar = Progress(console=Console(stderr=True), transient=True, redirect_stdout=False, redirect_stderr=False)
-    task = bar.add_task("Reading the cluster", total=0)
-    timer = threading.Timer(_SECONDS_BEFORE_PROGRESS, bar.start)
-    timer.start()
-    try:
-        yield lambda added, done: bar.update(task, total=(bar.tasks[0].total or 0) + added, advance=done)
-    finally:
-        timer.cancel()
-        timer.join()
-        if bar.live.is_started:
-            bar.stop()
+    with Runner(target.timeout) as runner:
+        kubectl = Kubectl(runner, target.context, target.kubeconfig)
+        # A bar would draw over a credential plugin's prompt.
+        with progress.bar("Reading the cluster", shown=kubectl.access.prompting is Prompting.NEVER) as advance:
+            yield Client(kubectl, target.namespace, advance)

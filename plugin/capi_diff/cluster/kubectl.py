@@ -1,20 +1,30 @@
-"""The three read requests that capi-diff makes, through the user's own kubectl."""
+"""The read requests that capi-diff makes, through the user's own kubectl.
 
+A proxy can answer in the server's place, so each answer must have the shape that was asked for, and only the
+server's own words mean "not found".
+"""
+
+import contextlib
 import json
-import os
 import re
+import tempfile
+import threading
 from collections.abc import Sequence
 from typing import NamedTuple
 from urllib.parse import quote, urlencode
 
 from capi_normalizers import InputError
+from capi_normalizers.model import objects
 from capi_normalizers.model.values import Object, list_at, text_at
 
 from ..inputs import manifests
 from ..system.processes import Finished, Runner
+from . import access
+from .access import Access, Prompting
 
 PAGE_SIZE = 2000  # Each page starts a kubectl, so pages are larger than its own 500.
-_POD_NAMESPACE = "/var/run/secrets/kubernetes.io/serviceaccount/namespace"
+_OWN_LINE = re.compile(r"Error from server|error: |[EWI]\d{4} |Warning:")
+_NO_SUCH_OBJECT = re.compile(r'Error from server \(NotFound\): [a-z0-9.-]+ "[^"]*" not found')
 
 
 class ClusterError(InputError):
@@ -23,6 +33,10 @@ class ClusterError(InputError):
 
 class Forbidden(ClusterError):
     """The credentials do not allow a request."""
+
+
+class NoSuchPath(ClusterError):
+    """A 404 that names no object. It may be the server's or a proxy's."""
 
 
 class Resource(NamedTuple):
@@ -47,53 +61,96 @@ class Kubectl:
         self._runner = runner
         given = {"context": context, "kubeconfig": kubeconfig}
         self._command = ["kubectl", *(f"--{name}={value}" for name, value in given.items() if value)]
+        self.access = self._read_access()
+        self._raw_prefix = self._path_to_add()
+        self._one_prompt_at_a_time = threading.Lock()
+        self._has_signed_in = False
 
-    def _run(self, *arguments: str, stdin: bytes = b"") -> Finished:
-        return self._runner.run([*self._command, *arguments], stdin)
-
-    def default_namespace(self) -> str:
-        """The context's namespace. Asked first, this also keeps an unconfigured kubectl from trying localhost."""
-        finished = self._run("config", "view", "--minify", "--output=jsonpath={.contexts[0].context.namespace}")
+    def _read_access(self) -> Access:
+        """Asked first, this also keeps an unconfigured kubectl from trying localhost."""
+        finished = self._runner.run([*self._command, "config", "view", "--minify", access.QUERY])
         if not finished.status:
-            return finished.output.decode() or "default"
+            return access.parse(finished.output.decode())
         if "current-context must exist" not in finished.errors:
             raise _failure(finished, "the kubeconfig")
-        if "KUBERNETES_SERVICE_HOST" not in os.environ or not os.path.exists(_POD_NAMESPACE):
-            raise ClusterError("kubectl has no current context; pass --context or --kubeconfig, or a file with --live")
-        with open(_POD_NAMESPACE, encoding="utf-8") as file:
-            return os.environ.get("POD_NAMESPACE") or file.read().strip()
+        if found := access.in_pod():
+            return found
+        raise ClusterError("kubectl has no current context; pass --context or --kubeconfig, or a file with --live")
 
-    def get(self, url: str) -> Object | None:
-        """The server's answer, or None if it has no such thing."""
-        finished = self._run("get", f"--raw={url}")
-        if finished.status and "Error from server (NotFound)" in finished.errors:
-            return None
-        return _answer(finished, url.partition("?")[0])
+    def _path_to_add(self) -> str:
+        if not self.access.server_path:
+            return ""
+        drops = access.drops_server_path(self._runner.run(["kubectl", "version", "--client", "--output=json"]).output)
+        if drops is None:
+            raise ClusterError("the server's URL has a path, and kubectl does not tell its release; use 1.34 or later")
+        return self.access.server_path if drops else ""
+
+    def _run(self, *arguments: str) -> Finished:
+        command, prompting = [*self._command, *arguments], self.access.prompting
+        if prompting is Prompting.NEVER or not self._runner.has_terminal:
+            return self._runner.run(command)
+        with contextlib.ExitStack() as turn:
+            turn.enter_context(self._one_prompt_at_a_time)
+            if self._has_signed_in and prompting is Prompting.IF_AVAILABLE:
+                turn.close()
+            finished = self._runner.run_on_terminal(command, unshown=_OWN_LINE)
+            self._has_signed_in = True
+            return finished
+
+    def _raw(self, url: str) -> Finished:
+        return self._run("get", f"--raw={self._raw_prefix}{url}")
+
+    def get(self, url: str, kind: str) -> Object:
+        return _of_kind(_answer(self._raw(url), url), kind, url)
 
     def list(self, resource: Resource, namespace: str = "", selector: str = "") -> list[Object]:
         items: list[Object] = []
-        query = {"limit": str(PAGE_SIZE)} | ({"labelSelector": selector} if selector else {})
+        url, query = (
+            resource.url(namespace),
+            {"limit": str(PAGE_SIZE)} | ({"labelSelector": selector} if selector else {}),
+        )
         while True:
-            finished = self._run("get", f"--raw={resource.url(namespace)}?{urlencode(query)}")
-            page = _answer(finished, resource.url(namespace))
+            page = _answer(self._raw(f"{url}?{urlencode(query)}"), url)
+            if page.get("apiVersion") != resource.api_version or not isinstance(page.get("items", ""), list | None):
+                raise _foreign(url)
             items += [manifests.typed(item, page) for item in list_at(page, "items")]
             query["continue"] = text_at(page, "metadata", "continue")
             if not query["continue"]:
                 return items
 
     def get_named(self, resource: Resource, names: Sequence[tuple[str, str]]) -> Sequence[Object]:
-        """Those of the (namespace, name) pairs that exist. Several share one kubectl, which takes them on stdin."""
+        """Those of the (namespace, name) pairs that exist. Several share one kubectl."""
         if len(names) == 1:
-            found = self.get(f"{resource.url(names[0][0])}/{quote(names[0][1], safe='')}")
-            return [found] if found else []
+            url = f"{resource.url(names[0][0])}/{quote(names[0][1], safe='')}"
+            if not (finished := self._raw(url)).status and not finished.output.strip():
+                raise _foreign(url)
+            return _named(finished, resource, names, url)
+        found = _named(self._get_several(resource, names, "--ignore-not-found"), resource, names, resource.plural)
+        # That flag also passes over a proxy's 404, and without it one missing object loses all that were found.
+        if absent := sorted(set(names) - {objects.identify(obj)[2:] for obj in found}):
+            found += _named(self._get_several(resource, absent), resource, absent, resource.plural)
+        return found
+
+    def _get_several(self, resource: Resource, names: Sequence[tuple[str, str]], *flags: str) -> Finished:
+        """The names go in a file, since a credential plugin may need standard input."""
         head = {"apiVersion": resource.api_version, "kind": resource.kind}
-        stubs = "\n".join(json.dumps(head | {"metadata": {"namespace": space, "name": name}}) for space, name in names)
-        arguments = ("get", "--filename=-", "--ignore-not-found", "--show-managed-fields", "--output=json")
-        finished = self._run(*arguments, stdin=stubs.encode())
-        if not finished.status and not finished.output.strip():
-            return []
-        answer = _answer(finished, resource.plural)
-        return list_at(answer, "items") if answer.get("kind") == "List" else [answer]
+        with tempfile.NamedTemporaryFile("w", suffix=".json") as stubs:
+            stubs.writelines(
+                json.dumps(head | {"metadata": {"namespace": space, "name": name}}) for space, name in names
+            )
+            stubs.flush()
+            return self._run("get", f"--filename={stubs.name}", "--show-managed-fields", "--output=json", *flags)
+
+
+def _named(finished: Finished, resource: Resource, names: Sequence[tuple[str, str]], what: str) -> list[Object]:
+    complaints = _complaints(finished)
+    if all(map(_NO_SUCH_OBJECT.fullmatch, complaints)) and (complaints or not finished.status):
+        finished = Finished(0, finished.output.strip() or b'{"kind": "List"}', "")
+    answer = _answer(finished, what)
+    found = list_at(answer, "items") if answer.get("kind") == "List" else [answer]
+    if any(text_at(obj, "metadata", "name") not in {name for _, name in names} for obj in found):
+        raise _foreign(what)
+    return [_of_kind(obj, resource.kind, what) for obj in found]
 
 
 def _answer(finished: Finished, what: str) -> Object:
@@ -104,14 +161,33 @@ def _answer(finished: Finished, what: str) -> Object:
     except ValueError:
         answer = None
     if not isinstance(answer, dict):
-        raise ClusterError(f"cannot read {what}: the answer is no JSON object; is a proxy in the way?")
+        raise _foreign(what)
     return answer
 
 
+def _of_kind(answer: Object, kind: str, what: str) -> Object:
+    if text_at(answer, "kind") != kind:
+        raise _foreign(what)
+    return answer
+
+
+def _foreign(what: str) -> ClusterError:
+    return ClusterError(f"cannot read {what}: the answer is not a Kubernetes API server's; is a proxy in the way?")
+
+
+def _complaints(finished: Finished) -> list[str]:
+    """kubectl's own errors, without its log and whatever a credential plugin printed."""
+    return re.findall(r"(?:Error from server|^error: ).*", finished.errors, re.MULTILINE)
+
+
 def _failure(finished: Finished, what: str) -> ClusterError:
-    lines = [
+    said = [
         line for line in finished.errors.splitlines() if line.strip() and not re.match(r"[EWI]\d{4} |Warning:", line)
     ]
-    cause = " ".join(lines[:3]) or f"kubectl ended with status {finished.status}"
-    is_forbidden = bool(lines) and all("(Forbidden)" in line for line in lines)
-    return (Forbidden if is_forbidden else ClusterError)(f"cannot read {what}: {cause[:600]}")
+    complaints = [line for line in _complaints(finished) if not _NO_SUCH_OBJECT.fullmatch(line)]
+    cause = " ".join((complaints or said)[:3])[:600] or f"kubectl ended with status {finished.status}"
+    if complaints and all("(Forbidden)" in line for line in complaints):
+        return Forbidden(f"cannot read {what}: {cause}")
+    if any("(NotFound)" in line for line in complaints):
+        return NoSuchPath(f"cannot read {what}: {cause}; is a proxy in the way?")
+    return ClusterError(f"cannot read {what}: {cause}")

@@ -1,13 +1,16 @@
 """What to read from a cluster for a set of manifests: their objects, the context of rules, and what may be pruned."""
 
+import contextlib
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 
 from capi_normalizers import Identity
+from capi_normalizers.checks.remarks import Unserved
 from capi_normalizers.clusterapi import cluster_class, references
 from capi_normalizers.model import objects
 from capi_normalizers.model.objects import AUTOSCALER, CLUSTER, CLUSTER_CLASS, CRD, DEPLOYMENT, SECRET, GroupKind
 from capi_normalizers.model.values import Object
+from capi_normalizers.results import Unseen
 
 from .client import Client
 from .kubectl import Forbidden, Resource
@@ -28,10 +31,19 @@ class Survey:
         self._client, self._desired = client, desired
         self.found: dict[Identity, Object] = {}
         self.warnings: list[str] = []
+        self.unseen: list[Unseen] = []
         client.served(obj["apiVersion"] for obj in desired)
         versions = dict.fromkeys((objects.group_kind(obj), obj["apiVersion"]) for obj in desired)
         self._resources = {key: client.resource(*key) for key in versions}
         self._namespaces = {self._placed(objects.identify(obj)).namespace for obj in desired}
+
+    @property
+    def unserved(self) -> Unserved:
+        return {
+            (kind, api_version): resource.api_version if resource else None
+            for (kind, api_version), resource in self._resources.items()
+            if resource is None or resource.api_version != api_version
+        }
 
     def _placed(self, identity: Identity) -> Identity:
         return identity._replace(namespace=identity.namespace or self._client.namespace)
@@ -45,13 +57,6 @@ class Survey:
         for obj in self._desired:
             if resource := self._resources[objects.group_kind(obj), obj["apiVersion"]]:
                 wanted.setdefault(resource, []).append(self._placed(objects.identify(obj)))
-        self.warnings += [
-            f"{kind[1]} ({api_version}) is not installed in the cluster"
-            if resource is None
-            else f"{kind[1]} is not served at {api_version}, so a sync will fail; read {resource.api_version}"
-            for (kind, api_version), resource in self._resources.items()
-            if resource is None or resource.api_version != api_version
-        ]
         own = [partial(self._client.fetch, *entry) for entry in wanted.items()]
         extras = self._context(list(wanted), scope.controllers) if scope.context else []
         jobs = [*own, *(partial(self._optional, *entry) for entry in extras)]
@@ -139,21 +144,16 @@ class Survey:
         resources = {kind: found for kind in others if (found := client.resource(kind))} | ours
         resources.pop(SECRET, None)
         self.warnings.append("Secrets are never listed, so --prune cannot find one that Git no longer holds")
-        forbidden = []
-
-        def listed(kind: GroupKind) -> list[Object]:
-            resource = resources[kind]
-            try:
-                if namespace:
-                    return client.kubectl.list(resource, namespace, selector)
-                return self._everywhere(resource, selector)
-            except Forbidden:
-                if kind in ours:
-                    raise
-                forbidden.append(kind[1])
-                return []
-
-        pages = client.each(listed, resources)
-        if forbidden:
-            self.warnings.append(f"not allowed to list {', '.join(sorted(forbidden))}, so --prune left those kinds out")
+        pages = client.each(lambda resource: self._to_prune(resource, selector, namespace), resources.values())
         return [obj for page in pages for obj in page]
+
+    def _to_prune(self, resource: Resource, selector: str, namespace: str | None) -> list[Object]:
+        with contextlib.suppress(Forbidden):
+            return self._client.kubectl.list(resource, namespace or "", selector)
+        reason, found = "not allowed to list them, so --prune cannot tell what Git no longer holds", []
+        if resource.namespaced and not namespace:
+            with contextlib.suppress(Forbidden):
+                found = self._client.listing(resource, self._namespaces, selector)
+                reason = "not allowed to list them outside the manifests' namespaces; give --prune a --namespace"
+        self.unseen.append(Unseen(f"{resource.kind} objects", reason))
+        return found

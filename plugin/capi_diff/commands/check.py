@@ -1,7 +1,7 @@
 """`capi-diff check`."""
 
 from capi_normalizers.checks import run as checks
-from capi_normalizers.checks.remarks import Level, Remark
+from capi_normalizers.checks.remarks import Level, Remark, Unserved
 from capi_normalizers.drift.compare import Comparison
 
 from ..cluster.scope import Scope
@@ -15,18 +15,19 @@ from . import session
 
 def run(request: session.Request, output: TextOrJson, color: Colour) -> Outcome:
     reader = request.setup.reader
-    found = remarks(session.compared(request._replace(scope=Scope(controllers=True))), reader)
+    found = remarks(*session.compared(request._replace(scope=Scope(controllers=True))), reader)
     if output is TextOrJson.JSON:
         text = check_report.as_json(found, reader.warnings)
     else:
         text = check_report.as_text(found, console.painter(color))
-    return Outcome(text, int(any(remark.level is Level.FINDING for remark in found)), console.warned(reader.warnings))
+    status = int(any(remark.level is Level.FINDING for remark in found))
+    return session.concluded(Outcome(text, status, console.warned(reader.warnings)), reader)
 
 
-def remarks(comparison: Comparison, reader: Reader) -> list[Remark]:
+def remarks(comparison: Comparison, unserved: Unserved | None, reader: Reader) -> list[Remark]:
     """The library's remarks, after those that only the text of the input shows."""
     first_of_each_object = {repeat.identity: repeat for repeat in reversed(reader.repeats)}
-    return [*map(_duplicate_key, first_of_each_object.values()), *checks.remarks(comparison)]
+    return [*map(_duplicate_key, first_of_each_object.values()), *checks.remarks(comparison, unserved)]
 
 
 def _duplicate_key(repeat: Repeat) -> Remark:

@@ -1,18 +1,23 @@
 """`capi-diff diff`."""
 
 from capi_normalizers.checks.remarks import Level
+from capi_normalizers.rules.rule import EffectName
 
 from ..config.settings import View
 from ..reports.present import present
 from ..system.console import Outcome
 from . import check, session
 
+_SAID_ONCE_FOR_A_KIND = ("kind-not-installed", "version-not-served")
+
 
 def run(request: session.Request, view: View) -> Outcome:
-    comparison = session.compared(request)
+    comparison, unserved = session.compared(request)
     mentions = [
         f"{remark.identity}: {remark.cause} [{remark.id}; see capi-diff check]"
-        for remark in check.remarks(comparison, request.setup.reader)
-        if remark.level is Level.FINDING
+        for remark in check.remarks(comparison, unserved, request.setup.reader)
+        if remark.level is Level.FINDING and not (unserved and remark.id in _SAID_ONCE_FOR_A_KIND)
     ]
-    return present(comparison.warning(then=mentions), view)
+    if EffectName.DELETE in view.fail_on and request.scope.prune_selector is None:
+        mentions.append("without --prune, --fail-on delete cannot see an object that was removed from Git")
+    return present(comparison.warning(*session.unserved_warnings(unserved), then=mentions), view)

@@ -14,6 +14,7 @@ class HostName(StrEnum):
 
 
 def run(request: session.Request, host: HostName) -> Outcome:
-    comparison = session.compared(request)
+    comparison, unserved = session.compared(request)
     text, refusals = common.render(comparison, argocd.HOST if host is HostName.ARGOCD else flux.HOST)
-    return Outcome(text, 0, [*console.warned(comparison.report.warnings), *refusals])
+    warnings = console.warned([*session.unserved_warnings(unserved), *comparison.report.warnings])
+    return session.concluded(Outcome(text, 0, [*warnings, *refusals]), request.setup.reader)

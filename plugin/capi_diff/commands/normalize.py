@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from enum import Enum, auto
+from typing import NamedTuple
 
 from capi_normalizers import UsageError
 from capi_normalizers.model.values import Object, text_at
@@ -9,6 +10,7 @@ from capi_normalizers.model.values import Object, text_at
 from ..inputs import manifests
 from ..rewriting import documents, files
 from ..rewriting.documents import EditsByObject, Parsed
+from ..rewriting.overlays import Overlays
 from ..system import console
 from ..system.console import Outcome
 from . import session
@@ -20,25 +22,33 @@ class Mode(Enum):
     CHECK = auto()
 
 
-def run(request: session.Request, offline: bool, mode: Mode, enable: Sequence[str], skip_others: bool) -> Outcome:
+class Options(NamedTuple):
+    mode: Mode
+    offline: bool
+    enable: Sequence[str]
+    skip_others: bool
+    allow_empty: bool
+
+
+def run(request: session.Request, options: Options) -> Outcome:
+    mode, offline, enable, skip_others, allow_empty = options
     reader, paths = request.setup.reader, request.paths or [manifests.STDIN]
     if mode is Mode.WRITE and manifests.STDIN in paths:
         raise UsageError("--write changes files, so name them; standard input is none")
-    sources = (source for path in paths for source in reader.sources(path))
-    parsed = documents.parse(reader, filter(manifests.holds_objects, sources) if skip_others else sources)
+    read = reader.plain_manifests if skip_others else reader.sources
+    parsed = documents.parse(reader, (source for path in paths for source in read(path)))
     desired, function_input = documents.objects_of(parsed), documents.resource_list(parsed)
-    if not desired and function_input is None and not skip_others:
+    if not desired and function_input is None and not skip_others and not allow_empty:
         raise manifests.no_objects(paths)
     sides = session.with_live(request, desired, offline)
     enable = [*enable, *_enabled_by(function_input)]
     edits = documents.edits_for(desired, sides.live, sides.knowledge, sides.namespace, enable)
     repeats = (f"{one.where}: the duplicate key {one.key!r} overrides an earlier one" for one in reader.repeats)
-    notes = console.warned([*reader.warnings, *repeats])
-    return (
-        Outcome(documents.stream(parsed, edits), 0, notes)
-        if mode is Mode.PRINT
-        else _in_place(parsed, edits, mode, notes)
-    )
+    notes = console.warned([*reader.warnings, *session.unserved_warnings(sides.unserved), *repeats])
+    if mode is not Mode.PRINT:
+        return _in_place(parsed, edits, mode, notes)
+    text, left_alone = documents.stream(parsed, edits)
+    return Outcome(text, 0, [*notes, *left_alone])
 
 
 def _enabled_by(function_input: Object | None) -> list[str]:
@@ -47,9 +57,9 @@ def _enabled_by(function_input: Object | None) -> list[str]:
 
 
 def _in_place(parsed: list[Parsed], edits: EditsByObject, mode: Mode, notes: list[str]) -> Outcome:
-    changed = []
+    changed, overlays = [], Overlays()
     for file in parsed:
-        text, left_alone = documents.in_place(file, edits)
+        text, left_alone = documents.in_place(file, edits, overlays)
         notes += left_alone
         if text != file.source.text:
             changed.append(file.source._replace(text=text))

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from capi_normalizers import Catalog, UsageError, load_pack
+from capi_normalizers.checks.remarks import Unserved
 from capi_normalizers.drift import compare
 from capi_normalizers.drift.compare import Comparison
 from capi_normalizers.knowledge import Knowledge
@@ -13,6 +14,7 @@ from capi_normalizers.model.values import Object, text_at
 from ..cluster.scope import Scope, Target
 from ..config import settings
 from ..inputs import label_selector, manifests
+from ..system.console import FAILURE, Outcome
 
 
 class Setup(NamedTuple):
@@ -53,10 +55,13 @@ class Sides(NamedTuple):
     live: list[Object]
     namespace: str | None
     knowledge: Knowledge
+    unserved: Unserved | None
+    """None unless the live side is a cluster."""
 
 
 def with_live(request: Request, desired: list[Object], offline: bool = False) -> Sides:
     reader, namespace = request.setup.reader, request.target.namespace
+    unserved = None
     if request.live or offline:
         live = reader.live(request.live) if request.live else []
     else:
@@ -66,7 +71,25 @@ def with_live(request: Request, desired: list[Object], offline: bool = False) ->
             survey = live_objects.Survey(connection, desired)
             live, namespace = survey.read(request.scope), connection.namespace
         reader.warnings += sorted(survey.warnings)
-    return Sides(desired, live, namespace, Knowledge.of(desired, live, request.setup.catalog, request.setup.crds))
+        reader.unseen += sorted(survey.unseen)
+        unserved = survey.unserved
+    knowledge = Knowledge.of(desired, live, request.setup.catalog, request.setup.crds)
+    return Sides(desired, live, namespace, knowledge, unserved)
+
+
+def unserved_warnings(unserved: Unserved | None) -> list[str]:
+    return [
+        f"{kind[1]} is not served at {api_version}, so a sync will fail; read {other}"
+        if other
+        else f"{kind[1]} ({api_version}) is not installed in the cluster"
+        for (kind, api_version), other in sorted((unserved or {}).items())
+    ]
+
+
+def concluded(outcome: Outcome, reader: manifests.Reader) -> Outcome:
+    """For a command that prints no report: what could not be read is a failure."""
+    errors = [f"error: not seen: {what}: {reason}" for what, reason in reader.unseen]
+    return Outcome(outcome.output, FAILURE, [*outcome.notes, *errors]) if errors else outcome
 
 
 def pruning(scope: Scope) -> Callable[[Object], bool] | None:
@@ -82,8 +105,9 @@ def pruning(scope: Scope) -> Callable[[Object], bool] | None:
     return is_looked_at
 
 
-def compared(request: Request) -> Comparison:
+def compared(request: Request) -> tuple[Comparison, Unserved | None]:
     prune, reader = pruning(request.scope), request.setup.reader
     sides = with_live(request, reader.desired(request.paths))
     comparison = compare.compare_with(sides.knowledge, sides.desired, sides.live, sides.namespace, prune)
-    return comparison.warning(*reader.warnings)
+    comparison = comparison._replace(report=comparison.report._replace(unseen=tuple(reader.unseen)))
+    return comparison.warning(*reader.warnings), sides.unserved

@@ -9,5 +9,6 @@ from . import session
 def run(request: session.Request) -> Outcome:
     session.pruning(request.scope)  # A selector that `diff` could not read is refused here too.
     reader = request.setup.reader
-    live = session.with_live(request, reader.desired(request.paths)).live
-    return Outcome(snapshot.render(map(redact.stored, live)), 0, console.warned(reader.warnings))
+    sides = session.with_live(request, reader.desired(request.paths))
+    notes = console.warned([*reader.warnings, *session.unserved_warnings(sides.unserved)])
+    return session.concluded(Outcome(snapshot.render(map(redact.stored, sides.live)), 0, notes), reader)

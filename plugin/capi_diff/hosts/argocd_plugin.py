@@ -45,7 +45,7 @@ def generate() -> Outcome:
             edits |= documents.edits_for(ours, _read(ours, namespace), knowledge, namespace, enable)
         except InputError as error:
             notes.append(f"warning: normalized without live objects: {error}")
-    return Outcome(documents.stream(files, edits), 0, notes)
+    return Outcome(documents.stream(files, edits, keep_comments=False)[0], 0, notes)
 
 
 def _render(given: Parameters, workspace: Workspace) -> list[Source]:

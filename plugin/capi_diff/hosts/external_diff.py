@@ -78,7 +78,11 @@ def run(arguments: list[str]) -> Outcome:
     def parsed(path: str, data: bytes) -> list[manifests.Entry]:
         return [entry for _, entries in reader.documents(manifests.decode(data, path)) for entry in entries]
 
-    alike = {n: file for n, file in live_files.items() if n and file[1] == predicted_files.get(n, ("", None))[1]}
+    alike = {
+        name: (path, data)
+        for name, (path, data) in live_files.items()
+        if name and data == predicted_files.get(name, ("", None))[1] and not _may_need_a_notice(data)
+    }
     live, predicted = (
         {
             objects.identify(obj): obj
@@ -103,6 +107,10 @@ def run(arguments: list[str]) -> Outcome:
     report = comparison.report._replace(identical=sum(bool(data) for _, data in alike.values()))
     outcome = present(comparison._replace(report=report), view)
     return outcome._replace(notes=[*outcome.notes, *_still_written(compared)])
+
+
+def _may_need_a_notice(data: bytes) -> bool:
+    return b" deletionTimestamp:" in data or b"/paused:" in data or b" paused: true" in data
 
 
 def _may_hold(data: bytes, kind: GroupKind) -> bool:

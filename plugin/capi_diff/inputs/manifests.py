@@ -1,5 +1,6 @@
 """Reading Kubernetes objects from files, folders and standard input."""
 
+import contextlib
 import json
 import os
 import re
@@ -12,6 +13,7 @@ from capi_normalizers.kubeyaml.reader import Document
 from capi_normalizers.model import objects
 from capi_normalizers.model.values import Json, Location, Object, dig, same, text_at
 from capi_normalizers.ownership import gitops_markers
+from capi_normalizers.results import Unseen
 
 STDIN = "-"
 KUSTOMIZATIONS = ("kustomization.yaml", "kustomization.yml", "Kustomization")
@@ -54,6 +56,7 @@ class Reader:
         self.limit = self._room = limit
         self._has_read_stdin = False
         self.warnings: list[str] = []
+        self.unseen: list[Unseen] = []
         self.repeats: list[Repeat] = []
 
     def data(self, path: str) -> bytes:
@@ -79,9 +82,18 @@ class Reader:
         for file in _files(path) if os.path.isdir(path) and path != STDIN else [path]:
             yield decode(self.data(file), _shown(file))
 
+    def plain_manifests(self, path: str) -> Iterator[Source]:
+        """Like `sources`, without templates, kustomizations, other tools' YAML and what cannot be read as text."""
+        for file in _files(path) if os.path.isdir(path) and path != STDIN else [path]:
+            data = self.data(file)
+            with contextlib.suppress(ManifestError):
+                source = decode(data, _shown(file))
+                if any([list(_entries(document, source)) for document in yaml_reader.read(source.text, "")]):
+                    yield source
+
     def documents(self, source: Source) -> Iterator[tuple[Document, list[Entry]]]:
         for document in yaml_reader.read(source.text, source.name):
-            entries = list(_entries(document, source.name))
+            entries = list(_entries(document, source))
             for line, key in document.duplicates if entries else ():
                 owner = next((entry for entry in reversed(entries) if entry.line <= line), entries[0])
                 self.repeats.append(Repeat(f"{source.name}:{line}", key, objects.identify(owner.value)))
@@ -146,24 +158,24 @@ def is_manifest(path: str) -> bool:
     return path.lower().endswith(_EXTENSIONS) and not os.path.basename(path).startswith(".")
 
 
-def holds_objects(source: Source) -> bool:
-    """Whether a file is plain manifests, and not a template, a kustomization or some other tool's YAML."""
-    try:
-        return any(list(_entries(document, "")) for document in yaml_reader.read(source.text, ""))
-    except ManifestError:
-        return False
+def _entries(document: Document, source: Source) -> Iterator[Entry]:
+    def checked(entry: Entry) -> Entry:
+        if fault := _fault(entry.value):
+            field, cause = fault
+            line = yaml_reader.line_of(source.text, document, (*entry.inside, *field)) if field else entry.line
+            item = f" (item {int(entry.inside[1]) + 1})" if entry.inside else ""
+            raise ManifestError(f"{source.name}:{line}{item}: {cause}")
+        return entry
 
-
-def _entries(document: Document, name: str) -> Iterator[Entry]:
     value = document.value
     is_list = isinstance(value, dict) and "items" in value and isinstance(value["items"], list | None)
     if not is_list or (text_at(value, "metadata", "name") and not text_at(value, "kind").endswith("List")):
-        yield _checked(Entry(value, name, document.line))
+        yield checked(Entry(value, source.name, document.line))
         return
     items = value["items"] or []
     for index, item in enumerate(items):
         line = document.item_lines[index] if len(document.item_lines) == len(items) else document.line
-        yield _checked(Entry(typed(item, value), name, line, ("items", index)))
+        yield checked(Entry(typed(item, value), source.name, line, ("items", index)))
 
 
 def typed(item: Json, listing: Object) -> Json:
@@ -178,26 +190,23 @@ def _unnamed(obj: Object) -> bool:
     return not text_at(obj, "metadata", "name")
 
 
-def _checked(entry: Entry) -> Entry:
-    obj = entry.value
-    where = entry.where + (f" (item {int(entry.inside[1]) + 1})" if entry.inside else "")
+def _fault(obj: Json) -> tuple[Location, str] | None:
+    """Why a value is no usable object, and at which field, if it is at one."""
     if not isinstance(obj, dict):
         found = "a list" if isinstance(obj, list) else "plain text or a number"
-        raise ManifestError(f"{where}: not a Kubernetes object: expected a mapping, and found {found}")
+        return (), f"not a Kubernetes object: expected a mapping, and found {found}"
     if text_at(obj, "apiVersion").startswith("kustomize.config.k8s.io/"):
-        raise ManifestError(
-            f"{where}: this is a kustomization; render it first, and pipe `kustomize build` into capi-diff"
-        )
+        return (), "this is a kustomization; render it first, and pipe `kustomize build` into capi-diff"
     for location in (("apiVersion",), ("kind",), ("metadata", "name"), ("metadata", "namespace")):
         value, field = dig(obj, *location), ".".join(location)
         if isinstance(value, int | float | list | dict):
-            raise ManifestError(f"{where}: {field} must be a string; quote it")
+            return location, f"{field} must be a string; quote it"
         if len(location) == 1 and isinstance(value, str) and not _TYPE_NAME.fullmatch(value):
-            raise ManifestError(f"{where}: not a Kubernetes object: its {field} holds characters that none can")
+            return location, f"not a Kubernetes object: its {field} holds characters that none can"
         optional = location[-1] == "namespace" or (location[-1] == "name" and gitops_markers.is_hook(obj))
         if not text_at(obj, *location) and not optional:
-            raise ManifestError(f"{where}: not a Kubernetes object: it has no {field}")
-    return entry
+            return (), f"not a Kubernetes object: it has no {field}"
+    return None
 
 
 def distinct(entries: Sequence[Entry], allow_copies: bool) -> list[Object]:

@@ -26,6 +26,8 @@ def render(report: Report, explain: bool) -> str:
     head = {"version": VERSION, "summary": summary | {"effects": dict(wording.effect_counts(report.objects))}}
     skipped = [named(left.identity, left.api_version) | {"reason": left.reason} for left in report.skipped]
     lists = {"objects": [_object(result, explain) for result in report.objects], "skipped": skipped}
+    if report.unseen:
+        lists["unseen"] = [one._asdict() for one in report.unseen]
     return dumps(head | lists | {"warnings": list(report.warnings)})
 
 
@@ -37,6 +39,8 @@ def _object(result: Result, explain: bool) -> Object:
         entry["effects"] = sorted(result.effects)
     if result.reaches:
         entry["reaches"] = [f"{cluster.namespace}/{cluster.name}" for cluster in result.reaches]
+    if result.notices:
+        entry["notices"] = list(result.notices)
     drift, explained = ([_finding(one, explain) for one in found] for found in (result.drift, result.explained))
     return entry | {"drift": drift, "explained": explained}
 

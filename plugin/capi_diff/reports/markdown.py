@@ -38,6 +38,7 @@ def _code(text: str) -> str:
 
 def _summary(report: Report, layout: folding.Layout) -> Iterator[str]:
     yield f"### capi-diff: {wording.verdict(report)}\n"
+    yield from _in_view([*wording.unseen(report), *wording.notices(report)])
     if effects := wording.effect_counts(report.objects):
         yield "| Effect | Objects | Clusters |\n| --- | ---: | ---: |"
         for name, number in effects:
@@ -54,6 +55,15 @@ def _summary(report: Report, layout: folding.Layout) -> Iterator[str]:
             yield row
         yield ""
     yield f"{count(wording.explained_count(report), 'difference')} explained."
+
+
+def _in_view(lines: list[str]) -> Iterator[str]:
+    """What bears on the verdict is never folded away."""
+    yield from (f"- :warning: {_code(line)}" for line in lines[:_MOST_ROWS])
+    if len(lines) > _MOST_ROWS:
+        yield f"- and {len(lines) - _MOST_ROWS:,} more, under the warnings below"
+    if lines:
+        yield ""
 
 
 def _rows(layout: folding.Layout) -> Iterator[str]:
@@ -76,6 +86,7 @@ def _rows(layout: folding.Layout) -> Iterator[str]:
 
 def _sections(report: Report, layout: folding.Layout, explain: bool) -> Iterator[str]:
     notes = [*(f"not compared: {left.identity}: {left.reason}" for left in report.skipped), *report.warnings]
+    notes += wording.unseen(report)
     if notes:
         yield _details(count(len(notes), "warning"), [f"! {note}" for note in notes])
     for fold in layout.folds:
@@ -98,7 +109,7 @@ def _object(result: Result, explain: bool) -> Iterator[str]:
     for finding in result.explained if explain else ():
         assert finding.rule
         yield (
-            f"  = {format_path(finding.path)}: live {wording.inline(finding.live)}, desired "
+            f"  = {wording.cut(format_path(finding.path))}: live {wording.inline(finding.live)}, desired "
             f"{wording.inline(finding.desired)}"
         )
         yield f"      {finding.rule.id}: {finding.rule.reason} ({finding.rule.source})"

@@ -1,54 +1,151 @@
-"""Which values are secrets, and a value's copy without them."""
+"""Which values are secrets, and a value's copy without them. In a Secret, that is all but what is known harmless."""
 
+import json
 import re
 from collections.abc import Sequence
+from enum import Enum, auto
+from typing import NamedTuple
 
 from capi_normalizers import ABSENT
-from capi_normalizers.model import objects
+from capi_normalizers.model import objects, paths
 from capi_normalizers.model.objects import GroupKind
-from capi_normalizers.model.values import Json, Location, dig, same
+from capi_normalizers.model.values import Json, dig, same, too_deep
 
+from . import secret_text
 from .shown import MASK
 
-_TOKEN = re.compile(r"(?<![A-Za-z0-9])[a-z0-9]{6}\.[a-z0-9]{16}(?![A-Za-z0-9])")
-_SECRET_SECTIONS = ("data", "stringData")
+_OPEN_IN_SECRET = ("apiVersion", "kind", "type", "immutable")
+_OPEN_IN_METADATA = frozenset(
+    ("name", "generateName", "namespace", "labels", "finalizers", "ownerReferences", "managedFields", "uid")
+) | {"resourceVersion", "generation", "creationTimestamp", "deletionTimestamp", "deletionGracePeriodSeconds"}
+_OPEN_ANNOTATIONS = (
+    "argocd.argoproj.io/*",
+    "*.toolkit.fluxcd.io/*",
+    "helm.sh/*",
+    "meta.helm.sh/*",
+    "cert-manager.io/*",
+    "kubernetes.io/service-account.*",
+    "config.kubernetes.io/*",
+    "cluster.x-k8s.io/paused",
+    "clusterctl.cluster.x-k8s.io/*",
+)
 _CREDENTIAL_FIELDS = ("token", "tlsBootstrapToken", "passwd", "certificateKey", "protectedSettings")
+_BLOB = r"(?![0-9a-f]*$)[A-Za-z0-9+/_\n-]{72,}={0,2}\s*"
 
 
-def masked(
-    kind: GroupKind, location: Location, value: Json, other: Json = ABSENT, side: str = "", mask: str = MASK
-) -> Json:
-    """A copy of the value at a location of an object, without secrets. One that differs from `other` says its side."""
-    if value is ABSENT or value is None:
-        return value
-    is_secret = _is_secret(kind, location, value)
-    if isinstance(value, dict):
-        if dig(value, "kind") == "Secret" and not is_secret:
-            kind, location = objects.SECRET, ()
-        return {k: masked(kind, (*location, k), v, dig(other, k), side, mask) for k, v in value.items()}
-    if isinstance(value, list):
-        return [masked(kind, (*location, i), v, dig(other, i), side, mask) for i, v in enumerate(value)]
-    if is_secret:
-        return mask if other is ABSENT or same(value, other) else f"{mask} ({side})"
-    if not isinstance(value, str):
-        return value
-    known = set(_TOKEN.findall(other)) if isinstance(other, str) else None
-    return _TOKEN.sub(lambda token: mask if known is None or token[0] in known else f"{mask} ({side})", value)
+class Zone(Enum):
+    """What is known of a place in an object, from the way there."""
+
+    PLAIN = auto()
+    """Only a name or a shape makes a secret."""
+    CLUSTER_API = auto()
+    """Likewise, and so do Cluster API's credential fields."""
+    NAMED = auto()
+    """A string here is a secret by the name that goes with it."""
+    ANNOTATIONS = auto()
+    ANNOTATION = auto()
+    """It may be some tool's copy of the whole object."""
+    SECRET = auto()
+    SECRET_METADATA = auto()
+    SECRET_ANNOTATIONS = auto()
+    HIDDEN = auto()
+    BOOKKEEPING = auto()
+    """It holds no value of the user's."""
 
 
-def _is_secret(kind: GroupKind, location: Location, value: Json) -> bool:
-    if kind == objects.SECRET and location:
-        # Tools keep copies of the applied manifest in annotations, under names of their own.
-        is_copy = location[:2] == ("metadata", "annotations") and bool(
-            re.search(r"\b(data|stringData)\W*:", str(value))
-        )
-        return location[0] in _SECRET_SECTIONS or (is_copy and isinstance(value, str))
-    return objects.is_cluster_api(kind[0]) and any(step in _CREDENTIAL_FIELDS for step in location)
+def top(kind: GroupKind) -> Zone:
+    return (
+        Zone.SECRET if kind == objects.SECRET else Zone.CLUSTER_API if objects.is_cluster_api(kind[0]) else Zone.PLAIN
+    )
 
 
-def scope(kind: GroupKind, location: Location, holders: Sequence[Json]) -> tuple[GroupKind, Location]:
-    """A Secret may lie inside another object. `holders` are the containers on the way to the location."""
-    for depth, holder in enumerate(holders):
-        if depth and dig(holder, "kind") == "Secret":
-            return objects.SECRET, location[depth:]
-    return kind, location
+def inside(zone: Zone, step: str | int, holders: Sequence[Json]) -> Zone:
+    """The zone of a field or an item. `holders` is the container around it, on each side."""
+    match zone:
+        case Zone.HIDDEN | Zone.BOOKKEEPING:
+            return zone
+        case Zone.SECRET:
+            return (
+                Zone.SECRET_METADATA if step == "metadata" else Zone.PLAIN if step in _OPEN_IN_SECRET else Zone.HIDDEN
+            )
+        case Zone.SECRET_METADATA if step == "annotations":
+            return Zone.SECRET_ANNOTATIONS
+        case Zone.SECRET_METADATA:
+            return inside(Zone.PLAIN, step, ()) if step in _OPEN_IN_METADATA else Zone.HIDDEN
+        case Zone.SECRET_ANNOTATIONS:
+            return Zone.ANNOTATION if any(paths.fits(name, str(step)) for name in _OPEN_ANNOTATIONS) else Zone.HIDDEN
+    if any(map(_is_whole_secret, holders)):
+        return inside(Zone.SECRET, step, ())
+    if zone is Zone.CLUSTER_API and step in _CREDENTIAL_FIELDS:
+        return Zone.HIDDEN
+    if secret_text.names_a_secret(step) or any(_is_named_beside(step, holder) for holder in holders):
+        return Zone.NAMED
+    if zone is Zone.ANNOTATIONS:
+        return Zone.ANNOTATION
+    if step in ("annotations", "managedFields"):
+        return Zone.ANNOTATIONS if step == "annotations" else Zone.BOOKKEEPING
+    return zone if zone is Zone.CLUSTER_API or (zone is Zone.NAMED and isinstance(step, int)) else Zone.PLAIN
+
+
+def _is_whole_secret(holder: Json) -> bool:
+    """A Secret may lie inside another object. A mere reference to one has a name beside its kind, and no data."""
+    if type(holder) is not dict or holder.get("kind") != "Secret":
+        return False
+    return "name" not in holder or any(key.lower() in ("data", "stringdata", "metadata") for key in holder)
+
+
+def _is_named_beside(step: str | int, holder: Json) -> bool:
+    """As in `{name: DB_PASSWORD, value: x}` and `[--password, x]`."""
+    if isinstance(step, int):
+        flag = dig(holder, step - 1)
+        return isinstance(flag, str) and flag.startswith("-") and "=" not in flag and secret_text.names_a_secret(flag)
+    return step == "value" and secret_text.names_a_secret(dig(holder, "name"))
+
+
+class Masker(NamedTuple):
+    """Masks one side's values. A secret that differs from the other side's also says which side it is."""
+
+    side: str = ""
+    mask: str = MASK
+
+    def __call__(self, zone: Zone, value: Json, other: Json = ABSENT) -> Json:
+        if value is ABSENT or value is None or zone is Zone.BOOKKEEPING:
+            return value
+        if isinstance(value, dict):
+            return {k: self(inside(zone, k, (value, other)), v, dig(other, k)) for k, v in value.items()}
+        if isinstance(value, list):
+            return [self(inside(zone, i, (value, other)), v, dig(other, i)) for i, v in enumerate(value)]
+        if _is_secret(zone, value):
+            return self._mask(other is not ABSENT and not same(value, other))
+        if not isinstance(value, str):
+            return value
+        if zone is Zone.ANNOTATION and (copy := self.copy_in(value, Zone.CLUSTER_API, other)):
+            return copy
+        return secret_text.replaced(value, lambda secret: self._mask(isinstance(other, str) and secret not in other))
+
+    def _mask(self, differs: bool) -> str:
+        return f"{self.mask} ({self.side})" if differs else self.mask
+
+    def copy_in(self, text: str, zone: Zone, other: Json = ABSENT) -> str:
+        """An object that a text holds as JSON, masked like any other. Empty if it holds none."""
+        copy = _as_object(text)
+        if copy is ABSENT:
+            return ""
+        shown = self(zone, copy, _as_object(other))
+        return text if same(shown, copy) else json.dumps(shown)
+
+
+def _is_secret(zone: Zone, value: Json) -> bool:
+    if zone is Zone.NAMED:
+        return not isinstance(value, bool) and value not in ("", "true", "false")
+    if zone is Zone.ANNOTATION:
+        return isinstance(value, str) and re.fullmatch(_BLOB, value) is not None
+    return zone in (Zone.HIDDEN, Zone.SECRET_METADATA, Zone.SECRET_ANNOTATIONS)
+
+
+def _as_object(text: Json) -> Json:
+    try:
+        value = json.loads(text) if isinstance(text, str) and text.lstrip().startswith("{") else ABSENT
+    except (ValueError, RecursionError):
+        return ABSENT
+    return ABSENT if too_deep(value) else value

@@ -10,7 +10,7 @@ from .shown import Patch
 def render(patches: list[Patch]) -> tuple[str, list[str]]:
     """The patches, and notes on what they leave out."""
     notes = [
-        f"the patch for {patch.identity.kind} {patch.identity.name} leaves out secret values; "
+        f"the patch for {patch.identity.kind} {patch.identity.name} is withheld, since it would hold a secret; "
         "apply its manifest instead"
         for patch in patches
         if patch.withheld

@@ -7,12 +7,14 @@ from capi_normalizers.rules.rule import EffectName
 from ..config.settings import Format, View
 from ..system import console
 from ..system.console import Outcome
-from . import redact
+from . import redact, wording
 
 
 def present(comparison: Comparison, view: View) -> Outcome:
     report = redact.report(comparison, explained_too=view.explain or view.output is Format.JSON)
-    notes = console.warned(report.warnings)
+    in_output = wording.notices(report) if view.output is Format.TEXT else []
+    notes = console.warned(warning for warning in report.warnings if warning not in in_output)
+    notes += [f"error: {line}" for line in wording.unseen(report)]
     if view.output in (Format.PATCH, Format.UNIFIED):
         notes += [f"not compared: {left.identity}: {left.reason}" for left in report.skipped]
     paint = console.painter(view.color)
@@ -39,7 +41,8 @@ def present(comparison: Comparison, view: View) -> Outcome:
             from . import text
 
             output = text.render(report, paint, view.explain, view.fold)
-    return _gated(Outcome(output, int(report.has_drift), notes), report, view.fail_on)
+    outcome = _gated(Outcome(output, int(report.has_drift), notes), report, view.fail_on)
+    return outcome._replace(status=console.FAILURE) if report.unseen else outcome
 
 
 def _gated(outcome: Outcome, report: Report, fail_on: list[EffectName]) -> Outcome:

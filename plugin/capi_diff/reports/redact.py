@@ -3,7 +3,6 @@
 Masking comes after the comparison, so that a report shows which secrets changed and never their values.
 """
 
-import json
 from collections.abc import Iterator
 
 from capi_normalizers import ABSENT, Finding, Report, Result
@@ -11,26 +10,33 @@ from capi_normalizers.drift import json_patch
 from capi_normalizers.drift.compare import Compared, Comparison
 from capi_normalizers.drift.json_patch import Op, Operation
 from capi_normalizers.model import objects, paths
-from capi_normalizers.model.values import Json, Location, Object, clone, dig, leaves, map_at, same, text_at
+from capi_normalizers.model.values import Json, Location, Object, clone, dig, leaves, same, text_at
 from capi_normalizers.pairing import bookkeeping
 from capi_normalizers.results import Status
 
-from .masking import masked, scope
+from . import masking
+from .masking import Masker, Zone
 from .shown import Bodies, Patch
+
+_EITHER, _DESIRED, _LIVE = Masker(), Masker("desired"), Masker("live")
 
 
 def text(words: str) -> str:
-    return str(masked(("", ""), (), words))
+    return str(_EITHER(Zone.PLAIN, words))
 
 
 def _step(step: paths.Step) -> paths.Step:
     if isinstance(step, paths.Key):
-        return paths.Key(tuple((name, masked(("", ""), (), value)) for name, value in step.fields))
-    return paths.Member(masked(("", ""), (), step.value)) if isinstance(step, paths.Member) else step
+        return paths.Key(tuple(_EITHER(Zone.PLAIN, dict(step.fields)).items()))
+    return paths.Member(_EITHER(Zone.PLAIN, step.value)) if isinstance(step, paths.Member) else step
 
 
-def _holders(body: Json, location: Location) -> list[Json]:
-    return [dig(body, *location[:depth]) for depth in range(len(location))]
+def _zone(one: Compared, desired_location: Location, live_location: Location) -> Zone:
+    zone, desired, live = masking.top(one.result.identity.group_kind), one.desired, one.live
+    for ours, theirs in zip(desired_location, live_location, strict=True):
+        zone = masking.inside(zone, theirs if ours == -1 else ours, (desired, live))
+        desired, live = dig(desired, ours), dig(live, theirs)
+    return zone
 
 
 def finding(found: Finding, one: Compared) -> Finding:
@@ -39,11 +45,8 @@ def finding(found: Finding, one: Compared) -> Finding:
     if found.is_order:
         desired, live = ([paths.show((_step(step),)) for step in side] for side in (found.desired, found.live))
         return found._replace(path=path, desired=desired, live=live)
-    sides = zip(_holders(one.desired, found.desired_location), _holders(one.live, found.live_location), strict=True)
-    holders = [desired if dig(desired, "kind") == "Secret" else live for desired, live in sides]
-    kind, location = scope(one.result.identity.group_kind, found.live_location, holders)
-    desired = masked(kind, location, found.desired, found.live, "desired")
-    live = masked(kind, location, found.live, found.desired, "live")
+    zone = _zone(one, found.desired_location, found.live_location)
+    desired, live = _DESIRED(zone, found.desired, found.live), _LIVE(zone, found.live, found.desired)
     return found._replace(path=path, desired=desired, live=live)
 
 
@@ -71,21 +74,30 @@ def patches(comparison: Comparison) -> list[Patch]:
 
 
 def _patch(one: Compared, comparison: Comparison) -> Patch:
+    """Half a change can be worse than none, so if one value must be withheld, the whole patch is."""
     result = one.result
     patch = Patch(result.identity, result.api_version, result.status, [], [])
-    for operation in json_patch.operations(comparison.judgement(result.identity)) if result.drift else ():
-        kind, location = scope(result.identity.group_kind, operation.location, _holders(one.live, operation.location))
-        shown = masked(kind, location, operation.value)
-        if same(shown, operation.value):
-            patch.operations.append(operation)
-        elif operation.op is Op.TEST:
-            patch.operations.extend(_public_guards(operation, shown))
-        else:
-            patch.withheld.append(operation.location)
-    return patch
+    operations = json_patch.guarded(comparison.judgement(result.identity)) if result.drift else []
+    edits = [operation for operation in operations if operation.op is not Op.TEST]
+    sets_secret = any(
+        not same(finding(found, one).desired, found.desired) for found in result.drift if not found.is_order
+    )
+    if sets_secret or any(not same(_shown_value(edit, one), edit.value) for edit in edits):
+        return patch._replace(withheld=[edit.location for edit in edits])
+    guards = [
+        guard for test in operations if test.op is Op.TEST for guard in _public_guards(test, _shown_value(test, one))
+    ]
+    return patch._replace(operations=[*guards, *edits])
+
+
+def _shown_value(operation: Operation, one: Compared) -> Json:
+    return _EITHER(_zone(one, operation.location, operation.location), operation.value)
 
 
 def _public_guards(guard: Operation, shown: Json) -> Iterator[Operation]:
+    if same(shown, guard.value):
+        yield guard
+        return
     for location, value in leaves(guard.value):
         if same(dig(shown, *location), value):
             yield Operation(Op.TEST, guard.location + location, value)
@@ -94,11 +106,9 @@ def _public_guards(guard: Operation, shown: Json) -> Iterator[Operation]:
 def bodies(comparison: Comparison) -> dict[objects.Identity, Bodies]:
     found = {}
     for one in _out_of_sync(comparison):
-        kind = one.result.identity.group_kind
+        zone = masking.top(one.result.identity.group_kind)
         live, desired = ABSENT if one.live is None else one.live, _without_drift(one, comparison)
-        found[one.result.identity] = Bodies(
-            masked(kind, (), live, desired, "live"), masked(kind, (), desired, live, "desired")
-        )
+        found[one.result.identity] = Bodies(_LIVE(zone, live, desired), _DESIRED(zone, desired, live))
     return found
 
 
@@ -113,13 +123,9 @@ def _without_drift(one: Compared, comparison: Comparison) -> Json:
 
 def stored(obj: Object) -> Object:
     """A live object for a snapshot, with placeholders that a later comparison knows."""
-    kind = objects.group_kind(obj)
-    safe: Object = masked(kind, (), obj, mask=objects.WITHHELD)
+    zone, withheld = masking.top(objects.group_kind(obj)), Masker(mask=objects.WITHHELD)
+    safe: Object = withheld(zone, obj)
     if applied := text_at(objects.annotations(obj), objects.LAST_APPLIED):
         # The annotation's keys are what shows a removal from Git, so they stay.
-        try:
-            manifest = json.dumps(masked(kind, (), json.loads(applied), mask=objects.WITHHELD))
-        except ValueError:
-            manifest = objects.WITHHELD
-        map_at(safe, "metadata", "annotations")[objects.LAST_APPLIED] = manifest
+        objects.annotations(safe)[objects.LAST_APPLIED] = withheld.copy_in(applied, zone) or objects.WITHHELD
     return safe

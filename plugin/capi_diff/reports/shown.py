@@ -16,7 +16,7 @@ class Patch(NamedTuple):
     status: Status
     operations: list[Operation]
     withheld: list[Location]
-    """The places whose change would have to quote a secret."""
+    """Every place that it would change, if one of them would have to quote a secret. It then has no operations."""
 
 
 class Bodies(NamedTuple):

@@ -22,6 +22,8 @@ def render(report: Report, paint: Painter, explain: bool, fold: bool) -> str:
         headed = bool(cluster) or len(layout.clusters) > 1 or bool(layout.folds)
         blocks.append([paint(heading, "cyan"), *(f"  {line}" for line in lines)] if headed else lines)
     blocks.append([paint(f"not compared: {left.identity}: {left.reason}", "yellow") for left in report.skipped])
+    blocks.append([paint(f"notice: {notice}", "yellow") for notice in wording.notices(report)])
+    blocks.append([paint(line, "red") for line in wording.unseen(report)])
     blocks.append(list(_closing(report, paint, explain, bool(layout.folds))))
     return "\n\n".join("\n".join(block) for block in blocks if block) + "\n"
 
@@ -44,7 +46,7 @@ def _object(result: Result, paint: Painter, explain: bool, fold: bool) -> Iterat
         yield "  " + paint(wording.reach(result, 10 if fold else len(result.reaches)), "yellow")
     for finding in result.explained if explain else ():
         assert finding.rule
-        yield "  " + paint(f"= {format_path(finding.path)}", "dim")
+        yield "  " + paint(f"= {wording.cut(format_path(finding.path))}", "dim")
         yield "      " + paint(f"live {wording.inline(finding.live)}, desired {wording.inline(finding.desired)}")
         yield "      " + paint(f"{finding.rule.id}: {finding.rule.reason} ({finding.rule.source})", "dim")
 

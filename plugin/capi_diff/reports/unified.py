@@ -14,7 +14,7 @@ _COLOURS: dict[str, Style] = {"+": "green", "-": "red", "@": "cyan", "#": "dim"}
 
 
 def render(report: Report, bodies: Mapping[Identity, Bodies], paint: Painter, explain: bool) -> str:
-    lines: list[str] = []
+    lines = [f"# {line}" for line in (*wording.unseen(report), *wording.notices(report))]
     for result in report.objects:
         if result.identity in bodies:
             lines += _diff(result, bodies[result.identity])

@@ -43,7 +43,7 @@ def inline(value: Json) -> str:
 
 def change_lines(finding: Finding) -> list[str]:
     """A finding's path and values. The first line starts with ~, + or -, and any further ones are a diff."""
-    live, desired, path = finding.live, finding.desired, format_path(finding.path)
+    live, desired, path = finding.live, finding.desired, cut(format_path(finding.path))
     if finding.is_order:
         return [f"~ {path}: the order differs", cut("- " + " ".join(live)), cut("+ " + " ".join(desired))]
     sign = "+" if live is ABSENT else "-" if desired is ABSENT else "~"
@@ -94,10 +94,20 @@ def effect_counts(results: Iterable[Result]) -> list[tuple[EffectName, int]]:
 
 def verdict(report: Report) -> str:
     parts = [f"{report.with_status(status):,} {status}" for status in OUT_OF_SYNC if report.with_status(status)]
-    parts = [*(parts or ["no drift"]), f"{report.with_status(Status.IN_SYNC):,} in sync"]
+    parts = [*(parts or ["no drift"] * (not report.unseen)), f"{report.with_status(Status.IN_SYNC):,} in sync"]
     if report.skipped:
         parts.append(f"{len(report.skipped):,} not compared")
-    return f"{count(len(report.objects) + report.identical + len(report.skipped), 'object')}: {', '.join(parts)}."
+    total = count(len(report.objects) + report.identical + len(report.skipped), "object")
+    incomplete = f" Incomplete: {count(len(report.unseen), 'input')} could not be read." if report.unseen else ""
+    return f"{total}: {', '.join(parts)}.{incomplete}"
+
+
+def notices(report: Report) -> list[str]:
+    return [f"{result.identity}: {notice}" for result in report.objects for notice in result.notices]
+
+
+def unseen(report: Report) -> list[str]:
+    return [f"not seen: {what}: {reason}" for what, reason in report.unseen]
 
 
 def explained_count(report: Report) -> int:

@@ -1,24 +1,21 @@
 """`normalize` on text: untouched documents pass through byte for byte, and edited ones are read back."""
 
-import contextlib
 import json
-import os
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-import yaml
-
-from capi_normalizers import Catalog, InputError, UsageError, format_path, normalization
+from capi_normalizers import InputError, format_path, normalization
 from capi_normalizers.knowledge import Knowledge
-from capi_normalizers.kubeyaml import editor, writer
+from capi_normalizers.kubeyaml import positions, writer
 from capi_normalizers.kubeyaml import reader as yaml_reader
 from capi_normalizers.kubeyaml.reader import Document
 from capi_normalizers.model.edits import Edit, apply
-from capi_normalizers.model.errors import suggestion
 from capi_normalizers.model.values import ABSENT, Object, same, text_at
 
 from ..inputs import manifests
 from ..inputs.manifests import Entry, Source
+from . import careful
+from .overlays import Overlays
 
 EditsByObject = dict[int, list[Edit]]
 
@@ -49,33 +46,15 @@ def edits_for(
     namespace: str | None,
     enable: Sequence[str],
 ) -> EditsByObject:
-    _check_enabled(enable, knowledge.catalog)
     return dict(
         zip(map(id, desired), normalization.edits_for(desired, live, knowledge, namespace, enable), strict=True)
     )
-
-
-def _check_enabled(enable: Sequence[str], catalog: Catalog) -> None:
-    known = normalization.rewriting_rules(catalog) if enable else set()
-    for name in set(enable) - known:
-        raise UsageError(f"cannot enable {name}, which is no rule with a rewrite; {suggestion(name, known)}")
 
 
 def _document_edits(entries: list[Entry], planned: EditsByObject) -> list[Edit]:
     return [
         edit._replace(location=entry.inside + edit.location) for entry in entries for edit in planned[id(entry.value)]
     ]
-
-
-def _spliced(text: str, document: Document, edits: list[Edit]) -> tuple[str, list[Edit]]:
-    """A document's new text, and the edits that are not in it."""
-    ending = "" if document.is_json or text.endswith("\n") else "\r\n" if "\r\n" in text else "\n"
-    with contextlib.suppress(yaml.YAMLError, InputError):
-        edited, refused = editor.apply(text + ending, edits, document.is_json)
-        expected = apply(document.value, [edit for edit in edits if edit not in refused])
-        if same([one.value for one in yaml_reader.read(edited, "")], [expected]):
-            return edited.removesuffix(ending), refused
-    return text, edits
 
 
 def _replaced(source: Source, changes: list[tuple[Document, str]]) -> str:
@@ -93,50 +72,46 @@ def _dumped(value: Object, as_json: bool) -> str:
     return text
 
 
-def stream(files: Sequence[Parsed], planned: EditsByObject) -> str:
-    """All files as one stream. A document whose text cannot take an edit is written anew."""
-    texts = []
+def _left_alone(source: Source, document: Document, refused: list[Edit]) -> list[str]:
+    return [
+        f"warning: {source.name}:{document.line}: {format_path(edit.location)} was left as it is, since "
+        "a comment, an anchor, a tag or the layout is in the way"
+        for edit in refused
+    ]
+
+
+def stream(files: Sequence[Parsed], planned: EditsByObject, keep_comments: bool = True) -> tuple[str, list[str]]:
+    """All files as one stream, and notes. A document that cannot take an edit is written anew if nothing is lost."""
+    texts, notes = [], []
     for source, documents in files:
         # After a `---`, kubectl would read JSON as YAML, which differs in escapes and takes one object only.
         to_yaml = len(files) > 1 and any(document.is_json for document, _ in documents)
         changes = []
         for document, entries in documents:
-            edits = _document_edits(entries, planned)
+            edits, before = _document_edits(entries, planned), source.text[document.start : document.end]
             if to_yaml:
                 texts.append(_dumped(apply(document.value, edits), as_json=False))
             elif edits:
-                text, refused = _spliced(source.text[document.start : document.end], document, edits)
-                changes.append((document, _dumped(apply(document.value, edits), document.is_json) if refused else text))
+                text, refused = careful.edited(before, document, edits, through_anchors=True)
+                if refused and (document.is_json or not keep_comments or not positions.comments(before)):
+                    text, refused = _dumped(apply(document.value, edits), document.is_json), []
+                changes.append((document, text))
+                notes += _left_alone(source, document, refused)
         if not to_yaml:
             texts.append(_replaced(source, changes))
-    return "---\n".join(text if text.endswith("\n") else text + "\n" for text in texts)
+    return "---\n".join(text if text.endswith("\n") else text + "\n" for text in texts), notes
 
 
-def in_place(file: Parsed, planned: EditsByObject) -> tuple[str, list[str]]:
+def in_place(file: Parsed, planned: EditsByObject, overlays: Overlays) -> tuple[str, list[str]]:
     """A user's file with the edits that its text can take, and a note on each of the others."""
     changes, notes = [], []
     for document, entries in file.documents:
         edits = _document_edits(entries, planned)
-        if _may_be_a_patch(file.source.name):
+        if any(edit.value is ABSENT for edit in edits) and overlays.may_read(file.source.name):
             edits = [edit for edit in edits if edit.value is not ABSENT]
         if edits:
-            text, refused = _spliced(file.source.text[document.start : document.end], document, edits)
+            before = file.source.text[document.start : document.end]
+            text, refused = careful.edited(before, document, edits, through_anchors=False)
             changes.append((document, text))
-            notes += [
-                f"warning: {file.source.name}:{document.line}: {format_path(edit.location)} was left as it is, since "
-                "an anchor, a tag or the layout is in the way"
-                for edit in refused
-            ]
+            notes += _left_alone(file.source, document, refused)
     return _replaced(file.source, changes), notes
-
-
-def _may_be_a_patch(path: str) -> bool:
-    """Under a kustomization a zero may override a base, and a JSON patch may count on a field or an index."""
-    folder = os.path.dirname(os.path.abspath(path))
-    if any(os.path.exists(os.path.join(folder, name)) for name in manifests.KUSTOMIZATIONS):
-        return True
-    return (
-        folder != os.path.dirname(folder)
-        and not os.path.exists(os.path.join(folder, ".git"))
-        and _may_be_a_patch(folder)
-    )

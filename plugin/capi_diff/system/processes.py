@@ -2,12 +2,13 @@
 
 import contextlib
 import os
+import re
 import signal
 import subprocess
 import threading
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from types import TracebackType
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 from capi_normalizers import InputError
 
@@ -35,7 +36,8 @@ class Runner:
         self._lock = threading.Lock()
         self._closed = False
         # In a group of its own a child can be ended with its children, but cannot ask for a password on the terminal.
-        self._own_group = hasattr(os, "killpg") and not os.isatty(2)
+        self.has_terminal = os.isatty(0) or os.isatty(2)
+        self._own_group = hasattr(os, "killpg") and not self.has_terminal
 
     def __enter__(self) -> Self:
         return self
@@ -51,25 +53,56 @@ class Runner:
             os.killpg(process.pid, signal.SIGKILL) if self._own_group else process.kill()
         process.wait()
 
-    def run(self, command: Sequence[str], stdin: bytes = b"") -> Finished:
-        pipe = subprocess.PIPE
+    def run(
+        self,
+        command: Sequence[str],
+        stdin: bytes = b"",
+        folder: str | None = None,
+        env: Mapping[str, str] | None = None,
+    ) -> Finished:
+        process = self._start(command, stdin=subprocess.PIPE, stderr=subprocess.PIPE, cwd=folder, env=env)
+        output, errors = self._wait(process, command[0], stdin)
+        return Finished(process.returncode, output, errors.decode(errors="replace"))
+
+    def run_on_terminal(self, command: Sequence[str], unshown: re.Pattern[str]) -> Finished:
+        """The program may ask the user something. Its errors are shown as they come, but for `unshown` lines."""
+        heard: list[str] = []
+        reading, writing = os.pipe()
+
+        def relay() -> None:
+            with open(reading, "rb", buffering=0) as stream:
+                while chunk := stream.read(2**16).decode(errors="replace"):
+                    heard.append(chunk)
+                    os.write(2, "".join(line for line in chunk.splitlines(True) if not unshown.match(line)).encode())
+
+        listener = threading.Thread(target=relay, daemon=True)
+        listener.start()
+        with open(writing, "wb") as errors:
+            # When manifests are piped in, standard error is the way to the terminal.
+            process = self._start(command, stdin=0 if os.isatty(0) else 2, stderr=errors)
+        output, _ = self._wait(process, command[0], None)
+        listener.join(self.seconds)
+        return Finished(process.returncode, output, "".join(heard))
+
+    def _start(self, command: Sequence[str], **options: Any) -> subprocess.Popen[bytes]:
         with self._lock:
             if self._closed:
                 raise ProgramError("interrupted")
             try:
                 process = subprocess.Popen(
-                    command, stdin=pipe, stdout=pipe, stderr=pipe, start_new_session=self._own_group
+                    command, stdout=subprocess.PIPE, start_new_session=self._own_group, **options
                 )
             except FileNotFoundError:
                 raise ProgramError(f"{command[0]} is not on PATH; install it") from None
             self._running.add(process)
+            return process
+
+    def _wait(self, process: subprocess.Popen[bytes], name: str, stdin: bytes | None) -> tuple[bytes, bytes]:
         try:
-            output, errors = process.communicate(stdin, self.seconds)
+            streams = process.communicate(stdin, self.seconds)
         except subprocess.TimeoutExpired:
             self._end(process)
-            raise TimedOut(
-                f"{command[0]} gave no answer in {self.seconds:g} s; raise --timeout if it is slow"
-            ) from None
+            raise TimedOut(f"{name} gave no answer in {self.seconds:g} s; raise --timeout if it is slow") from None
         with self._lock:
             self._running.discard(process)
-        return Finished(process.returncode, output, errors.decode(errors="replace"))
+        return streams

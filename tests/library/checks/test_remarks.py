@@ -177,3 +177,11 @@ def test_a_class_that_plans_upgrades_may_skip_a_minor():
         )
         == []
     )
+
+
+def test_an_object_with_a_withheld_value_is_still_checked():
+    desired, live = (
+        make(PLANE, {"spec": {"kubeadmConfigSpec": {"format": "ignition", "users": [{"passwd": value}]}}})
+        for value in ("a", "**WITHHELD**")
+    )
+    assert remarks([desired], [live, controller(label="control-plane-kubeadm")]) == ["gate-off"]

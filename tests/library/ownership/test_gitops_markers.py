@@ -53,3 +53,64 @@ def test_marks_that_still_create_an_object_leave_it_missing(marks):
 )
 def test_only_what_an_applier_owns_is_extra(live, is_extra):
     assert compare([], [live], prune=lambda _: True).has_drift == is_extra
+
+
+ARGO, FLUX, HELM, KUBECTL = "argocd-controller", "kustomize-controller", "helm-controller", "kubectl"
+
+
+def marked(applier, key, value):
+    return owned(make(CONFIG_MAP, annotations={key: value}), f"{applier} Apply {{f:data: {{}}}}")
+
+
+@pytest.mark.parametrize("applier", [ARGO, FLUX, HELM, KUBECTL])
+@pytest.mark.parametrize(
+    ("key", "value", "honouring"),
+    [
+        ("helm.sh/resource-policy", "keep", {HELM}),
+        ("argocd.argoproj.io/sync-options", "Replace=true, Prune=false", {ARGO}),
+        ("argocd.argoproj.io/sync-options", "Delete=false", set()),
+        ("argocd.argoproj.io/compare-options", "IgnoreExtraneous", set()),
+        ("kustomize.toolkit.fluxcd.io/prune", "disabled", {FLUX}),
+        ("helm.sh/hook", "test", {ARGO, HELM}),
+    ],
+)
+def test_a_keep_mark_counts_only_for_a_tool_that_honours_it(applier, key, value, honouring):
+    assert compare([], [marked(applier, key, value)], prune=lambda _: True).has_drift == (applier not in honouring)
+
+
+@pytest.mark.parametrize("applier", [ARGO, FLUX, HELM, KUBECTL])
+@pytest.mark.parametrize(
+    ("key", "value", "honouring"),
+    [
+        ("helm.sh/hook", "test", {ARGO, HELM}),
+        ("argocd.argoproj.io/hook", "PreSync", {ARGO}),
+        ("kustomize.toolkit.fluxcd.io/ssa", "Ignore", {FLUX}),
+        ("helm.toolkit.fluxcd.io/driftDetection", "disabled", set()),
+    ],
+)
+def test_a_skip_mark_counts_only_for_a_tool_that_honours_it(applier, key, value, honouring):
+    desired = make(CONFIG_MAP, "{data: {a: b}}", annotations={key: value})
+    assert compare([desired], [marked(applier, key, value)]).has_drift == (applier not in honouring)
+
+
+def test_flux_creates_a_hook_like_any_other_object():
+    built = make(CONFIG_MAP, annotations={"helm.sh/hook": "test"}, labels={"kustomize.toolkit.fluxcd.io/name": "a"})
+    assert compare([built], []).objects[0].status == "missing"
+
+
+def test_a_copy_in_another_namespace_is_not_extra():
+    copy = make(THING, annotations={"argocd.argoproj.io/tracking-id": "app:acme.example/Thing:other/shop"})
+    assert not compare([], [copy], prune=lambda _: True).has_drift
+
+
+def test_an_object_that_shows_no_writer_is_a_warning():
+    (warning,) = compare([], [make(THING)], prune=lambda _: True).warnings
+    assert "Thing fleet/shop" in warning and "capi-diff plan" in warning
+
+
+@pytest.mark.parametrize(
+    "placeholder", ["{data: {a: eyJtYXNrIjoiKipTT1BTKioifQ==}}", "{stringData: {a: KipTT1BTKio=}}"]
+)
+def test_each_placeholder_of_flux_build_is_unknown(placeholder):
+    report = compare([make("v1 Secret", placeholder)], [make("v1 Secret", "{data: {a: eA==}}")])
+    assert (report.objects, len(report.skipped)) == ((), 1)

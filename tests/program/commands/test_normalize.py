@@ -1,11 +1,16 @@
 """`normalize` as a filter and on files."""
 
+import itertools
 import json
+import os
 import resource
 import shlex
 
 import pytest
 
+from capi_diff.inputs.manifests import Source
+from capi_diff.rewriting import files
+from capi_normalizers import normalize
 from support.objects import AWS_CLUSTER, PLANE, WORKERS, dump, load, load_all, make
 from support.places import ROOT
 from support.programs import capi_diff, run, save
@@ -159,3 +164,89 @@ def test_the_pre_commit_hook_passes_over_other_files(tmp_path):
     ]
     entry = load((ROOT / ".pre-commit-hooks.yaml").read_text())[0]["entry"]
     assert run(*shlex.split(entry), *files, status=0).stdout == f"rewrote {files[0]}\n"
+
+
+@pytest.mark.parametrize(
+    ("kind", "spec", "change", "rule"),
+    [
+        (EKS, "{version: v1.31.4}", ("31.4", "31.0"), "aws/eks-version"),
+        (
+            "cluster.x-k8s.io/v1beta1 Cluster",
+            "{infrastructureRef: {apiVersion: a.io/v1beta2}}",
+            ("v1beta2", "v1beta1"),
+            "core/reference-version",
+        ),
+    ],
+)
+def test_another_patch_release_or_an_older_api_version_is_copied_only_if_enabled(tmp_path, kind, spec, change, rule):
+    desired, live = (dump(make(kind, f"{{spec: {text}}}")) for text in (spec, spec.replace(*change)))
+    flags = ("--live", save(tmp_path / "live.yaml", live))
+    assert normalized(desired, *flags) == desired
+    assert normalized(desired, *flags, "--enable", rule) == live
+
+
+COMMENTED = [
+    TIMED + ">-  # KEEP\n      2h\n",
+    SUBNETS
+    + "\n    - {\n        id: a, # KEEP\n        isIpv6: false, # KEEP\n        # KEEP\n        cidrBlock: c\n      }\n",
+    SUBNETS + "\n    - id: a\n      tags: {\n        # KEEP\n      }\n      isIpv6: false\n",
+    HEAD + "spec:\n  region: a\n  additionalTags: # KEEP\n    {}\n",
+]
+
+
+@pytest.mark.parametrize("text", COMMENTED)
+def test_every_comment_stays_and_an_edit_that_would_lose_one_is_a_warning(tmp_path, text):
+    done = capi_diff("normalize", "--write", save(tmp_path / "a.yaml", text), status=0)
+    for result in ((tmp_path / "a.yaml").read_text(), normalized(text)):
+        assert result.count("KEEP") == text.count("KEEP")
+    is_whole = load((tmp_path / "a.yaml").read_text()) == normalize([load(text)])[0]
+    assert is_whole != ("was left as it is" in done.stderr)
+
+
+def test_an_edit_that_no_splice_can_make_is_made_with_the_comments_kept():
+    result = normalized(TIMED + "&t 2h # KEEP\n    name: *t\n")
+    assert load(result)["spec"]["s3Bucket"] == {"presignedURLDuration": "2h0m0s", "name": "2h"} and "KEEP" in result
+
+
+@pytest.mark.parametrize("name", ["patches/a.yaml", "link.yaml"])
+def test_a_zero_stays_in_a_patch_that_lies_beside_its_kustomization(tmp_path, name):
+    save(tmp_path / "overlay/kustomization.yaml", "patches: [{path: ../patches/a.yaml}]")
+    blank = HEAD + "spec: {region: a, imageLookupOrg: ''}\n"
+    (tmp_path / "link.yaml").symlink_to(save(tmp_path / "patches/a.yaml", blank))
+    capi_diff("normalize", "--check", tmp_path / name, status=0)
+    capi_diff("normalize", "--check", save(tmp_path / "patches/unused.yaml", blank), status=1)
+
+
+def test_write_keeps_hard_links_and_the_owner(tmp_path):
+    linked, single = (save(tmp_path / name, TIMED + "2h\n") for name in ("a.yaml", "b.yaml"))
+    os.link(linked, tmp_path / "twin")
+    owner = os.getuid() or 1234
+    os.chown(single, owner, -1)
+    capi_diff("normalize", "--write", tmp_path, status=0)
+    assert (tmp_path / "twin").read_text() == (tmp_path / "b.yaml").read_text() == TIMED + "2h0m0s\n"
+    assert os.stat(single).st_uid == owner
+
+
+@pytest.mark.parametrize(("step", "text"), [("fsync", "old"), ("replace", "new")])
+def test_an_interrupt_leaves_all_files_old_or_all_new_and_no_litter(tmp_path, monkeypatch, step, text):
+    real, calls = getattr(os, step), itertools.count()
+
+    def interrupted(*arguments):
+        if next(calls) == 1:
+            raise KeyboardInterrupt
+        real(*arguments)
+
+    monkeypatch.setattr(os, step, interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        files.replace([Source(save(tmp_path / name, "old"), "new", "utf-8") for name in "abc"])
+    assert [file.read_text() for file in tmp_path.iterdir()] == [text] * 3
+
+
+def test_other_files_are_passed_over_whatever_is_wrong_with_them(tmp_path):
+    (tmp_path / "latin.yaml").write_bytes(b"a: gr\xfc\xdfe\n")
+    save(tmp_path / "mixed.yaml", TIMED + "2h\n", "metadata: {labels: {a: b}}\n")
+    capi_diff("normalize", "--check", "--skip-other-files", *tmp_path.iterdir(), status=0)
+
+
+def test_empty_input_is_taken_only_when_allowed():
+    assert normalized("\n", "--allow-empty") == "\n"

@@ -120,3 +120,13 @@ def test_a_forgotten_separator_is_a_warning(diff):
 
 def test_an_unquoted_number_gets_a_hint(diff):
     assert "quote it" in diff([HEAD + "data: {a: 1.30}"], [HEAD + "data: {a: '1.30'}"], status=1).stdout
+
+
+def test_a_duplicate_json_key_is_named_with_its_line(diff):
+    text = json.dumps(SECOND).removesuffix("}") + ',\n"a": 1,\n"b": 1,\n"a": 1,\n"c": 1}'
+    assert "desired.yaml:4: the duplicate key 'a'" in diff([text], [SECOND]).stderr
+
+
+def test_a_field_of_the_wrong_type_is_named_with_its_line(diff):
+    text = f"{dump(SECOND)}---\napiVersion: v1\nkind: A\nmetadata:\n  name: a\n  namespace: 1\n"
+    assert "desired.yaml:13: metadata.namespace must be a string" in diff([text], [SECOND], status=2).stderr

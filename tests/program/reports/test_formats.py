@@ -128,3 +128,22 @@ def test_a_changed_class_lists_the_clusters_that_it_reaches(diff):
         for name, c in (("a", "big"), ("b", "small"))
     ]
     assert "reaches 1 Cluster: fleet/a" in diff([used("new")], [used("old"), *users]).stdout
+
+
+@each_format
+def test_every_format_says_that_a_cluster_is_paused_or_being_deleted(diff, output):
+    live = make(CLUSTER, annotations={"cluster.x-k8s.io/paused": ""}, deletionTimestamp="2026-01-01T00:00:00Z")
+    done = diff([make(CLUSTER)], [live], "-o", output, status=0)
+    said = done.stderr if output == "patch" else done.stdout
+    assert "paused by hand" in said and "being deleted" in said
+
+
+def test_a_long_path_is_cut(diff):
+    done = diff(
+        [make(CONFIG_MAP, {"data": {"k" * 5000: "a"}})], [make(CONFIG_MAP, {"data": {"j" * 5000: "a"}})], "--explain"
+    )
+    assert max(map(len, done.stdout.splitlines())) < 2100
+
+
+def test_a_gate_on_deletion_without_prune_is_a_warning(diff):
+    assert "without --prune" in diff([make(CLUSTER)], [make(CLUSTER)], "--fail-on=delete", status=0).stderr

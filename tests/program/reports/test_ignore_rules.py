@@ -139,3 +139,15 @@ def test_flux_rules_are_valid_against_the_crd(name):
     assert rules and all(
         rule["target"].keys() <= shape["items"]["properties"]["target"]["properties"].keys() for rule in rules
     )
+
+
+@pytest.mark.parametrize(
+    ("desired", "live", "advice"),
+    [
+        ("{paused: false}", "{}", "Drop the field from Git."),
+        ("{template: {spec: {version: 1.33.0}}}", "{template: {spec: {version: v1.33.0}}}", "Run normalize."),
+    ],
+)
+def test_normalize_is_advised_only_where_it_would_help(tmp_path, desired, live, advice):
+    sides = (make(WORKERS, f"{{spec: {spec}}}") for spec in (desired, live))
+    assert rules_for("flux", tmp_path, *sides).stderr.endswith(f"{advice}\n")

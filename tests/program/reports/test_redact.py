@@ -1,11 +1,14 @@
 """No format shows a secret."""
 
 import base64
+import gzip
 import json
 
 import pytest
 
-from support.objects import PLANE, applied_as, make
+from capi_diff.reports import redact
+from capi_normalizers import compare
+from support.objects import CONFIG_MAP, PLANE, THING, applied_as, make
 from support.programs import FORMATS, capi_diff, save
 
 
@@ -62,3 +65,71 @@ def test_masked_values_are_never_folded_as_identical(diff):
         ]
 
     assert diff(side("new"), side("old")).stdout.count("data.a") == 4
+
+
+BLOB = base64.b64encode(gzip.compress(b'{"data": {"a": "hunter2"}}' + bytes(range(60)), mtime=0)).decode()
+PEM = "-----BEGIN RSA PRIVATE KEY-----\nhunter2\n-----END RSA PRIVATE KEY-----\n"
+PLACES = {
+    "misspelt section": make("v1 Secret", {"stringdata": {"a": "hunter2"}, "Data": ["hunter2"]}),
+    "misplaced section": make("v1 Secret", {"metadata": {"data": {"a": "hunter2"}, "annotations": {"a": "hunter2"}}}),
+    "a key called kind": make("v1 Secret", {"stringData": {"kind": "Secret", "type": "hunter2"}}),
+    "embedded": make(THING, {"spec": {"a": [{"kind": "Secret", "stringdata": {"a": "hunter2"}}]}}),
+    "compressed copy": make(PLANE, annotations={"a.example/applied": BLOB}),
+    "json copy": make(PLANE, annotations={"a.example/copy": json.dumps({"spec": {"certificateKey": "hunter2"}})}),
+    "env": make(
+        "v1 Pod", {"spec": {"containers": [{"name": "a", "env": [{"name": "DB_PASSWORD", "value": "hunter2"}]}]}}
+    ),
+    "argument": make(THING, {"args": ["--client-secret", "hunter2", "--api-key=hunter2", "run --password hunter2"]}),
+    "key": make(CONFIG_MAP, {"data": {"AWS_SECRET_ACCESS_KEY": "hunter2", "adminPassword": "hunter2"}}),
+    "text": make(CONFIG_MAP, {"data": {"a": 'a=b\npassword = hunter2\n{"token": "x hunter2"}\npwd: \'x hunter2\''}}),
+    "pem": make(CONFIG_MAP, {"data": {"a": PEM, "b": base64.b64encode(PEM.encode()).decode()}}),
+    "url": make(CONFIG_MAP, {"data": {"a": "postgres://me:hunter2@db/a", "b": "Authorization: Bearer hunter2"}}),
+    "list key": make(
+        PLANE.replace("v1beta1", "v1beta2"),
+        "{spec: {kubeadmConfigSpec: {clusterConfiguration: {apiServer: {extraArgs: [{name: password, value: hunter2}]}}}}}",
+    ),
+}
+
+
+def leaks(text):
+    return [part for part in ("hunter2", BLOB, base64.b64encode(PEM.encode()).decode()) if part in text]
+
+
+def changed(value):
+    return json.loads(json.dumps(value).replace("hunter2", "hunter2-old"))
+
+
+@pytest.mark.parametrize("output", FORMATS)
+def test_a_secret_is_masked_wherever_it_stands(diff, output):
+    desired, live = [], []
+    for place, obj in PLACES.items():
+        whole, edited, new = (obj | {"metadata": obj["metadata"] | {"name": f"{place} {n}"}} for n in range(3))
+        desired += [whole, edited, new]
+        live += [changed(edited), make(f"{obj['apiVersion']} {obj['kind']}", name=new["metadata"]["name"])]
+    done = diff(desired, live, "--explain", "-o", output, status=1)
+    assert leaks(done.stdout + done.stderr) == []
+
+
+@pytest.mark.parametrize("place", PLACES)
+def test_a_snapshot_withholds_it_and_still_matches(place):
+    stored = redact.stored(applied_as(PLACES[place], PLACES[place]))
+    assert leaks(json.dumps(stored)) == [] and not compare([PLACES[place]], [stored]).has_drift
+
+
+def test_what_only_names_a_secret_is_shown(diff):
+    def side(word):
+        reference = {"kind": "Secret", "name": word}
+        body = {"secretName": word, "tokenFile": word, "ref": reference, "url": f"https://{word}:443/a@b"}
+        return [make(THING, body), make("v1 Secret", {"type": word}, labels={"a": word})]
+
+    assert "***" not in diff(side("new"), side("old"), status=1).stdout
+
+
+def test_a_snapshot_still_shows_a_change_beside_a_secret():
+    stored = redact.stored(make(CONFIG_MAP, {"data": {"a": "host=old password=hunter2"}}))
+    assert compare([make(CONFIG_MAP, {"data": {"a": "host=new password=hunter2"}})], [stored]).has_drift
+
+
+@pytest.mark.parametrize("unit", ["password", "password=", "--", "://a", "PRIVATE KEY-----", "eyJ-", 'token:\\"', "a"])
+def test_a_long_run_of_near_misses_is_masked_to_its_end(unit):
+    assert "hunter2" not in redact.text(unit * 20_000 + "\n-----END\n'\" password=hunter2")

@@ -254,6 +254,23 @@ rules:
     reason: CAPZ gives each data disk the lowest free number.
     source: *machine-defaults
     cases: [{at: "spec.dataDisks[*]", live: {nameSuffix: a, lun: 1}, noise: {nameSuffix: a}, real: {nameSuffix: a, lun: 0}}]
+  - id: azure/frontend-order
+    type: keyed
+    order: kept
+    kinds: {infrastructure.cluster.x-k8s.io/AzureCluster: spec.networkSpec}
+    paths: [apiServerLB.frontendIPs]
+    reason: The first frontend is the API server's address.
+    source: cluster-api-provider-azure azure/scope/cluster.go
+    cases: [{at: spec.networkSpec.apiServerLB.frontendIPs, live: [{name: a}, {name: b}], real: [{name: b}, {name: a}]}]
+  - id: azure/disk-order
+    type: keyed
+    order: kept
+    kinds: *machines
+    paths: [dataDisks]
+    when: {test: {items-lack: {field: lun}}}
+    reason: Disks without a lun get their numbers in order.
+    source: cluster-api-provider-azure api/v1beta1/azuremachine_default.go
+    cases: [{at: spec.dataDisks, live: [{nameSuffix: a, lun: 0}, {nameSuffix: b, lun: 1}], real: [{nameSuffix: b}, {nameSuffix: a}]}]
   - id: azure/disk-keys
     type: keyed
     keys: [[nameSuffix]]
@@ -261,7 +278,7 @@ rules:
     paths: [dataDisks]
     reason: A data disk is known by its name suffix.
     source: *machine-defaults
-    cases: [{at: spec.dataDisks, live: [{nameSuffix: a}, {nameSuffix: b}], noise: [{nameSuffix: b}, {nameSuffix: a}], real: [{nameSuffix: b}]}]
+    cases: [{at: spec.dataDisks, live: [&first {nameSuffix: a, lun: 0}, &second {nameSuffix: b, lun: 1}], noise: [*second, *first], real: [*second]}]
 
   - id: azure/immutable-template
     type: impact

@@ -3,8 +3,10 @@ about: What holds for every kind, and the marks that GitOps tools leave.
 managers:
   appliers: [argocd-controller, argocd-application-controller, kustomize-controller, helm-controller, helm, kubectl,
              kubectl-client-side-apply, kubectl-last-applied, kubectl-create, before-first-apply, fleetagent, kapp]
-  controllers: [manager, "*-manager", "*-controller", "*-controllers", "*-operator", "capi-*", "cert-manager-*",
-                cluster-autoscaler, cainjector, controller, kube-apiserver, kube-scheduler, kubelet, k3s, keda]
+  controllers: [manager, "*-controller-manager", "capi-*", "cluster-api-*", "cert-manager-*", cluster-autoscaler, cainjector,
+                kube-apiserver, kube-scheduler, kubelet, k3s, keda, keda-operator]
+  people: ["kubectl*", oc, Mozilla, k9s, curl, dashboard, headlamp, "*lens", Lens, node-fetch, OpenAPI-Generator]
+  likely_controllers: [controller, "*-manager", "*-controller", "*-controllers", "*-operator"]
 rules:
   - id: common/empty-metadata
     type: omitted
@@ -28,9 +30,10 @@ rules:
     kinds: ["*"]
     paths:
       - metadata.annotations["argocd.argoproj.io/{tracking-id,installation-id}"]
+      - metadata.labels["argocd.argoproj.io/instance"]
       - metadata.annotations["meta.helm.sh/release-{name,namespace}"]
     despite_owner: true
-    reason: Argo CD and Helm annotate what they apply.
+    reason: Argo CD and Helm mark what they apply.
     source: argoproj/argo-cd util/argo/resource_tracking.go; helm/helm pkg/action/validate.go
     cases:
       - {at: metadata.annotations, live: &argo {argocd.argoproj.io/tracking-id: a}, applied: *argo, noise: null,
@@ -39,13 +42,24 @@ rules:
     type: filled
     kinds: ["*"]
     paths: ['metadata.labels["app.kubernetes.io/instance"]']
-    when: {live: {'metadata.annotations["argocd.argoproj.io/tracking-id"]': null}, test: {applied-by: {prefix: argocd-}}}
+    when: {test: names-application}
     despite_owner: true
-    reason: Under label tracking, Argo CD labels what it applies.
+    reason: Under label and annotation+label tracking, Argo CD labels what it applies.
     source: argoproj/argo-cd util/argo/resource_tracking.go
     cases:
       - {at: metadata, managed_by: argocd-controller, live: {labels: {app.kubernetes.io/instance: a}}, noise: null, real: null,
-         real_live: {labels: {app.kubernetes.io/instance: a}, annotations: {argocd.argoproj.io/tracking-id: a}}}
+         real_live: {labels: {app.kubernetes.io/instance: a}, annotations: {argocd.argoproj.io/tracking-id: "b:/A:n/a"}}}
+      - {at: metadata, managed_by: argocd-controller, noise: null, real: {labels: {app.kubernetes.io/instance: b}},
+         live: {labels: {app.kubernetes.io/instance: a}, annotations: {argocd.argoproj.io/tracking-id: "a:/A:n/a"}}}
+  - id: common/conversion-data
+    type: delegated
+    kinds: ["*"]
+    paths: ['metadata.annotations["cluster.x-k8s.io/conversion-data"]']
+    when: {test: predicted}
+    reason: Cluster API copies the whole stored object here, status included, whenever it serves an older version.
+    source: kubernetes-sigs/cluster-api util/conversion/conversion.go
+    cases: [{at: metadata.annotations, predicted: true, live: {cluster.x-k8s.io/conversion-data: a},
+             noise: {cluster.x-k8s.io/conversion-data: b}, real: {team: a}}]
   - id: common/helm-label
     type: filled
     kinds: ["*"]

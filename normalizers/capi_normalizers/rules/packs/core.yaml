@@ -32,6 +32,7 @@ define:
   hooks: &hooks cluster-api internal/webhooks at v1.10
   conversion: &conversion cluster-api api/core/v1beta1/conversion.go
   generations: &generations [v1beta1, v1beta2]
+  stored: &stored {stored-at: {version: v1beta2}}
   class: &class
     apiVersion: cluster.x-k8s.io/v1beta2
     kind: ClusterClass
@@ -93,7 +94,7 @@ rules:
     comparator: whole-seconds
     kinds: {<<: *timeouts, cluster.x-k8s.io/MachineHealthCheck: spec}
     paths: ["node{Drain,VolumeDetach,Deletion,Startup}Timeout", "{,machineHealthCheck.}unhealthyConditions[*].timeout"]
-    when: {versions: [v1beta1], test: converted}
+    when: {versions: [v1beta1], test: *stored}
     reason: v1beta2 stores whole seconds.
     source: *conversion
     cases: [{kind: cluster.x-k8s.io/Machine, at: spec, live_version: v1beta2, live: {deletion: {nodeDrainTimeoutSeconds: 1}},
@@ -127,8 +128,7 @@ rules:
   - id: core/reference-namespace
     type: filled
     kinds: *all-references
-    paths: [namespace]
-    value: ${metadata.namespace}
+    defaults: {namespace: "${metadata.namespace}"}
     reason: The webhook fills in the object's own namespace.
     source: *hooks
     cases: [{kind: cluster.x-k8s.io/Cluster, at: spec.infrastructureRef, version: v1beta1, live: {namespace: fleet}, noise: {}, real: {namespace: other}}]
@@ -203,8 +203,7 @@ rules:
   - id: core/cluster-name-label
     type: filled
     kinds: ["cluster.x-k8s.io/{MachineDeployment,MachineSet,MachinePool,MachineHealthCheck}"]
-    paths: ['{metadata.labels,spec.selector.matchLabels,spec.template.metadata.labels}["cluster.x-k8s.io/cluster-name"]']
-    value: ${spec.clusterName}
+    defaults: {'{metadata.labels,spec.selector.matchLabels,spec.template.metadata.labels}["cluster.x-k8s.io/cluster-name"]': "${spec.clusterName}"}
     reason: The webhook labels and selects by the cluster's name.
     source: *hooks
     cases: [{at: spec.selector.matchLabels, both: {spec: {clusterName: a}}, managed_by: helm, live: {cluster.x-k8s.io/cluster-name: a},
@@ -221,11 +220,21 @@ rules:
   - id: core/string-defaults
     type: filled
     kinds: [cluster.x-k8s.io/MachineDeployment, addons.cluster.x-k8s.io/ClusterResourceSet]
-    paths: [spec.strategy, "spec.{strategy,rollout.strategy}.type"]
-    value: [RollingUpdate, ApplyOnce]
+    defaults:
+      spec.strategy: ApplyOnce
+      spec.{strategy,rollout.strategy}.type: RollingUpdate
+      spec.{strategy,rollout.strategy}.rollingUpdate.maxSurge: 1
+      spec.{strategy,rollout.strategy}.rollingUpdate.maxUnavailable: 0
     reason: The webhook fills in the default strategy.
     source: *hooks
     cases: [{kind: addons.cluster.x-k8s.io/ClusterResourceSet, at: spec.strategy, live: ApplyOnce, noise: "", real: Reconcile}]
+  - id: core/health-check-defaults
+    type: filled
+    kinds: [cluster.x-k8s.io/MachineHealthCheck]
+    defaults: {spec.nodeStartupTimeout: 10m0s, spec.checks.nodeStartupTimeoutSeconds: 600, spec.maxUnhealthy: 100%}
+    reason: The webhook gives a node ten minutes to start, and sets no limit on unhealthy ones.
+    source: *hooks
+    cases: [{at: spec.checks.nodeStartupTimeoutSeconds, live: 600, applied: 600, noise: null, real_live: 60, real_applied: 60, real: null}]
   - id: core/pool-instances
     type: filled
     kinds: [cluster.x-k8s.io/MachinePool]
@@ -378,16 +387,27 @@ rules:
       - spec.{progressDeadlineSeconds,revisionHistoryLimit,topology.rolloutAfter}
       - spec.topology.{variables,{controlPlane,workers.machineDeployments[*],workers.machinePools[*]}.variables.overrides}[*].definitionFrom
     value: ${*}
-    when: {test: converted}
+    when: {test: *stored}
     reason: v1beta2 does not store this field, so there is nothing to compare.
     source: *conversion
-    cases: [{at: spec, version: v1beta1, live_version: v1beta2, live: {}, noise: {revisionHistoryLimit: 3}, real: {replicas: 3}}]
+    cases: [{at: spec, version: v1beta1, live_version: v1beta2, live: {}, noise: {revisionHistoryLimit: 3}, real: {replicas: 3}},
+            {at: spec, version: v1beta1, live: {}, noise: {revisionHistoryLimit: 3}, real: {replicas: 3},
+             both: &read-back {metadata: {annotations: {cluster.x-k8s.io/conversion-data: '{"apiVersion":"cluster.x-k8s.io/v1beta2"}'}}}}]
+  - id: core/v1beta2-empty-strings
+    type: omitted
+    kinds: *timeouts
+    paths: [version, failureDomain, providerID]
+    value: ""
+    when: {test: *stored}
+    reason: v1beta2 cannot tell an empty string from none here.
+    source: *conversion
+    cases: [{at: spec.template.spec, version: v1beta1, both: *read-back, live: {}, noise: {failureDomain: ""}, real: {failureDomain: a}}]
   - id: core/v1beta2-empty-structs
     type: omitted
     kinds: *all
     paths: ["spec.**"]
     value: {}
-    when: {test: converted-struct}
+    when: {test: {struct-stored-at: {version: v1beta2}}}
     reason: v1beta2 does not store an empty struct.
     source: *conversion
     cases: [{at: spec, version: v1beta1, live_version: v1beta2, live: {}, noise: {strategy: {}}, real: {strategy: {type: OnDelete}}}]

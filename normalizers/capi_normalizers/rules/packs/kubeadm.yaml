@@ -15,6 +15,7 @@ define:
   plane: &plane [controlplane.cluster.x-k8s.io/KubeadmControlPlane]
   old: &old {versions: [v1beta1, v1alpha4, v1alpha3]}
   generations: &generations [v1beta1, v1beta2]
+  stored: &stored {stored-at: {version: v1beta2}}
   types: &types cluster-api bootstrap/kubeadm/api/v1beta1/kubeadm_types.go
   hook: &hook cluster-api controlplane/kubeadm/internal/webhooks/kubeadm_control_plane.go
   conversion: &conversion cluster-api api/{bootstrap,controlplane}/kubeadm/v1beta1/conversion.go
@@ -79,7 +80,7 @@ rules:
     comparator: whole-seconds
     kinds: *planes
     paths: *plane-durations
-    when: {versions: [v1beta1], test: converted}
+    when: {versions: [v1beta1], test: *stored}
     reason: v1beta2 stores whole seconds.
     source: *conversion
     cases: [{at: spec, live_version: v1beta2, live: {remediation: {retryPeriodSeconds: 1}},
@@ -105,19 +106,37 @@ rules:
   - id: kubeadm/reference-namespace
     type: filled
     kinds: *plane
-    paths: [spec.machineTemplate.infrastructureRef.namespace]
-    value: ${metadata.namespace}
+    defaults: {spec.machineTemplate.infrastructureRef.namespace: "${metadata.namespace}"}
     reason: The webhook fills in the object's own namespace.
     source: *hook
     cases: [{at: spec.machineTemplate.infrastructureRef, version: v1beta1, live: {namespace: fleet}, noise: {}, real: {namespace: other}}]
   - id: kubeadm/config-defaults
     type: filled
     kinds: *configs
-    paths: [format, "{init,join}Configuration.nodeRegistration.imagePullPolicy"]
-    value: [cloud-config, IfNotPresent]
+    defaults: {format: cloud-config, "{init,join}Configuration.nodeRegistration.imagePullPolicy": IfNotPresent}
     reason: Up to v1.10 the webhook fills in these defaults, and older objects keep them.
     source: cluster-api bootstrap/kubeadm/api/v1beta1/kubeadmconfig_types.go
     cases: [{at: spec.format, live: cloud-config, noise: "", real: ignition}]
+  - id: kubeadm/control-plane-defaults
+    type: filled
+    kinds: *plane
+    defaults:
+      spec.replicas: 1
+      spec.{rolloutStrategy,rollout.strategy}.type: RollingUpdate
+      spec.{rolloutStrategy,rollout.strategy}.rollingUpdate.maxSurge: 1
+    reason: The webhook defaults to one machine, and to adding one before it removes one.
+    source: *hook
+    cases: [{at: spec.replicas, live: 1, applied: 1, noise: null, real_live: 3, real_applied: 3, real: null}]
+  - id: kubeadm/argument-order
+    type: keyed
+    order: kept
+    kinds: *configs
+    paths: ["clusterConfiguration.{apiServer,controllerManager,scheduler,etcd.local}.extraArgs", "{init,join}Configuration.nodeRegistration.kubeletExtraArgs"]
+    when: {versions: [v1beta2], test: unconverted}
+    reason: Flags are passed in order, and the controllers replace machines over a new order.
+    source: *up-to-date
+    cases: [{at: spec.clusterConfiguration.apiServer.extraArgs, live: [{name: a, value: "1"}, {name: b, value: "2"}],
+             real: [{name: b, value: "2"}, {name: a, value: "1"}]}]
   - id: kubeadm/join-token
     type: filled
     kinds: [bootstrap.cluster.x-k8s.io/KubeadmConfig]
@@ -196,9 +215,9 @@ rules:
   - id: kubeadm/v1beta2-gone
     type: omitted
     kinds: *configs
-    paths: [useExperimentalRetryJoin, "clusterConfiguration.{networking,clusterName,kubernetesVersion}", "{cluster,init,join}Configuration.{apiVersion,kind}"]
+    paths: [useExperimentalRetryJoin, "clusterConfiguration.{networking,networking.*,clusterName,kubernetesVersion}", "{cluster,init,join}Configuration.{apiVersion,kind}"]
     value: ${*}
-    when: {test: converted}
+    when: {test: *stored}
     reason: v1beta2 does not store this field, so there is nothing to compare.
     source: *conversion
     cases: [{at: spec.clusterConfiguration, version: v1beta1, live_version: v1beta2, noise: {clusterName: a}, real: {imageRepository: a}}]
@@ -207,7 +226,7 @@ rules:
     kinds: *all
     paths: ["spec.**"]
     value: {}
-    when: {test: converted-struct}
+    when: {test: {struct-stored-at: {version: v1beta2}}}
     reason: v1beta2 does not store an empty struct.
     source: *conversion
     cases: [{at: spec, version: v1beta1, live_version: v1beta2, live: {}, noise: {ntp: {}}, real: {ntp: {enabled: false}}}]

@@ -40,3 +40,11 @@ rules:
     reason: The template is immutable, so the sync will be refused. Make a template with a new name and move the reference.
     source: cluster-api-provider-openstack pkg/webhooks/openstackmachinetemplate_webhook.go
     cases: [{at: spec.template.spec.flavor, live: a, real: b}]
+  - id: openstack/block-device-order
+    type: keyed
+    order: kept
+    kinds: {infrastructure.cluster.x-k8s.io/OpenStackMachineTemplate: spec.template.spec, infrastructure.cluster.x-k8s.io/OpenStackMachine: spec}
+    paths: [additionalBlockDevices]
+    reason: Block devices are attached in order, which gives them their device names.
+    source: cluster-api-provider-openstack pkg/cloud/services/compute/instance.go
+    cases: [{at: spec.template.spec.additionalBlockDevices, version: v1beta1, live: [{name: a}, {name: b}], real: [{name: b}, {name: a}]}]

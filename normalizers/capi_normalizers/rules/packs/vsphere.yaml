@@ -62,3 +62,11 @@ rules:
     reason: The template is immutable, so the sync will be refused. Make a template with a new name and move the reference.
     source: cluster-api-provider-vsphere internal/webhooks/vspheremachinetemplate.go
     cases: [{at: spec.template.spec.numCPUs, live: 2, real: 4}]
+  - id: vsphere/disk-order
+    type: keyed
+    order: kept
+    kinds: {infrastructure.cluster.x-k8s.io/VSphereMachineTemplate: spec.template.spec, infrastructure.cluster.x-k8s.io/VSphereMachine: spec}
+    paths: [dataDisks]
+    reason: Data disks get their unit numbers in order.
+    source: cluster-api-provider-vsphere pkg/services/govmomi/vcenter/clone.go
+    cases: [{at: spec.template.spec.dataDisks, live: [{name: a}, {name: b}], real: [{name: b}, {name: a}]}]

@@ -11,7 +11,7 @@ from capi_normalizers.model.values import Json, Object, dig
 from capi_normalizers.rules.delegation import Delegation
 from capi_normalizers.rules.rule import RuleType
 
-from .common import Entry, Host, Refusal
+from .common import Entry, Host, Mendable, Refusal
 
 _HAND_EDIT = "Git dropping the field; and, without ServerSideDiff=true, a hand edit while Git keeps this value."
 
@@ -45,7 +45,7 @@ def _selector(route: Sequence[Stop]) -> str:
         elif isinstance(step, int) and place.indexes and (min(place.indexes) < 0 or len(set(place.indexes)) == 1):
             stages.append(f".[{step}]?")
         elif isinstance(step, int):
-            raise Refusal("the list has no key, and Git has the item at another index. Run normalize --cluster.")
+            raise Refusal("the list has no key, and Git has the item at another index. Order it as the cluster does.")
         else:
             stages.append(_field(step) if isinstance(step, str) else ".[]?")
     return " | ".join(stages)
@@ -61,7 +61,7 @@ def _one_of(place: Stop) -> str:
 def _entry(noise: Noise) -> Entry:
     route = noise.route
     if noise.is_order and any(isinstance(item, dict) for item in route[-1].live):
-        raise Refusal("no rule can ignore an order alone. Run normalize --cluster, or reorder the list in Git.")
+        raise Mendable("no rule can ignore an order alone.")
     if noise.delegation:
         return _delegated_count(route, noise.delegation)
     if route[-1].indexes and route[-2].desired == [] and noise.rule.type is not RuleType.ADDED:
@@ -75,8 +75,6 @@ def _delegated_count(route: Sequence[Stop], terms: Delegation) -> Entry:
         value = _annotation(terms.annotations[0])
         guard = f"select({value} != null and {value} != {_literal(terms.unless)})"
         return Entry(f"{guard} | {_selector(route)}", "any count, as long as the annotation stays.")
-    if route[-1].desired is not ABSENT and not terms.allows(route[-1].desired):
-        raise Refusal("Git's count lies outside the autoscaler's bounds. Drop the field from Git.")
     low, high = terms.bounds
     guards = "".join(f"select({_annotation(key)} != null) | " for key in terms.annotations)
     how_long = "." if terms.annotations else ", even once the autoscaler is gone."

@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from capi_normalizers import Finding, Result, format_path
+from capi_normalizers import ABSENT, Finding, Result, format_path, normalization
 from capi_normalizers.drift import noise as noise_records
 from capi_normalizers.drift.compare import Compared, Comparison
 from capi_normalizers.drift.noise import Noise
 from capi_normalizers.kubeyaml import writer
 from capi_normalizers.model.paths import Path
-from capi_normalizers.model.values import Object, same
+from capi_normalizers.model.values import Location, Object, same
 from capi_normalizers.rules.rule import RuleType
 
 from ...system.console import inert
@@ -18,6 +18,10 @@ from .. import redact
 
 class Refusal(Exception):
     """Why a difference gets no rule, and what to do instead."""
+
+
+class Mendable(Refusal):
+    """Why a difference gets no rule, where Git could spell the value as the cluster does."""
 
 
 class Entry(NamedTuple):
@@ -55,28 +59,47 @@ class _Drift:
 def _vet(noise: Noise, one: Compared, drift: _Drift) -> None:
     plain, shown = noise.finding, redact.finding(noise.finding, one)
     if shown.path != plain.path or not same([shown.desired, shown.live], [plain.desired, plain.live]):
-        raise Refusal("a rule would have to quote a secret. Run normalize, or change the value in Git.")
+        raise Mendable("a rule would have to quote a secret.")
     if noise.rule.type is RuleType.MOVED:
         raise Refusal("the cluster keeps the value in another field. Write that field in Git.")
     if hidden := drift.hidden_at(plain.path):
         raise Refusal(f"it would hide the real drift at {format_path(redact.finding(hidden, one).path)}. Sync first.")
 
 
+def _normalized(one: Compared, comparison: Comparison) -> dict[Location, str]:
+    """The places that normalize would edit, each with the simplest command that does."""
+    found: dict[Location, str] = {}
+    for live, command in (([one.stored or {}], "normalize --cluster"), ([], "normalize")):
+        (edits,) = normalization.edits_for([one.desired or {}], live, comparison.knowledge, None, ())
+        found |= {edit.location: command for edit in edits}
+    return found
+
+
+def _advice(noise: Noise, normalized: dict[Location, str]) -> str:
+    finding = noise.finding
+    if command := normalized.get(finding.desired_location):
+        return f"Run {command}."
+    if finding.live is ABSENT or noise.rule.type in (RuleType.DELEGATED, RuleType.FILLED):
+        return "Drop the field from Git." if finding.desired is not ABSENT else "Write the cluster's value in Git."
+    return "Write it in Git as the cluster has it."
+
+
 def render(comparison: Comparison, host: Host) -> tuple[str, list[str]]:
     """The configuration, and a note on each refusal."""
     body: list[str] = []
     refusals: list[str] = []
-    for result in (result for result in comparison.report.objects if result.explained):
+    for one in (one for one in comparison.in_order() if one.result.explained):
+        result, normalized = one.result, _normalized(one, comparison)
         drift, comments = _Drift(result.drift), dict[str, tuple[str, str]]()
         for noise in noise_records.of(comparison.judgement(result.identity)):
             try:
-                _vet(noise, comparison.compared[result.identity], drift)
+                _vet(noise, one, drift)
                 text, risk = host.entry(noise)
                 comments.setdefault(text, (f"Why: {noise.rule.reason} ({noise.rule.id})", f"Could hide: {risk}"))
             except Refusal as refusal:
-                refusals.append(
-                    f"no rule for {result.identity} {redact.text(format_path(noise.finding.path))}: {refusal}"
-                )
+                advice = f" {_advice(noise, normalized)}" if isinstance(refusal, Mendable) else ""
+                place = f"{result.identity} {format_path(redact.finding(noise.finding, one).path)}"
+                refusals.append(f"no rule for {place}: {refusal}{advice}")
         if comments:
             body += [*writer.lines([host.target(result)]), f"  {host.entries_key}:"]
         for text, notes in comments.items():

@@ -6,17 +6,14 @@ from capi_normalizers import ABSENT, Result
 from capi_normalizers.drift.noise import Noise
 from capi_normalizers.model import paths
 from capi_normalizers.model.values import Object
-from capi_normalizers.rules.rule import RuleType
 
-from .common import Entry, Host, Refusal
+from .common import Entry, Host, Mendable, Refusal
 
 
 def _entry(noise: Noise) -> Entry:
     finding = noise.finding
     if finding.desired is not ABSENT:
-        is_delegated = noise.rule.type is RuleType.DELEGATED
-        advice = "Drop the field from Git." if is_delegated else "Run normalize before publishing."
-        raise Refusal(f"Git sets this path, and a change to an ignored path never arrives. {advice}")
+        raise Mendable("Git sets this path, and a change to an ignored path never arrives.")
     if noise.route[-1].indexes:
         raise Refusal(
             "an index would also hide an item that Git adds. Flux keeps the item if the list is "
