@@ -1,4 +1,4 @@
-# The Argo CD sidecar: capi-diff with the renderers that it runs.
+# One image for the admission webhook, the scheduled diff and the Argo CD sidecar.
 FROM mambaorg/micromamba:2 AS tools
 RUN micromamba create --yes --quiet --prefix /tmp/tools --override-channels --channel conda-forge \
     kustomize=5 kubernetes-helm=4 kubernetes-client=1.34
@@ -10,7 +10,7 @@ COPY --from=tools /tmp/tools/bin/kustomize /tmp/tools/bin/helm /tmp/tools/bin/ku
 COPY pyproject.toml README.md LICENSE /src/
 COPY normalizers /src/normalizers
 COPY plugin /src/plugin
-RUN pip install --no-cache-dir /src && rm -rf /src
+RUN pip install --no-cache-dir '/src[webhook]' && rm -rf /src
 COPY plugin.yaml /home/argocd/cmp-server/config/plugin.yaml
 # The root file system is read-only, so every cache goes to the sidecar's own /tmp.
 ENV HOME=/tmp

@@ -16,7 +16,7 @@ from capi_normalizers.model.objects import GroupKind
 from capi_normalizers.model.values import ABSENT, Object
 from capi_normalizers.schemas import registry
 
-USERS = ("admin", "reader", "narrow", "getter", "nobody")
+USERS = ("admin", "reader", "narrow", "getter", "watcher", "nobody")
 """Each has a context of its name. Only the first has any rights until a test grants some."""
 
 
@@ -38,6 +38,7 @@ def free_port() -> int:
 class Server(NamedTuple):
     kubeconfig: Path
     env: dict[str, str]
+    port: int
 
     def kubectl(self, *arguments: str, stdin: str = "") -> str:
         done = subprocess.run(["kubectl", *arguments], input=stdin, env=self.env, text=True, capture_output=True)
@@ -100,7 +101,7 @@ def running() -> Iterator[Server]:
                 command = [program, *(f"--{name}={value}" for name, value in flags.items())]
                 process = stack.enter_context(subprocess.Popen(command, env=env, stdout=log, stderr=log))
                 stack.callback(process.kill)
-            server = Server(home / "kubeconfig", env)
+            server = Server(home / "kubeconfig", env, int(api["secure-port"]))
             _until(server, "get", "--raw=/readyz")
             yield server
 
@@ -108,7 +109,8 @@ def running() -> Iterator[Server]:
 def crd_from_facts(kind: GroupKind, version: str) -> Object:
     """A CRD with the list keys, types and defaults that the bundled facts give a kind, and no validation."""
     root = _openapi(registry.bundled(kind, version) or registry.OPAQUE)
-    root["properties"] |= {"metadata": {"type": "object"}, "status": _openapi(registry.OPAQUE)}
+    root["type"] = "object"
+    root.setdefault("properties", {}).update(metadata={"type": "object"}, status=_openapi(registry.OPAQUE))
     plural = kind[1].lower() + ("es" if kind[1].endswith("s") else "s")
     served = {"name": version, "served": True, "storage": True, "subresources": {"status": {}}}
     return {

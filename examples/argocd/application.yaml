@@ -4,14 +4,14 @@ metadata:
   name: fleet
   namespace: argocd
   annotations:
-    argocd.argoproj.io/compare-options: ServerSideDiff=true
+    argocd.argoproj.io/compare-options: ServerSideDiff=true,IncludeMutationWebhook=true
 spec:
   project: default
   source:
     repoURL: https://git.example.com/platform/fleet.git
     targetRevision: main
     path: clusters
-    plugin:
+    plugin: # Only for the sidecar. With the webhook, leave it out.
       name: capi-diff
   destination:
     server: https://kubernetes.default.svc

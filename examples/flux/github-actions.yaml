@@ -1,4 +1,4 @@
-# A workflow for a runner that has flux, kubectl and capi-diff, and a read-only kubeconfig (../clusterrole.yaml).
+# A workflow for a runner that has flux, kubectl and capi-diff, and a read-only kubeconfig (../nightly/clusterrole.yaml).
 name: capi-diff
 on: pull_request
 permissions:

@@ -1,4 +1,4 @@
-# A job for a runner that has flux, kubectl and capi-diff, and a read-only kubeconfig (../clusterrole.yaml).
+# A job for a runner that has flux, kubectl and capi-diff, and a read-only kubeconfig (../nightly/clusterrole.yaml).
 capi-diff:
   rules:
     - if: $CI_PIPELINE_SOURCE == "merge_request_event"

@@ -3,6 +3,7 @@
 The names here are the public API (docs/python-api.md). Every module of the package is private.
 """
 
+from .admission import Admission, admit
 from .authoring.load import load_pack
 from .drift.compare import compare
 from .model.errors import InputError, ManifestError, PackError, UsageError
@@ -16,6 +17,7 @@ from .rules.rule import Rule
 
 __all__ = [
     "ABSENT",
+    "Admission",
     "Catalog",
     "Cause",
     "Effect",
@@ -30,6 +32,7 @@ __all__ = [
     "Rule",
     "Skipped",
     "UsageError",
+    "admit",
     "compare",
     "format_path",
     "load_pack",

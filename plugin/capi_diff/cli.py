@@ -224,6 +224,32 @@ def snapshot(
     _finish(run(session.Request(paths or [], [], session.setup(max_input=max_input), target, scope)))
 
 
+@app.command()
+def webhook(
+    cert: Annotated[str, typer.Option("--cert", metavar="FILE", help="The serving certificate, in PEM.")],
+    key: Annotated[str, typer.Option("--key", metavar="FILE", help="Its private key.")],
+    host: Annotated[str, typer.Option("--host", help="The address to listen on.")] = "127.0.0.1",
+    port: Annotated[int, typer.Option("--port", min=0, max=65535, help="The port to listen on.")] = 9443,
+    mode: Annotated[
+        Text, typer.Option("--mode", metavar="MODE", help="dry-run (the default), observe or apply.")
+    ] = None,
+    rules: Rules = None,
+    crds: Crds = None,
+    context: Context = None,
+    kubeconfig: Kubeconfig = None,
+) -> None:
+    """Serve the admission webhook through which Argo CD, Flux and kubectl see only real drift."""
+    try:
+        from .hosts.admission import server
+    except ModuleNotFoundError as error:
+        advice = "install capi-diff with its extra, as in: pip install '.[webhook]'"
+        raise UsageError(f"the webhook needs {error.name}; {advice}") from None
+
+    chosen = settings.choice("mode", mode, settings.WebhookMode)
+    server.run(server.Listener(host, port, cert, key), chosen, session.setup(rules, crds), Target(context, kubeconfig))
+    _finish(Outcome())
+
+
 @argocd_app.command()
 def generate() -> None:
     """Render the source in the working directory, then normalize it. This is what plugin.yaml runs."""

@@ -8,12 +8,12 @@ import sys
 from typing import NoReturn
 
 FAILURE = 2
-COMMANDS = ("diff", "normalize", "ignore-rules", "check", "snapshot", "argocd", "rules")
+COMMANDS = ("diff", "normalize", "ignore-rules", "check", "snapshot", "argocd", "rules", "webhook")
 
 
 def main() -> NoReturn:
-    # Manifests hold no cycles, and collecting while they load costs a third of the run.
-    gc.disable()
+    if sys.argv[1:2] != ["webhook"]:
+        gc.disable()  # Only the webhook lives long, and collecting while manifests load costs a third of a run.
     sys.setrecursionlimit(10_000)
     try:
         status = _run(sys.argv[1:])
@@ -67,16 +67,13 @@ def _is_meant_as_command(word: str) -> bool:
 def _describe(error: Exception) -> str:
     from capi_normalizers import InputError
 
+    from .system import failures
+
     if isinstance(error, InputError):
         return str(error)
     if isinstance(error, OSError) and error.strerror:
         return f"{error.filename or 'cannot write the output'}: {error.strerror}"
-    trace = error.__traceback__
-    while trace and trace.tb_next:
-        trace = trace.tb_next
-    where = f"{os.path.basename(trace.tb_frame.f_code.co_filename)}:{trace.tb_lineno}" if trace else "?"
-    # The exception's own text could quote a Secret.
-    return f"internal error ({type(error).__name__} at {where}); please report it"
+    return failures.internal(error)
 
 
 def _masked(message: str) -> str:

@@ -10,9 +10,9 @@ import subprocess
 import pytest
 
 from capi_diff.cluster import client, kubectl, scope
-from support.objects import AWS_CLUSTER, CLUSTER, CONFIG_MAP, dump, load, make
+from support.objects import AWS_CLUSTER, CLUSTER, CONFIG_MAP, dump, load, load_all, make
 from support.places import ROOT
-from support.programs import capi_diff, require, run, save
+from support.programs import capi_diff, commit, require, run, save
 
 FLUX = ("--server-side", "--field-manager=kustomize-controller")
 
@@ -102,7 +102,7 @@ def test_a_list_is_read_in_pages(server, monkeypatch):
 
 
 def test_the_example_role_is_enough(server):
-    grant(server, "reader", load((ROOT / "examples/clusterrole.yaml").read_text()))
+    grant(server, "reader", load((ROOT / "examples/nightly/clusterrole.yaml").read_text()))
     variables = "{spec: {variables: [{name: v, schema: {openAPIV3Schema: {default: 1}}}]}}"
     desired = [make(AWS_CLUSTER, SUBNETS, f"role-{n}") for n in range(5)]
     desired.append(make(CLUSTER, "{spec: {topology: {classRef: {name: role}, variables: []}}}", "role"))
@@ -324,3 +324,21 @@ def test_the_flux_jobs_run(server, tmp_path, example):
     save(tmp_path / "clusters/a.yaml", "broken: [")
     run("bash", "-ec", script, cwd=tmp_path, env=env, status=2)
     server.kubectl("delete", "-n", "fleet", "awscluster", name)
+
+
+def test_the_nightly_job_sees_an_item_that_was_added_by_hand(server, tmp_path):
+    job = load_all((ROOT / "examples/nightly/job.yaml").read_text())[-1]
+    (container,) = job["spec"]["jobTemplate"]["spec"]["template"]["spec"]["containers"]
+    file = save(tmp_path / "git/clusters/a.yaml", make(AWS_CLUSTER, SUBNETS, "nightly"))
+    commit(tmp_path / "git")
+    server.kubectl("apply", "-f", file, *FLUX)
+    server.kubectl(
+        "patch",
+        "-f",
+        file,
+        "--type=json",
+        "-p",
+        '[{"op": "add", "path": "/spec/network/subnets/-", "value": {"id": "by-hand"}}]',
+    )
+    env = server.env | {"HOME": str(tmp_path), "REPOSITORY": str(tmp_path / "git"), "FOLDER": "clusters"}
+    assert "by-hand" in run(*container["command"], env=env, status=1).stdout

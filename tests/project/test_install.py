@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from support.places import ROOT
-from support.programs import require, run
+from support.programs import commit, require, run
 
 
 @pytest.fixture(scope="module")
@@ -16,13 +16,7 @@ def checkout(tmp_path_factory):
     home = tmp_path_factory.mktemp("checkout")
     for names in re.findall(r"^COPY (.*) /src", (ROOT / "Dockerfile").read_text(), re.MULTILINE):
         run("cp", "-R", *names.split(), home, cwd=ROOT, status=0)
-    run(
-        "sh",
-        "-c",
-        "git init -q && git add . && git -c user.name=a -c user.email=a@example.com commit -qm a",
-        cwd=home,
-        status=0,
-    )
+    commit(home)
     return home
 
 

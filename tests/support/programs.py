@@ -46,3 +46,15 @@ def save(path, *contents):
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes("---\n".join(part if isinstance(part, str) else dump(part) for part in contents).encode())
     return str(path)
+
+
+def git(folder, *arguments):
+    who = ("-c", "user.name=a", "-c", "user.email=a@example.com", "-c", "init.defaultBranch=main")
+    return run("git", *who, *arguments, cwd=folder, status=0).stdout.strip()
+
+
+def commit(folder):
+    """Commit all that a folder holds, in a repository that is made if need be."""
+    for arguments in (["init"], ["add", "--all"], ["commit", "--allow-empty", "--message=a"]):
+        git(folder, *arguments)
+    return git(folder, "rev-parse", "HEAD")

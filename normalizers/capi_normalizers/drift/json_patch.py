@@ -8,7 +8,7 @@ from ..engine import defaults, walk
 from ..engine.cursor import Cursor
 from ..engine.verdicts import Verdict
 from ..model import paths
-from ..model.values import ABSENT, Json, Location, Object, dig, text_at
+from ..model.values import ABSENT, Json, Location, Object, clone, dig, text_at
 from ..rules import rule as engine_rules
 from ..rules.rule import RuleType
 from .judgement import Judgement
@@ -68,6 +68,15 @@ def operations(judged: Judgement, as_stored: bool = True) -> list[Operation]:
         edits[location] = Operation(op, location, cursor.desired)
     inside_out = sorted(lists.items(), key=lambda entry: -len(entry[0]))
     return [*guards.values(), *edits.values(), *(op for _, entry in inside_out for op in _list_edits(*entry))]
+
+
+def mended(judged: Judgement, as_stored: bool = True) -> Object:
+    """A copy of the live object with the operations applied."""
+    import jsonpatch
+
+    edits = clone([op.as_json() for op in operations(judged, as_stored) if op.op is not Op.TEST])
+    result: Object = jsonpatch.apply_patch(clone(judged.stored if as_stored else judged.root.live), edits, True)
+    return result
 
 
 def _holding_others_values(judged: Judgement) -> set[Location]:

@@ -8,6 +8,7 @@ from . import paths
 from .values import Json, Object, map_at, text_at
 
 LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
+HELM_RELEASE = "meta.helm.sh/release-name"
 WITHHELD = "**WITHHELD**"
 """Stands for a secret that was left out of the input."""
 ENCRYPTED = "ENC[AES256_GCM,"

@@ -32,7 +32,7 @@ def _stamped_by(obj: Object) -> Iterator[Tool]:
         yield Tool.ARGO_CD
     if f"{_FLUX}/name" in objects.labels(obj):
         yield Tool.FLUX
-    if "meta.helm.sh/release-name" in objects.annotations(obj):
+    if objects.HELM_RELEASE in objects.annotations(obj):
         yield Tool.HELM
 
 

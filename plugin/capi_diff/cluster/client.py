@@ -12,6 +12,7 @@ from capi_normalizers.model.values import Object, dig, list_at, text_at
 
 from ..system import progress
 from ..system.processes import Runner
+from ..system.progress import Advance
 from .access import Prompting
 from .kubectl import Forbidden, Kubectl, NoSuchPath, Resource, base_url
 from .scope import Target
@@ -24,7 +25,7 @@ _R = TypeVar("_R")
 
 
 class Client:
-    def __init__(self, kubectl: Kubectl, namespace: str | None, advance: Callable[[int, int], None]) -> None:
+    def __init__(self, kubectl: Kubectl, namespace: str | None = None, advance: Advance = progress.unshown) -> None:
         self.kubectl = kubectl
         self.namespace = namespace or kubectl.access.namespace
         self._advance = advance

@@ -9,7 +9,7 @@ import json
 import re
 import tempfile
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 from urllib.parse import quote, urlencode
 
@@ -23,6 +23,7 @@ from . import access
 from .access import Access, Prompting
 
 PAGE_SIZE = 2000  # Each page starts a kubectl, so pages are larger than its own 500.
+_SECONDS_TO_WATCH = 240
 _OWN_LINE = re.compile(r"Error from server|error: |[EWI]\d{4} |Warning:")
 _NO_SUCH_OBJECT = re.compile(r'Error from server \(NotFound\): [a-z0-9.-]+ "[^"]*" not found')
 
@@ -104,19 +105,28 @@ class Kubectl:
         return _of_kind(_answer(self._raw(url), url), kind, url)
 
     def list(self, resource: Resource, namespace: str = "", selector: str = "") -> list[Object]:
-        items: list[Object] = []
-        url, query = (
-            resource.url(namespace),
-            {"limit": str(PAGE_SIZE)} | ({"labelSelector": selector} if selector else {}),
-        )
+        pages = self.pages(resource, PAGE_SIZE, namespace, selector)
+        return [manifests.typed(item, page) for page in pages for item in list_at(page, "items")]
+
+    def pages(self, resource: Resource, size: int, namespace: str = "", selector: str = "") -> Iterator[Object]:
+        url = resource.url(namespace)
+        query = {"limit": str(size)} | ({"labelSelector": selector} if selector else {})
         while True:
             page = _answer(self._raw(f"{url}?{urlencode(query)}"), url)
             if page.get("apiVersion") != resource.api_version or not isinstance(page.get("items", ""), list | None):
                 raise _foreign(url)
-            items += [manifests.typed(item, page) for item in list_at(page, "items")]
+            yield page
             query["continue"] = text_at(page, "metadata", "continue")
             if not query["continue"]:
-                return items
+                return
+
+    def watch(self, resource: Resource, since: str) -> Iterator[Object]:
+        """The events after a resource version, in all namespaces, for a few minutes."""
+        query = {"watch": 1, "allowWatchBookmarks": 1, "resourceVersion": since, "timeoutSeconds": _SECONDS_TO_WATCH}
+        url = f"{self._raw_prefix}{resource.url()}?{urlencode(query)}"
+        command = [*self._command, "get", f"--raw={url}", f"--request-timeout={2 * _SECONDS_TO_WATCH}s"]
+        for line in self._runner.lines(command):
+            yield _answer(Finished(0, line, ""), resource.url())
 
     def get_named(self, resource: Resource, names: Sequence[tuple[str, str]]) -> Sequence[Object]:
         """Those of the (namespace, name) pairs that exist. Several share one kubectl."""

@@ -28,6 +28,12 @@ class TextOrJson(StrEnum):
     JSON = "json"
 
 
+class WebhookMode(StrEnum):
+    DRY_RUN = "dry-run"
+    OBSERVE = "observe"
+    APPLY = "apply"
+
+
 def variable(name: str, default: str = "") -> str:
     return os.environ.get(f"CAPI_DIFF_{name}") or default
 

@@ -10,7 +10,7 @@ from capi_normalizers.drift import json_patch
 from capi_normalizers.drift.compare import Compared, Comparison
 from capi_normalizers.drift.json_patch import Op, Operation
 from capi_normalizers.model import objects, paths
-from capi_normalizers.model.values import Json, Location, Object, clone, dig, leaves, same, text_at
+from capi_normalizers.model.values import Json, Location, Object, dig, leaves, same, text_at
 from capi_normalizers.pairing import bookkeeping
 from capi_normalizers.results import Status
 
@@ -115,10 +115,7 @@ def bodies(comparison: Comparison) -> dict[objects.Identity, Bodies]:
 def _without_drift(one: Compared, comparison: Comparison) -> Json:
     if not one.result.drift:
         return bookkeeping.comparable(one.desired) if one.desired else ABSENT
-    import jsonpatch
-
-    operations = json_patch.operations(comparison.judgement(one.result.identity), as_stored=False)
-    return jsonpatch.apply_patch(clone(one.live), clone([op.as_json() for op in operations]), in_place=True)
+    return json_patch.mended(comparison.judgement(one.result.identity), as_stored=False)
 
 
 def stored(obj: Object) -> Object:

@@ -1,12 +1,13 @@
 """Running other programs: no shell, a time limit, and no child left behind."""
 
 import contextlib
+import io
 import os
 import re
 import signal
 import subprocess
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from types import TracebackType
 from typing import Any, NamedTuple, Self
 
@@ -63,6 +64,20 @@ class Runner:
         process = self._start(command, stdin=subprocess.PIPE, stderr=subprocess.PIPE, cwd=folder, env=env)
         output, errors = self._wait(process, command[0], stdin)
         return Finished(process.returncode, output, errors.decode(errors="replace"))
+
+    def lines(self, command: Sequence[str]) -> Iterator[bytes]:
+        """What a program prints, as it comes, with no time limit. Raises ProgramError if it fails."""
+        process = self._start(command, stdin=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        try:
+            with process.stdout or io.BytesIO() as output:
+                yield from output
+            if process.wait():
+                raise ProgramError(f"{command[0]} ended with status {process.returncode}")
+        finally:
+            with self._lock:
+                self._running.discard(process)
+                if process.poll() is None:
+                    self._end(process)
 
     def run_on_terminal(self, command: Sequence[str], unshown: re.Pattern[str]) -> Finished:
         """The program may ask the user something. Its errors are shown as they come, but for `unshown` lines."""

@@ -10,10 +10,14 @@ Advance = Callable[[int, int], None]
 """Takes how many jobs were added, and how many were done."""
 
 
+def unshown(added: int, done: int) -> None:
+    pass
+
+
 @contextlib.contextmanager
 def bar(title: str, shown: bool = True) -> Iterator[Advance]:
     if not shown or not os.isatty(2):
-        yield lambda added, done: None
+        yield unshown
         return
     from rich.console import Console
     from rich.progress import Progress

@@ -76,7 +76,7 @@ func verdicts(kubeconfig string) {
 			WithManager("argocd-controller").WithGVKParser(parser).
 			WithStructuredMergeDiff(q.Strategy == "structured-merge").
 			WithServerSideDiff(q.Strategy == "server-side").WithServerSideDryRunner(dryRunner{kubeconfig}).
-			WithIgnoreMutationWebhook(true)
+			WithIgnoreMutationWebhook(false)
 		result := must(diff.StateDiff(q.Live, q.Desired, must(config.Build())))
 		fmt.Println(map[bool]string{true: "OutOfSync", false: "Synced"}[result.Modified])
 	}

@@ -11,9 +11,10 @@ from pathlib import Path
 import pytest
 
 import apiserver
+import webhook_process
 from support.objects import dump, load
 from support.places import ROOT
-from support.programs import capi_diff, save
+from support.programs import capi_diff, run, save
 
 MODULE = "github.com/argoproj/argo-cd/v3"
 VERSION = "v3.2.12"
@@ -127,7 +128,7 @@ def manifest(number, kind, spec):
 
 
 def play(judge, server, home, number, strategy):
-    """Argo's verdict on Git as it is, normalized, normalized with the cluster, with ignore rules, and changed."""
+    """Argo's verdicts: with each cure in the table's order, and then on a real change with the last three."""
     _, kind, spec, written, change = SCENARIOS[number]
     name = f"{number}-{strategy}"
     desired, changed = manifest(name, kind, spec), manifest(name, kind, spec.replace(*change))
@@ -144,11 +145,15 @@ def play(judge, server, home, number, strategy):
     rules = ours("ignore-rules", "--for", "argocd")["ignoreDifferences"]
     asked = [(desired, []), (ours("normalize"), []), (ours("normalize", "--cluster"), []), (desired, rules)]
     asked += [(ours("normalize", "--cluster", of=changed), []), (changed, rules)]
+    plain = ask(judge, server, strategy, live, asked)
+    with webhook_process.registered(server):
+        hooked = ask(judge, server, strategy, live, [(desired, []), (changed, [])])
+    return [*plain[:4], hooked[0], *plain[4:], hooked[1]]
+
+
+def ask(judge, server, strategy, live, asked):
     questions = "".join(json.dumps({"strategy": strategy, "live": live, "desired": d, "ignore": i}) for d, i in asked)
-    command = [judge, "verdicts", server.kubeconfig]
-    return subprocess.run(
-        command, input=questions, env=server.env, text=True, stdout=subprocess.PIPE, check=True
-    ).stdout.split()
+    return run(judge, "verdicts", server.kubeconfig, stdin=questions, env=server.env, status=0).stdout.split()
 
 
 def test_each_false_alarm_has_a_cure_that_keeps_a_real_change(judge, tmp_path):
@@ -162,14 +167,19 @@ def test_each_false_alarm_has_a_cure_that_keeps_a_real_change(judge, tmp_path):
             }
             server.install([apiserver.crd_from_facts(*kind) for kind in kinds])
             rows |= {n: [play(judge, server, tmp_path, n, strategy) for strategy in STRATEGIES] for n in numbers}
-    print("\n| Difference | As it is | `normalize` | `normalize --cluster` | `ignore-rules` |\n" + "| --- " * 5 + "|")
+    print(
+        "\n| Difference | As it is | `normalize` | `normalize --cluster` | `ignore-rules` | webhook |\n"
+        + "| --- " * 6
+        + "|"
+    )
     for number, verdicts in sorted(rows.items()):
         cells = (
             " ".join(letter if one[n] == "Synced" else "-" for letter, one in zip("LMS", verdicts, strict=True))
-            for n in range(4)
+            for n in range(5)
         )
         print(f"| {SCENARIOS[number][0]} | " + " | ".join(f"`{cell}`" for cell in cells) + " |")
     for number, verdicts in rows.items():
         for strategy, verdict in zip(STRATEGIES, verdicts, strict=True):
             assert "Synced" in verdict[:4], (SCENARIOS[number][0], strategy)
-            assert verdict[4:] == ["OutOfSync"] * 2, (SCENARIOS[number][0], strategy)
+            assert verdict[4] == "Synced" or strategy != "server-side", SCENARIOS[number][0]
+            assert verdict[5:] == ["OutOfSync"] * 3, (SCENARIOS[number][0], strategy)
