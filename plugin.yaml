@@ -25,6 +25,10 @@ spec:
         title: Read subfolders of a plain folder
         itemType: boolean
         tooltip: Default is true.
+      - name: include
+        title: Files of a plain folder to read, as a pattern
+      - name: exclude
+        title: Files of a plain folder to leave out, as a pattern
       - name: enable
         title: Opt-in rewrites, by rule id
         collectionType: array

@@ -12,6 +12,7 @@ from capi_normalizers.kubeyaml import writer
 from capi_normalizers.model.values import Object
 
 PROGRAM = str(Path(sys.executable).with_name("capi-diff"))
+EXAMPLE_FLEET = Path(__file__).resolve().parents[1] / "examples/fleet"
 
 
 class Job(NamedTuple):

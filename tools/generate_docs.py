@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator
 from pathlib import Path
 
+from capi_diff.config import project_file
 from capi_normalizers import Rule, load_pack
 from capi_normalizers.authoring import format as pack_format
 from capi_normalizers.engine.predicates import PREDICATES
@@ -50,6 +51,7 @@ def pages() -> dict[Path, str]:
     return {
         DOCS / "rule-reference.md": "\n".join(_reference()) + "\n",
         DOCS / "pack.schema.json": json.dumps(pack_format.for_editors(), indent=1) + "\n",
+        DOCS / "project.schema.json": json.dumps(project_file.SCHEMA, indent=1) + "\n",
     }
 
 

@@ -5,13 +5,13 @@ The names here are the public API (docs/python-api.md). Every module of the pack
 
 from .admission import Admission, admit
 from .authoring.load import load_pack
-from .drift.compare import compare
+from .comparing import compare, plan
 from .model.errors import InputError, ManifestError, PackError, UsageError
 from .model.objects import Identity
 from .model.paths import show as format_path
 from .model.values import ABSENT
 from .normalization import normalize
-from .results import Cause, Effect, Finding, Report, Result, Skipped
+from .results import Cause, Effect, Finding, Group, Refused, Report, Result, Skipped, Stalled
 from .rules.catalog import Catalog, Pack
 from .rules.rule import Rule
 
@@ -22,19 +22,23 @@ __all__ = [
     "Cause",
     "Effect",
     "Finding",
+    "Group",
     "Identity",
     "InputError",
     "ManifestError",
     "Pack",
     "PackError",
+    "Refused",
     "Report",
     "Result",
     "Rule",
     "Skipped",
+    "Stalled",
     "UsageError",
     "admit",
     "compare",
     "format_path",
     "load_pack",
     "normalize",
+    "plan",
 ]

@@ -1,18 +1,24 @@
 """All that a comparison knows beyond the pair of objects in hand."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from .model.objects import Context, Inventory
 from .model.values import Object
+from .results import Finding
 from .rules.catalog import Catalog
+from .rules.rule import Rule
 from .schemas.registry import Schemas
+
+Excuse = Callable[[Object, Finding], Rule | None]
+"""Given a desired object and one of its drifts: the rule by which that is accepted, if it is."""
 
 
 class Knowledge(NamedTuple):
     catalog: Catalog
     schemas: Schemas
     context: Context
+    excuses: tuple[Excuse, ...] = ()
 
     @classmethod
     def of(

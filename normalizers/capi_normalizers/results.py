@@ -6,7 +6,7 @@ from typing import NamedTuple
 from .model.objects import Identity
 from .model.paths import Path
 from .model.values import Json, Location
-from .rules.rule import EffectName, Rule
+from .rules.rule import REFUSALS, EffectName, Rule
 
 
 class Status(StrEnum):
@@ -84,11 +84,15 @@ class Result(NamedTuple):
     """For a changed ClusterClass, or a template that one uses: the Clusters built from it."""
     notices: tuple[str, ...] = ()
     """What a reader must know even if there is no drift: that the object is paused, or being deleted."""
+    is_refused: bool = False
+    source: str = ""
+    """The Application, Kustomization or HelmRelease that delivers it, if that is known."""
 
     @property
     def effects(self) -> set[EffectName]:
         whole = {Status.MISSING: {EffectName.CREATE}, Status.EXTRA: {EffectName.DELETE}}
-        return whole.get(self.status) or {finding.effect.name for finding in self.drift}
+        own = whole.get(self.status) or {finding.effect.name for finding in self.drift}
+        return own | {EffectName.REFUSED} if self.is_refused and own.isdisjoint(REFUSALS) else own
 
 
 class Skipped(NamedTuple):
@@ -106,6 +110,53 @@ class Unseen(NamedTuple):
     reason: str
 
 
+class Group(NamedTuple):
+    """What a sync does to a cluster's control plane, or to one group of its workers."""
+
+    namespace: str
+    cluster: str
+    group: str
+    effect: EffectName
+    machines: int | None
+    """How many it has before the sync, if that is known."""
+    because: tuple[str, ...]
+
+
+class Refused(NamedTuple):
+    """A change that the API server or a webhook will turn down, so that nothing of it happens."""
+
+    identity: Identity
+    reason: str
+    rules: tuple[str, ...]
+
+
+class Stalled(NamedTuple):
+    """A cluster whose changes are admitted, after which its topology cannot be reconciled."""
+
+    namespace: str
+    cluster: str
+    reason: str
+
+
+class WaiverState(StrEnum):
+    IN_FORCE = "in-force"
+    EXPIRED = "expired"
+    UNMATCHED = "unmatched"
+
+
+class Waived(NamedTuple):
+    """One of a project's waivers, without its values, and what became of it."""
+
+    state: WaiverState
+    kind: str
+    namespace: str
+    name: str
+    path: str
+    until: str
+    owner: str
+    reason: str
+
+
 class Report(NamedTuple):
     """The result of a comparison, with objects in the order of their identities."""
 
@@ -115,10 +166,22 @@ class Report(NamedTuple):
     identical: int = 0
     """How many more objects were the same byte for byte, and so were never parsed."""
     unseen: tuple[Unseen, ...] = ()
+    groups: tuple[Group, ...] = ()
+    refused: tuple[Refused, ...] = ()
+    stalled: tuple[Stalled, ...] = ()
+    waivers: tuple[Waived, ...] = ()
+    is_plan: bool = False
+    """Whether the live side is an earlier revision of Git."""
 
     @property
     def has_drift(self) -> bool:
-        return any(result.status is not Status.IN_SYNC for result in self.objects)
+        return bool(self.groups) or any(result.status is not Status.IN_SYNC for result in self.objects)
+
+    @property
+    def effects(self) -> set[EffectName]:
+        """All that a sync would do. Any refusal counts under both of its names, and so does a stall."""
+        found = {group.effect for group in self.groups}.union(*(result.effects for result in self.objects))
+        return found.union(REFUSALS) if self.refused or self.stalled or not found.isdisjoint(REFUSALS) else found
 
     def with_status(self, status: Status) -> int:
         unparsed = self.identical if status is Status.IN_SYNC else 0

@@ -9,7 +9,24 @@ from capi_normalizers import UsageError
 from . import __version__
 from .cluster.scope import Scope, Target
 from .commands import session
-from .config import settings
+from .config import project_file, settings
+from .config.settings import Extras, Rendering, View
+from .options import (
+    Color,
+    Context,
+    Crds,
+    Kubeconfig,
+    Live,
+    MaxInput,
+    Offline,
+    Paths,
+    Rules,
+    Text,
+    TextOrJson,
+    Texts,
+    option,
+    with_groups,
+)
 from .system.console import Colour, Outcome
 
 _HELP = """A Kubernetes diff that knows what Cluster API's controllers write, and prints only real drift.
@@ -23,28 +40,6 @@ rules_app = typer.Typer(help="The rules in force, and a test runner for your own
 argocd_app = typer.Typer(help="The Argo CD plugin.", no_args_is_help=True)
 app.add_typer(rules_app, name="rules")
 app.add_typer(argocd_app, name="argocd")
-
-Text = str | None
-Texts = list[str] | None
-Paths = Annotated[
-    Texts, typer.Argument(metavar="[PATH]...", help="Manifests: files, folders or -. Default: standard input.")
-]
-Live = Annotated[
-    Texts, typer.Option("--live", metavar="PATH", help="Live objects, in place of the cluster. Repeatable.")
-]
-Rules = Annotated[Texts, typer.Option("--rules", metavar="PATH", help="A rule pack, or a folder of them. Repeatable.")]
-Crds = Annotated[
-    Texts, typer.Option("--crds", metavar="PATH", help="CRDs that override the bundled facts. Repeatable.")
-]
-Namespace = Annotated[Text, typer.Option("--namespace", "-n", help="The namespace of objects that state none.")]
-Context = Annotated[Text, typer.Option("--context", help="The kubeconfig context.")]
-Kubeconfig = Annotated[Text, typer.Option("--kubeconfig", metavar="PATH", help="The kubeconfig file.")]
-Timeout = Annotated[float, typer.Option("--timeout", min=0.001, max=86400, help="Seconds to wait for each request.")]
-MaxInput = Annotated[Text, typer.Option("--max-input", metavar="SIZE", help="The most input to read. Default: 512Mi.")]
-Color = Annotated[Text, typer.Option("--color", metavar="WHEN", help="auto, always or never.")]
-TextOrJson = Annotated[str, typer.Option("--output", "-o", metavar="FORMAT", help="text or json.")]
-Prune = Annotated[bool, typer.Option("--prune", help="Also find what an applier owns and Git no longer holds.")]
-Selector = Annotated[Text, typer.Option("--selector", "-l", help="The labels of the objects that --prune looks at.")]
 
 
 class _Done(Exception):
@@ -82,74 +77,83 @@ def _root(
     pass
 
 
-def _scope(prune: bool, selector: Text, namespace: Text) -> Scope:
-    if prune != (selector is not None):
-        raise UsageError("--prune and --selector go together, as in: --prune -l kustomize.toolkit.fluxcd.io/name=fleet")
-    return Scope(prune_selector=selector, only_namespace=namespace)
+def _setup(extras: Extras) -> session.Setup:
+    return session.setup(extras, project_file.find())
 
 
 @app.command()
+@with_groups
 def diff(
     paths: Paths = None,
     live: Live = None,
-    output: Annotated[
-        Text, typer.Option("--output", "-o", metavar="FORMAT", help="text, unified, json, patch or markdown.")
-    ] = None,
-    explain: Annotated[bool, typer.Option("--explain", help="List each explained difference, with its rule.")] = False,
-    fail_on: Annotated[
-        Texts,
-        typer.Option("--fail-on", metavar="EFFECTS", help="Exit 1 only for these, such as rollout,delete,unknown."),
-    ] = None,
-    no_fold: Annotated[
-        bool, typer.Option("--no-fold", help="List a change that many clusters share for each of them.")
-    ] = False,
-    prune: Prune = False,
-    selector: Selector = None,
-    rules: Rules = None,
-    crds: Crds = None,
-    namespace: Namespace = None,
-    context: Context = None,
-    kubeconfig: Kubeconfig = None,
-    timeout: Timeout = 60,
-    max_input: MaxInput = None,
-    color: Color = None,
+    *,
+    view: View,
+    scope: Scope,
+    rendering: Rendering,
+    extras: Extras,
+    target: Target,
 ) -> None:
     """Compare manifests with the cluster, or with --live files, and print the real drift."""
     from .commands.diff import run
 
-    view, scope = settings.view(output, explain, color, no_fold, fail_on), _scope(prune, selector, namespace)
-    target = Target(context, kubeconfig, namespace, timeout)
-    _finish(run(session.Request(paths or [], live or [], session.setup(rules, crds, max_input), target, scope), view))
+    _finish(run(session.Request(paths or [], live or [], _setup(extras), target, rendering, scope), view))
 
 
 @app.command()
+@with_groups
+def plan(
+    paths: Paths = None,
+    base: Annotated[Texts, option("--base", metavar="PATH", about="The earlier manifests. Repeatable.")] = None,
+    base_ref: Annotated[
+        Text,
+        option(
+            "--base-ref", metavar="REV", about="The same paths at the merge base with REV. Default: the default branch."
+        ),
+    ] = None,
+    *,
+    view: View,
+    rendering: Rendering,
+    extras: Extras,
+    target: Offline,
+) -> None:
+    """Compare two revisions of Git, and say which machines the change replaces and what will be refused."""
+    from .commands.plan import Options, run
+
+    _finish(run(Options(paths or [], base or [], base_ref, extras, rendering, target), view))
+
+
+@app.command()
+@with_groups
+def render(paths: Paths = None, max_input: MaxInput = None, *, rendering: Rendering, target: Offline) -> None:
+    """Print the manifests that the other commands would read."""
+    from .commands.render import run
+
+    _finish(run(session.Request(paths or [], [], _setup(Extras(max_input=max_input)), target, rendering)))
+
+
+@app.command()
+@with_groups
 def normalize(
     paths: Paths = None,
     live: Annotated[
-        Texts, typer.Option("--live", metavar="PATH", help="Take spelling and order from these objects.")
+        Texts, option("--live", metavar="PATH", about="Take spelling and order from these objects.")
     ] = None,
-    cluster: Annotated[bool, typer.Option("--cluster", help="Take spelling and order from the cluster.")] = False,
-    write: Annotated[bool, typer.Option("--write", help="Make the edits in the files themselves.")] = False,
-    check: Annotated[bool, typer.Option("--check", help="Exit 1 if a file would change.")] = False,
+    cluster: Annotated[bool, option("--cluster", about="Take spelling and order from the cluster.")] = False,
+    write: Annotated[bool, option("--write", about="Make the edits in the files themselves.")] = False,
+    check: Annotated[bool, option("--check", about="Exit 1 if a file would change.")] = False,
     enable: Annotated[
-        Texts, typer.Option("--enable", metavar="RULE", help="Switch on an opt-in rewrite. Repeatable.")
+        Texts, option("--enable", metavar="RULE", about="Switch on an opt-in rewrite. Repeatable.")
     ] = None,
     skip_other_files: Annotated[
         bool,
-        typer.Option(
-            "--skip-other-files", help="With --write or --check, pass over files that are not plain manifests."
-        ),
+        option("--skip-other-files", about="With --write or --check, pass over any file that is no plain manifest."),
     ] = False,
     allow_empty: Annotated[
-        bool, typer.Option("--allow-empty", help="Take input with no object, as Helm 3 gives a post-renderer.")
+        bool, option("--allow-empty", about="Take input with no object, as Helm 3 gives a post-renderer.")
     ] = False,
-    rules: Rules = None,
-    crds: Crds = None,
-    namespace: Namespace = None,
-    context: Context = None,
-    kubeconfig: Kubeconfig = None,
-    timeout: Timeout = 60,
-    max_input: MaxInput = None,
+    *,
+    extras: Extras,
+    target: Target,
 ) -> None:
     """Print manifests of the same meaning, spelled as the cluster will store them."""
     from .commands.normalize import Mode, Options, run
@@ -158,70 +162,57 @@ def normalize(
         raise UsageError("choose one of " + ("--write and --check" if write and check else "--live and --cluster"))
     if skip_other_files and not (write or check):
         raise UsageError("--skip-other-files needs --write or --check, since printed output must be whole")
-    target = Target(context, kubeconfig, namespace, timeout)
-    request = session.Request(paths or [], live or [], session.setup(rules, crds, max_input), target)
+    request = session.Request(paths or [], live or [], _setup(extras), target)
     mode = Mode.WRITE if write else Mode.CHECK if check else Mode.PRINT
     _finish(run(request, Options(mode, not cluster, settings.words("ENABLE", enable), skip_other_files, allow_empty)))
 
 
 @app.command("ignore-rules")
+@with_groups
 def ignore_rules(
-    host: Annotated[str, typer.Option("--for", metavar="HOST", help="argocd or flux.")],
+    host: Annotated[str, option("--for", metavar="HOST", about="argocd or flux.")],
     paths: Paths = None,
     live: Live = None,
-    rules: Rules = None,
-    crds: Crds = None,
-    namespace: Namespace = None,
-    context: Context = None,
-    kubeconfig: Kubeconfig = None,
-    timeout: Timeout = 60,
-    max_input: MaxInput = None,
+    *,
+    rendering: Rendering,
+    extras: Extras,
+    target: Target,
 ) -> None:
     """Print the narrowest Argo CD or Flux configuration that silences what is explained."""
     from .commands.ignore_rules import HostName, run
 
-    name, target = settings.choice("for", host, HostName), Target(context, kubeconfig, namespace, timeout)
-    _finish(run(session.Request(paths or [], live or [], session.setup(rules, crds, max_input), target), name))
+    name = settings.choice("for", host, HostName)
+    _finish(run(session.Request(paths or [], live or [], _setup(extras), target, rendering), name))
 
 
 @app.command()
+@with_groups
 def check(
     paths: Paths = None,
     live: Live = None,
     output: TextOrJson = "text",
-    rules: Rules = None,
-    crds: Crds = None,
-    namespace: Namespace = None,
-    context: Context = None,
-    kubeconfig: Kubeconfig = None,
-    timeout: Timeout = 60,
-    max_input: MaxInput = None,
     color: Color = None,
+    *,
+    rendering: Rendering,
+    extras: Extras,
+    target: Target,
 ) -> None:
     """Find drift that no sync will cure."""
     from .commands.check import run
 
     formats = _text_or_json(output), settings.choice("color", color, Colour)
-    target = Target(context, kubeconfig, namespace, timeout)
-    _finish(run(session.Request(paths or [], live or [], session.setup(rules, crds, max_input), target), *formats))
+    _finish(run(session.Request(paths or [], live or [], _setup(extras), target, rendering), *formats))
 
 
 @app.command()
+@with_groups
 def snapshot(
-    paths: Paths = None,
-    prune: Prune = False,
-    selector: Selector = None,
-    namespace: Namespace = None,
-    context: Context = None,
-    kubeconfig: Kubeconfig = None,
-    timeout: Timeout = 60,
-    max_input: MaxInput = None,
+    paths: Paths = None, max_input: MaxInput = None, *, scope: Scope, rendering: Rendering, target: Target
 ) -> None:
     """Print what diff would read from the cluster, without secrets, for later use as --live."""
     from .commands.snapshot import run
 
-    target, scope = Target(context, kubeconfig, namespace, timeout), _scope(prune, selector, namespace)
-    _finish(run(session.Request(paths or [], [], session.setup(max_input=max_input), target, scope)))
+    _finish(run(session.Request(paths or [], [], _setup(Extras(max_input=max_input)), target, rendering, scope)))
 
 
 @app.command()
@@ -246,7 +237,9 @@ def webhook(
         raise UsageError(f"the webhook needs {error.name}; {advice}") from None
 
     chosen = settings.choice("mode", mode, settings.WebhookMode)
-    server.run(server.Listener(host, port, cert, key), chosen, session.setup(rules, crds), Target(context, kubeconfig))
+    server.run(
+        server.Listener(host, port, cert, key), chosen, session.setup(Extras(rules, crds)), Target(context, kubeconfig)
+    )
     _finish(Outcome())
 
 
@@ -267,7 +260,7 @@ def list_rules(rules: Rules = None, output: TextOrJson = "text") -> None:
     """List the rules in force."""
     from .commands.rules import listing
 
-    _finish(listing(session.setup(rules), _text_or_json(output)))
+    _finish(listing(_setup(Extras(rules)), _text_or_json(output)))
 
 
 @rules_app.command("show")
@@ -277,7 +270,7 @@ def show_rule(
     """Print one rule in full."""
     from .commands.rules import show
 
-    _finish(show(session.setup(rules), rule, _text_or_json(output)))
+    _finish(show(_setup(Extras(rules)), rule, _text_or_json(output)))
 
 
 @rules_app.command("test")
@@ -289,4 +282,4 @@ def test_rules(
     """Run each rule's cases: the noise that it explains, and the nearest real change."""
     from .commands.rules import test
 
-    _finish(test(session.setup([*(packs or []), *(rules or [])], crds)))
+    _finish(test(_setup(Extras([*(packs or []), *(rules or [])], crds))))

@@ -8,7 +8,7 @@ import sys
 from typing import NoReturn
 
 FAILURE = 2
-COMMANDS = ("diff", "normalize", "ignore-rules", "check", "snapshot", "argocd", "rules", "webhook")
+COMMANDS = ("diff", "plan", "render", "normalize", "ignore-rules", "check", "snapshot", "argocd", "rules", "webhook")
 
 
 def main() -> NoReturn:

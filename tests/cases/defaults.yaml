@@ -114,3 +114,14 @@ cases:
     desired: {spec: {revisionHistoryLimit: 2}}
     live: {spec: {}}
     expect: {spec.revisionHistoryLimit: core/v1beta2-gone}
+  - name: A map's entry has no default, so an empty label or annotation that Git drops is drift
+    desired: {metadata: {labels: {a: b}, annotations: {a: b}}}
+    applied: &marked {metadata: {labels: {a: b, canary: ""}, annotations: {a: b, hold: ""}}}
+    live: *marked
+    expect: {metadata.labels.canary: drift, metadata.annotations.hold: drift}
+  - name: So is an empty entry of any other map
+    kind: v1 ConfigMap
+    desired: {data: {a: b}}
+    applied: &emptied {data: {a: b, c: ""}}
+    live: *emptied
+    expect: {data.c: drift}

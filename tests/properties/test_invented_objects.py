@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from capi_diff.commands import session
-from capi_diff.inputs.manifests import Source
 from capi_diff.rewriting import documents
 from capi_diff.rewriting.overlays import Overlays
+from capi_diff.system.texts import Source
 from capi_normalizers import compare, normalize
 from capi_normalizers.knowledge import Knowledge
 from capi_normalizers.model.values import clone, same

@@ -8,7 +8,7 @@ from ..drift import compare
 from ..knowledge import Knowledge
 from ..model import objects, paths
 from ..model.paths import Path
-from ..model.values import ABSENT, Json, Object, leaves
+from ..model.values import ABSENT, Json, Object, leaves, map_at, merged
 from ..pairing.objects import Basis, Pair
 from ..results import Finding, Result
 from ..rules import parser
@@ -86,7 +86,7 @@ def sides(typed: TypedRule, case: Object, half: Half) -> tuple[Object, Object]:
     def build(value: Json, at_version: str) -> Object:
         head = {"apiVersion": f"{kind[0]}/{at_version}".removeprefix("/"), "kind": kind[1]}
         named = head | {"metadata": {"name": "example", "namespace": "fleet"}}
-        return _merged(_merged(named, case.get("both", {})), _nested(_at(case), value))
+        return map_at(merged(merged(named, case.get("both", {})), _nested(_at(case), value)))
 
     def pick(name: str) -> Json:
         return case.get(f"real_{name}", case.get(name, ABSENT)) if half is Half.REAL else case.get(name, ABSENT)
@@ -94,10 +94,10 @@ def sides(typed: TypedRule, case: Object, half: Half) -> tuple[Object, Object]:
     desired, live = build(case[half], version), build(pick("live"), live_version)
     if pick("applied") is not ABSENT:
         annotation = {objects.LAST_APPLIED: json.dumps(build(pick("applied"), version))}
-        live = _merged(live, {"metadata": {"annotations": annotation}})
+        live = merged(live, {"metadata": {"annotations": annotation}})
     if "managed_by" in case:
         entry = {"manager": case["managed_by"], "operation": "Update", "apiVersion": live["apiVersion"]}
-        live = _merged(live, {"metadata": {"managedFields": [entry | {"fieldsV1": _all_fields(live)}]}})
+        live = merged(live, {"metadata": {"managedFields": [entry | {"fieldsV1": _all_fields(live)}]}})
     return desired, live
 
 
@@ -127,8 +127,3 @@ def _nested(at: Path, value: Json) -> Object:
     for step in reversed(at):
         value = {step: value} if isinstance(step, str) else [value]
     return value if isinstance(value, dict) else {}
-
-
-def _merged(base: Object, over: Object) -> Object:
-    both = (name for name, value in over.items() if isinstance(value, dict) and isinstance(base.get(name), dict))
-    return base | over | {name: _merged(base[name], over[name]) for name in both}

@@ -1,18 +1,39 @@
-"""Checking part of a pack against its JSON Schema, with an error that says how to mend it."""
+"""Checking a pack or a project file against its JSON Schema, with an error that says how to mend it."""
+
+from typing import NamedTuple
 
 from jsonschema import Draft202012Validator, ValidationError
 
 from ..model.errors import PackError, suggestion
-from ..model.values import Json, Object
+from ..model.values import Json, Location, Object
 
 _TYPE_NAMES = {"object": "a mapping", "array": "a list", "string": "a string", "boolean": "true or false"}
 
 
+class Fault(NamedTuple):
+    location: Location
+    words: str
+
+
 def check(value: Json, shape: Object, name: str) -> None:
     """Raise PackError at the first fault of a value, which the message calls `name`."""
-    if errors := list(Draft202012Validator(shape).iter_errors(value)):
-        error = _most_telling(errors)
-        raise PackError(f"{_place(error, name)} {_advice(error)}")
+    if fault := first_fault(value, shape, name):
+        raise PackError(fault.words)
+
+
+def first_fault(value: Json, shape: Object, name: str) -> Fault | None:
+    errors = list(Draft202012Validator(shape).iter_errors(value))
+    if not errors:
+        return None
+    error = _most_telling(errors)
+    unknown = [_unknown_key(error)] if error.validator == "additionalProperties" else []
+    return Fault((*error.absolute_path, *unknown), f"{_place(error, name)} {_advice(error)}")
+
+
+def _unknown_key(error: ValidationError) -> str:
+    value: Json = error.instance
+    shape: Json = error.schema
+    return str(next(key for key in value if key not in shape["properties"]))
 
 
 def _most_telling(errors: list[ValidationError]) -> ValidationError:
@@ -41,7 +62,7 @@ def _advice(error: ValidationError) -> str:
         case "pattern":
             return f"must look like {shape['examples'][0]}"
         case "additionalProperties":
-            unknown = next(key for key in value if key not in shape["properties"])
+            unknown = _unknown_key(error)
             return f"has the unknown key {unknown!r}; {suggestion(unknown, shape['properties'])}"
         case "required":
             return f"lacks `{next(key for key in shape['required'] if key not in value)}`; add it"

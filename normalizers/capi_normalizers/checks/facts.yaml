@@ -105,11 +105,6 @@ provider_prefixes:
 built_in_providers: [cluster-api, kubeadm, aws, azure, gcp, oci, openstack, vsphere, docker, helm, in-cluster]
 
 # Where a control plane states its Kubernetes version.
-control_plane_versions:
-  cluster.x-k8s.io/Cluster: spec.topology.version
-  controlplane.cluster.x-k8s.io/{KubeadmControlPlane,AWSManagedControlPlane}: spec.version
-  infrastructure.cluster.x-k8s.io/{AzureManagedControlPlane,AzureASOManagedControlPlane,GCPManagedControlPlane,OCIManagedControlPlane}: spec.version
-
 # The kinds whose v1beta1 ends with Cluster API v1.16 (kubernetes-sigs/cluster-api#11920).
 ending_v1beta1:
   - cluster.x-k8s.io/{Cluster,ClusterClass,Machine,MachineSet,MachineDeployment,MachinePool,MachineHealthCheck,MachineDrainRule}

@@ -9,6 +9,7 @@ from ..knowledge import Knowledge
 from ..kubeyaml import reader
 from ..model.objects import Identity
 from ..model.values import Json, Object, list_at, text_at
+from ..results import Report
 from .remarks import Unserved
 
 if TYPE_CHECKING:
@@ -21,12 +22,13 @@ class Inputs(NamedTuple):
     knowledge: Knowledge
     unserved: Unserved | None
     """None if the live side came from files."""
+    report: Report
 
     @classmethod
     def of(cls, comparison: Comparison, unserved: Unserved | None) -> "Inputs":
         compared = comparison.in_order()
         manifests = [(one.result.identity, one.desired) for one in compared if one.desired]
-        return cls(compared, manifests, comparison.knowledge, unserved)
+        return cls(compared, manifests, comparison.knowledge, unserved, comparison.report)
 
     def how_to_supply(self, what: str) -> str:
         """Advice for the way in which the live side was given."""

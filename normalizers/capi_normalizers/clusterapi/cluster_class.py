@@ -58,21 +58,22 @@ def variable_schemas(context: Context, cluster: Object, name: str) -> list[Objec
 def default_at(schema: Object, location: Location) -> Json:
     """What defaulting puts at a location in a variable's value, with the defaults inside it, or ABSENT."""
     for step in location:
-        schema = _inner(schema, step)
-    return _filled(clone(dig(schema, "default")), schema)
+        schema = inner_schema(schema, step)
+    return with_defaults(clone(dig(schema, "default")), schema)
 
 
-def _inner(schema: Object, step: str | int) -> Object:
+def inner_schema(schema: Object, step: str | int) -> Object:
     if isinstance(step, int):
         return map_at(schema, "items")
     return map_at(schema, "properties", step) or map_at(schema, "additionalProperties")
 
 
-def _filled(value: Json, schema: Object) -> Json:
+def with_defaults(value: Json, schema: Object) -> Json:
+    """A value with its schema's defaults in each mapping that it holds."""
     if isinstance(value, list):
-        return [_filled(item, _inner(schema, 0)) for item in value]
+        return [with_defaults(item, inner_schema(schema, 0)) for item in value]
     if not isinstance(value, dict):
         return value
     defaults = {name: dig(inner, "default") for name, inner in map_at(schema, "properties").items()}
-    whole = {name: default for name, default in defaults.items() if default is not ABSENT} | value
-    return {name: _filled(item, _inner(schema, name)) for name, item in whole.items()}
+    whole = value | {name: one for name, one in defaults.items() if one is not ABSENT and value.get(name) is None}
+    return {name: with_defaults(item, inner_schema(schema, name)) for name, item in whole.items()}

@@ -12,11 +12,9 @@ from ..rules import absence
 from ..rules import rule as engine_rules
 from ..rules.rule import Rule
 
-_PAUSED = f"{objects.CORE_GROUP}/paused"
-
 
 def notices(pair: Pair) -> Iterator[str]:
-    live = pair.live or {}
+    live = {} if pair.basis is Basis.REVISION else pair.live or {}
     if dig(live, "metadata", "deletionTimestamp") is not ABSENT:
         yield "it is being deleted"
     if objects.is_cluster_api(pair.identity.group) and _is_paused(live):
@@ -28,14 +26,14 @@ def notices(pair: Pair) -> Iterator[str]:
 
 
 def _is_paused(obj: Object) -> bool:
-    return _PAUSED in objects.annotations(obj) or dig(obj, "spec", "paused") is True
+    return objects.PAUSED in objects.annotations(obj) or dig(obj, "spec", "paused") is True
 
 
 def used(result: Result, rule: Rule) -> bool:
     return bool([finding for finding in result.explained if finding.rule is rule])
 
 
-def warnings(result: Result, live_version: str, converted: bool, knowledge: Knowledge) -> Iterator[str]:
+def warnings(result: Result, live_version: str, converted: bool, basis: Basis, knowledge: Knowledge) -> Iterator[str]:
     kind, wanted = result.identity.group_kind, result.api_version.rpartition("/")[2]
     if used(result, engine_rules.UNRECORDED):
         yield (
@@ -45,7 +43,9 @@ def warnings(result: Result, live_version: str, converted: bool, knowledge: Know
     if result.drift and used(result, engine_rules.WITHHELD):
         yield f"{result.identity}: its encrypted or withheld values were not compared"
     unmatched = any(finding.live is ABSENT for finding in result.drift)
-    if wanted != live_version and (unmatched or not converted):
+    if wanted != live_version and basis is Basis.REVISION and not converted:
+        yield f"{kind[1]} goes from {live_version} to {wanted}, so a field that only moved may show as a change"
+    elif wanted != live_version and basis is not Basis.REVISION and (unmatched or not converted):
         resource = ".".join(filter(None, (kind[1].lower(), wanted, kind[0])))
         yield (
             f"{kind[1]} is {wanted} in Git and {live_version} in the live input, so a field that moved between them "

@@ -9,11 +9,10 @@ from ..model import objects
 from ..model.objects import Identity
 from ..model.values import Object
 from ..ownership import gitops_markers
-from ..pairing import bookkeeping, validation
+from ..pairing import bookkeeping
 from ..pairing.objects import Basis, Pair, in_namespace, match
 from ..results import Report, Result, Skipped, Status
 from ..rules import rule as engine_rules
-from ..rules.catalog import Catalog
 from . import caveats, findings
 from .judgement import Judgement, judge
 
@@ -53,26 +52,6 @@ class Comparison(NamedTuple):
         return self._replace(report=self.report._replace(warnings=(*first, *self.report.warnings, *then)))
 
 
-def compare(
-    desired: Sequence[Object],
-    live: Sequence[Object],
-    *,
-    catalog: Catalog | None = None,
-    crds: Iterable[Object] = (),
-    namespace: str | None = None,
-    prune: Callable[[Object], bool] | None = None,
-) -> Report:
-    """Compare manifests with live objects. Neither is changed.
-
-    CRDs, ClusterClasses and autoscalers on either side serve as context. With `prune`, a live object that it
-    accepts, that an applier owns and that `desired` lacks is reported as extra.
-    """
-    validation.check_types(desired, "desired")
-    validation.check_names(desired, "desired")
-    validation.check_live(live)
-    return compare_with(Knowledge.of(desired, live, catalog, crds), desired, live, namespace, prune).report
-
-
 def compare_with(
     knowledge: Knowledge,
     desired: Sequence[Object],
@@ -82,9 +61,7 @@ def compare_with(
 ) -> Comparison:
     pairs, live, warnings = placed_pairs(desired, live, knowledge, namespace)
     knowledge, reputation_of = knowledge.about([pair.desired for pair in pairs], live), knowledge.catalog.reputation_of
-    reasons = [(pair, gitops_markers.skip_reason(pair.desired, pair.live, reputation_of)) for pair in pairs]
-    skipped = [Skipped(pair.identity, pair.desired["apiVersion"], reason) for pair, reason in reasons if reason]
-    compared = [compare_pair(pair, knowledge) for pair, reason in reasons if not reason]
+    compared, skipped = _compared(pairs, knowledge)
     if prune:
         held = {pair.identity for pair in pairs}
         gone = [obj for obj in live if objects.identify(obj) not in held and prune(obj)]
@@ -96,6 +73,45 @@ def compare_with(
                 "`kubectl get --show-managed-fields`, or compare two revisions of Git with `capi-diff plan`"
             )
     return conclude(compared, knowledge, skipped, warnings)
+
+
+def compare_revisions(
+    knowledge: Knowledge,
+    desired: Sequence[Object],
+    base: Sequence[Object],
+    namespace: str | None,
+    is_pruned: Callable[[Object], bool] = lambda obj: not gitops_markers.is_kept_by(obj, None),
+) -> Comparison:
+    """The base stands in for the cluster. `is_pruned` says whether an object's host deletes what Git drops."""
+
+    def placed(side: Sequence[Object]) -> list[Pair]:
+        is_namespaced = knowledge.schemas.namespaced
+        own = (
+            in_namespace(obj, "" if is_namespaced(objects.group_kind(obj)) is False else namespace or "default")
+            for obj in side
+        )
+        return match(own, (), knowledge.schemas, namespace)[0]
+
+    earlier = {pair.identity: pair.desired for pair in placed(base)}
+    pairs = [Pair(pair.identity, pair.desired, earlier.get(pair.identity), Basis.REVISION) for pair in placed(desired)]
+    knowledge = knowledge.about([pair.desired for pair in pairs], earlier.values())
+    compared, skipped = _compared(pairs, knowledge)
+    for identity in sorted(earlier.keys() - {pair.identity for pair in pairs}):
+        if reason := gitops_markers.skip_reason(earlier[identity], None, knowledge.catalog.reputation_of):
+            skipped.append(Skipped(identity, earlier[identity]["apiVersion"], reason))
+        elif is_pruned(earlier[identity]):
+            compared.append(extra(earlier[identity]))
+        else:
+            skipped.append(left_behind(earlier[identity]))
+    comparison = conclude(compared, knowledge, skipped)
+    return comparison._replace(report=comparison.report._replace(is_plan=True))
+
+
+def _compared(pairs: list[Pair], knowledge: Knowledge) -> tuple[list[Compared], list[Skipped]]:
+    reputation_of = knowledge.catalog.reputation_of
+    reasons = [(pair, gitops_markers.skip_reason(pair.desired, pair.live, reputation_of)) for pair in pairs]
+    skipped = [Skipped(pair.identity, pair.desired["apiVersion"], reason) for pair, reason in reasons if reason]
+    return [compare_pair(pair, knowledge) for pair, reason in reasons if not reason], skipped
 
 
 def placed_pairs(
@@ -113,6 +129,10 @@ def placed_pairs(
     )
 
 
+def left_behind(obj: Object) -> Skipped:
+    return Skipped(objects.identify(obj), obj["apiVersion"], "it is gone from Git, and is left behind by its host")
+
+
 def extra(live: Object) -> Compared:
     result = Result(objects.identify(live), live["apiVersion"], Status.EXTRA)
     return Compared(result, stored=live, live=bookkeeping.comparable(live))
@@ -121,7 +141,9 @@ def extra(live: Object) -> Compared:
 def compare_pair(pair: Pair, knowledge: Knowledge) -> Compared:
     """The verdict on one object."""
     if pair.live is None:
-        return Compared(Result(pair.identity, pair.desired["apiVersion"], Status.MISSING), pair.desired)
+        return Compared(
+            Result(pair.identity, pair.desired["apiVersion"], Status.MISSING), pair.desired, basis=pair.basis
+        )
     judged = judge(pair.desired, pair.live, knowledge, pair.basis)
     result = Result(
         pair.identity,
@@ -147,7 +169,7 @@ def conclude(
         result = one.result
         notes += (f"{result.identity}: {notice}" for notice in result.notices)
         if one.stored and (result.drift or result.explained):
-            notes += caveats.warnings(result, objects.version(one.stored), one.converted, knowledge)
+            notes += caveats.warnings(result, objects.version(one.stored), one.converted, one.basis, knowledge)
         if result.status is Status.IN_SYNC and caveats.used(result, engine_rules.WITHHELD):
             reason = "its secret values are encrypted or withheld; the rest shows no drift"
             left_out.append(Skipped(result.identity, result.api_version, reason))

@@ -1,16 +1,20 @@
 """What a sync would do about a drift, from `impact` rules. What no rule covers stays unknown."""
 
-from ..engine import conditions, walk
+from ..engine import conditions, defaults, walk
 from ..engine.cursor import Cursor
 from ..model import objects, paths
 from ..model.paths import Path
 from ..model.values import ABSENT
 from ..results import Effect
-from ..rules.rule_types import Impact
+from ..rules import rule as engine_rules
+from ..rules.rule import EffectName
+from ..rules.rule_types import ANY_KIND, Impact
 
 
 def of(cursor: Cursor) -> Effect:
-    """The most specific rule decides; among equals, the gravest."""
+    """A refusal decides. Otherwise the most specific rule does, and among equals the gravest."""
+    if defaults.is_newly_stated(cursor):
+        return Effect(EffectName.IN_PLACE, engine_rules.STATED_DEFAULT)
     candidates = [
         (impact, path) for impact, path in cursor.rules.here(Impact) if conditions.holds(impact.scope, cursor)
     ]
@@ -39,6 +43,14 @@ def _of_items(cursor: Cursor) -> Effect:
     return min(map(of, walk.children(cursor)), key=lambda found: found.name.rank, default=Effect())
 
 
-def _rank(impact: Impact, path: Path) -> tuple[int, bool, bool, int]:
+def _rank(impact: Impact, path: Path) -> tuple[int, ...]:
     exact_steps = sum(step != paths.BENEATH for step in path)
-    return -exact_steps, path[-1] == paths.BENEATH, not impact.scope.is_conditional, impact.effect.rank
+    is_admitted, is_general = impact.effect is not EffectName.REFUSED, ANY_KIND in impact.scope.kinds
+    return (
+        is_admitted,
+        -exact_steps,
+        is_general,
+        path[-1] == paths.BENEATH,
+        not impact.scope.is_conditional,
+        impact.effect.rank,
+    )

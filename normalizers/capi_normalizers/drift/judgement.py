@@ -9,6 +9,7 @@ from ..knowledge import Knowledge
 from ..model.values import ABSENT, Location, Object
 from ..pairing.moved_fields import Move
 from ..pairing.objects import Basis
+from . import findings
 
 
 class Judgement(NamedTuple):
@@ -26,6 +27,8 @@ def judge(desired: Object, live: Object, knowledge: Knowledge, basis: Basis = Ba
     found = verdicts.beneath(root)
     for move in webhook_moves:
         found = _told_once(found, root, move)
+    for excuse in knowledge.excuses:
+        found = [one if one.rule else one._replace(rule=excuse(desired, findings.explained(one))) for one in found]
     return Judgement(
         root,
         drift=[verdict for verdict in found if verdict.rule is None],

@@ -47,7 +47,11 @@ class ObjectPair(NamedTuple):
 
     @property
     def is_prediction(self) -> bool:
-        return self.basis is not Basis.MANIFEST
+        return self.basis.is_prediction
+
+    @property
+    def is_between_revisions(self) -> bool:
+        return self.basis is Basis.REVISION
 
 
 class Cursor:

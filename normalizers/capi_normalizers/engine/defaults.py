@@ -41,6 +41,15 @@ def after_sync(cursor: Cursor) -> Rule | None:
     return of_schema(cursor) if cursor.parent and _outlives_sync(cursor.parent) else None
 
 
+def is_newly_stated(cursor: Cursor) -> bool:
+    """Whether Git gives a field that the live side lacks the very value that it would default to."""
+    if cursor.live is not ABSENT or cursor.indexes or not cursor.parent:
+        return False
+    mirrored = Cursor(cursor.pair, cursor.parent, cursor.step, ABSENT, cursor.desired, cursor.schema, cursor.rules)
+    is_schemas = cursor.parent.live is not ABSENT and same(cursor.schema.default, cursor.desired)
+    return is_schemas or explainers.filled(mirrored, default_only=True) is not None
+
+
 def _outlives_sync(mapping: Cursor) -> bool:
     """A schema's default is only filled into a mapping that is there."""
     if mapping.desired is not ABSENT or not mapping.parent:

@@ -13,7 +13,9 @@ from .cursor import Cursor
 
 
 def withheld(cursor: Cursor) -> Rule | None:
-    return engine_rules.WITHHELD if objects.is_placeholder_for(cursor.desired, cursor.live) else None
+    """Between two revisions, another ciphertext is a change."""
+    is_unknown = objects.is_placeholder_for(cursor.desired, cursor.live) and not cursor.pair.is_between_revisions
+    return engine_rules.WITHHELD if is_unknown else None
 
 
 def equivalence(cursor: Cursor) -> Equivalent | None:
@@ -53,7 +55,8 @@ def delegation(cursor: Cursor) -> Delegated | None:
 
 
 def delegated(cursor: Cursor) -> Rule | None:
-    typed = delegation(cursor) if Delegated in cursor.rules.around else None
+    """Between two revisions no other actor has written anything."""
+    typed = delegation(cursor) if Delegated in cursor.rules.around and not cursor.pair.is_between_revisions else None
     return typed and typed.rule
 
 

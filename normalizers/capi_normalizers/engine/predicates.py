@@ -3,14 +3,14 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from ..clusterapi import cluster_class, storage
+from ..clusterapi import cluster_class, contracts, storage
 from ..model import objects, units
 from ..model.values import ABSENT, dig, leaves, same, text_at
 from ..ownership import gitops_markers
 from ..ownership.managers import Role
 from ..rules.delegation import Delegation
 from ..rules.rule_types import Side
-from . import autoscaling, history, origin, patterns
+from . import autoscaling, history, origin, patterns, refusal_tests
 from .cursor import Cursor
 from .origin import Origin
 
@@ -198,7 +198,34 @@ PREDICATES = {
         lambda cursor, version: bool(cursor.schema.fields) and _stored_at(cursor, version),
         ("version",),
     ),
-    "unconverted": Predicate("both sides have one API version", lambda cursor: not cursor.pair.converted),
+    "unconverted": Predicate(
+        "both sides have one API version, or both are Git's",
+        lambda cursor: not cursor.pair.converted or cursor.pair.is_between_revisions,
+    ),
+    "contract": Predicate(
+        "the kind meets Cluster API's contract `name`: " + ", ".join(f"`{name}`" for name in contracts.Contract),
+        lambda cursor, name: name in contracts.met_by(objects.group_kind(cursor.pair.desired), cursor.pair.context),
+        ("name",),
+    ),
+    "below": Predicate("Git gives a number below `least`", refusal_tests.is_below, ("least",)),
+    "comes-or-goes": Predicate(
+        "just one side of an object that exists has something at `path`", refusal_tests.comes_or_goes, ("path",)
+    ),
+    "even": Predicate("Git gives an even number", refusal_tests.is_even),
+    "item-has-both": Predicate(
+        "an item of Git's list has the fields `one` and `other`", refusal_tests.has_both, ("one", "other")
+    ),
+    "items-repeat": Predicate("two items of Git's list agree in `field`", refusal_tests.repeats, ("field",)),
+    "lowers-version": Predicate("Git's version is below the live one", refusal_tests.lowers_version),
+    "no-cidr": Predicate("Git gives a string that is no CIDR", refusal_tests.is_no_cidr),
+    "no-full-version": Predicate("Git gives no version of three numbers", refusal_tests.is_no_full_version),
+    "selector-misses-template": Predicate(
+        "Git's selector asks for a label that its template lacks", refusal_tests.misses_template
+    ),
+    "skips-minor": Predicate(
+        "Git's version is two or more minor versions ahead, and no ClusterClass plans the steps",
+        refusal_tests.skips_minor,
+    ),
     "rewritten": Predicate(
         "both sides have one API version, and nothing shows that Git or a person wrote the live value", _rewritten
     ),

@@ -37,9 +37,11 @@ def prepare(desired: Object, live: Object, knowledge: Knowledge, basis: Basis = 
         live_body = moved_fields.copy_back(live_body, webhook_moves)
 
     applied: Json = ABSENT
-    if manifest := last_applied.read(live):
+    if basis is Basis.REVISION:
+        applied = live_body  # All of an earlier manifest is Git's own.
+    elif manifest := last_applied.read(live):
         applied, _ = in_git_version(bookkeeping.comparable(manifest), objects.version(manifest))
-    writers = managers.read(live, knowledge.catalog.reputation_of)
+    writers = [] if basis is Basis.REVISION else managers.read(live, knowledge.catalog.reputation_of)
     elsewhere = [manager for manager in writers if version_moves and manager.version == live_version]
     pair = ObjectPair(
         _with_identity(desired_body, desired, desired),

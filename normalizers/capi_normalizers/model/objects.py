@@ -13,6 +13,7 @@ WITHHELD = "**WITHHELD**"
 """Stands for a secret that was left out of the input."""
 ENCRYPTED = "ENC[AES256_GCM,"
 """How a value that SOPS encrypted starts."""
+_ENCRYPTED_IN_BASE64 = "RU5DW0FFUzI1Nl9HQ00s"
 SOPS_PLACEHOLDERS = ("**SOPS**", "KipTT1BTKio=", '{"mask":"**SOPS**"}', "eyJtYXNrIjoiKipTT1BTKioifQ==")
 """What `flux build` prints for an encrypted value and for a Docker configuration, each also in base64."""
 CONVERSION_DATA = "cluster.x-k8s.io/conversion-data"
@@ -22,6 +23,9 @@ CRD = ("apiextensions.k8s.io", "CustomResourceDefinition")
 SECRET = ("", "Secret")
 CLUSTER = (CORE_GROUP, "Cluster")
 CLUSTER_CLASS = (CORE_GROUP, "ClusterClass")
+MACHINE_DEPLOYMENT = (CORE_GROUP, "MachineDeployment")
+MACHINE_POOL = (CORE_GROUP, "MachinePool")
+PAUSED = f"{CORE_GROUP}/paused"
 AUTOSCALER = ("autoscaling", "HorizontalPodAutoscaler")
 DEPLOYMENT = ("apps", "Deployment")
 
@@ -77,10 +81,10 @@ def is_cluster_api(group: str) -> bool:
 
 def is_placeholder_for(desired: Json, live: Json) -> bool:
     """Whether one side is encrypted or withheld, and may stand for the other."""
-    if not isinstance(desired, str) or not isinstance(live, str):
+    if not isinstance(desired, str) or not isinstance(live, str | int | float):
         return False
-    is_encrypted = desired in SOPS_PLACEHOLDERS or desired.startswith(ENCRYPTED)
-    return is_encrypted or (WITHHELD in live and paths.joins(live.split(WITHHELD), desired))
+    is_encrypted = desired in SOPS_PLACEHOLDERS or ENCRYPTED in desired or desired.startswith(_ENCRYPTED_IN_BASE64)
+    return is_encrypted or (isinstance(live, str) and WITHHELD in live and paths.joins(live.split(WITHHELD), desired))
 
 
 class Inventory:

@@ -86,3 +86,14 @@ def spell_quantity(value: Json) -> str | None:
     while amount % base == 0 and step < len(suffixes) - 1:
         amount, step = amount // base, step + 1
     return f"{amount}{suffixes[step]}"
+
+
+def release(value: Json) -> tuple[int, int, int] | None:
+    """The numbers of a version such as v1.33, 1.33.1 or v1.33.1+rke2r1, or None if the value is not one."""
+    found = isinstance(value, str) and re.fullmatch(r"v?([0-9]{1,9})\.([0-9]{1,9})(?:\.([0-9]{1,9}))?([-+].*)?", value)
+    return (int(found[1]), int(found[2]), int(found[3] or 0)) if found else None
+
+
+def minor_release(value: Json) -> tuple[int, int] | None:
+    numbers = release(value)
+    return numbers and numbers[:2]

@@ -100,6 +100,13 @@ def clone(value: Json) -> Json:
     return [clone(item) for item in value] if type(value) is list else value
 
 
+def merged(under: Json, over: Json) -> Json:
+    """Mappings are merged, and any other value of `over` wins."""
+    if not isinstance(under, dict) or not isinstance(over, dict):
+        return over
+    return under | {name: merged(under.get(name), value) for name, value in over.items()}
+
+
 def too_deep(value: Json) -> bool:
     """Whether containers nest more than MAX_DEPTH levels."""
     level = [value] if isinstance(value, dict | list) else []

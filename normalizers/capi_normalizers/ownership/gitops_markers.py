@@ -117,6 +117,18 @@ def would_be_pruned(live: Object, reputation_of: ReputationOf) -> bool:
     return bool(_pruners(live, reputation_of).difference(_sparing(live)))
 
 
+def is_kept_by(manifest: Object, tool: Tool | None) -> bool:
+    """Whether a manifest has a keep mark that its tool honours. Without a tool, the manifest must show one."""
+    delivering = {tool} if tool else set(_stamped_by(manifest))
+    return delivering <= set(_sparing(manifest)) if delivering else is_hook(manifest)
+
+
+def is_forced(desired: Object, live: Object, reputation_of: ReputationOf) -> bool:
+    """Whether Flux answers a refusal by deleting the object and creating it again."""
+    is_marked = any(_has_flux_mark(obj, "force", "enabled") for obj in (desired, live))
+    return is_marked and tools(desired, live, reputation_of) <= {Tool.FLUX, Tool.OTHER}
+
+
 def shows_no_writer(live: Object) -> bool:
     """Whether nothing on an object tells if an applier or a controller made it."""
     is_recorded = list_at(live, "metadata", "managedFields") or objects.LAST_APPLIED in objects.annotations(live)

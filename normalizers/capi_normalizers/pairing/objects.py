@@ -17,6 +17,12 @@ class Basis(StrEnum):
     MANIFEST = "manifest"
     CLIENT_SIDE_PREDICTION = "client"
     SERVER_SIDE_PREDICTION = "server"
+    REVISION = "revision"
+    """A manifest, against an earlier manifest in place of the live object."""
+
+    @property
+    def is_prediction(self) -> bool:
+        return self is Basis.CLIENT_SIDE_PREDICTION or self is Basis.SERVER_SIDE_PREDICTION
 
 
 class Pair(NamedTuple):

@@ -18,6 +18,7 @@ from .rule_types import Moved, TypedRule
 
 FOLDER = os.path.join(os.path.dirname(__file__), "packs")
 _EVERY_KIND = "common.yaml"
+_EVERY_CUSTOM_KIND = "contracts.yaml"
 _MOST_REMEMBERED = 1024
 
 
@@ -103,7 +104,8 @@ class Catalog:
         return self._parsed[name]
 
     def _for_kind(self, kind: GroupKind) -> list[TypedRule]:
-        names = [name for name, text in built_in_texts().items() if name == _EVERY_KIND or _may_cover(text, kind)]
+        general = (_EVERY_KIND, _EVERY_CUSTOM_KIND) if "." in kind[0] else (_EVERY_KIND,)
+        names = [name for name, text in built_in_texts().items() if name in general or _may_cover(text, kind)]
         return [self._parse(entry, pack) for entry, pack in self._entries(names) if parser.applies_to(entry, kind)]
 
     def _moves(self, kind: GroupKind) -> list[Moved]:

@@ -90,7 +90,7 @@ def parse_rule(entry: Object, pack: str) -> TypedRule:
         case RuleType.IMPACT:
             replicas = paths.parse_all(entry["replicas"]) if "replicas" in entry else ()
             return Impact(rule, scope, EffectName(entry["effect"]), replicas)
-        case RuleType.ENGINE:
+        case RuleType.ENGINE | RuleType.EXCUSE:
             raise PackError("a pack cannot hold a rule of the engine")
 
 

@@ -15,13 +15,17 @@ class RuleType(StrEnum):
     MOVED = "moved"
     IMPACT = "impact"
     ENGINE = "engine"
+    EXCUSE = "excuse"
+    """Real drift that a waiver accepts, or that its host is told to ignore."""
 
 
 class EffectName(StrEnum):
     """What a sync does about a drift, gravest first."""
 
     DELETE = "delete"
+    REFUSED = "refused"
     IMMUTABLE = "immutable"
+    """A refusal for the one reason that the field may not change."""
     ROLLOUT = "rollout"
     SCALE = "scale"
     IN_PLACE = "in-place"
@@ -32,6 +36,9 @@ class EffectName(StrEnum):
     def rank(self) -> int:
         """0 for the gravest."""
         return list(EffectName).index(self)
+
+
+REFUSALS = (EffectName.REFUSED, EffectName.IMMUTABLE)
 
 
 class Rule(NamedTuple):
@@ -72,5 +79,18 @@ UNRECORDED = _engine(
     "the live object has neither managedFields nor a last-applied annotation",
 )
 WITHHELD = _engine("secret/withheld", "One side holds a placeholder, so the value was not compared.", "the input")
+_TOPOLOGY = "cluster-api v1.14.0, core/reconcilers/topology/cluster"
+STATED_DEFAULT = _engine("forecast/stated-default", "Git now states the default, which changes nothing.", _SCHEMA)
+ROLLS = _engine("forecast/rolls", "Through the class, this changes what machines are made from.", _TOPOLOGY)
+ROLLS_NOTHING = _engine("forecast/rolls-nothing", "It replaces no machine of the Clusters among the inputs.", _TOPOLOGY)
+BY_CLASS = _engine("forecast/class-webhook", "Cluster API's webhook refuses it.", "cluster-api v1.14.0, core/webhooks")
+OUTSIDE_SCHEMA = _engine("forecast/outside-schema", "The API server refuses what its schema does not allow.", _SCHEMA)
+UNQUOTED = _engine("forecast/unquoted-string", "The field takes a string, so quote the value in Git.", _SCHEMA)
+RECREATED = _engine(
+    "forecast/flux-force",
+    "The change is refused, so under `force` Flux deletes and recreates the object.",
+    "fluxcd/pkg ssa",
+)
+_OF_EFFECTS = (STATED_DEFAULT, ROLLS, ROLLS_NOTHING, BY_CLASS, OUTSIDE_SCHEMA, UNQUOTED, RECREATED)
 _FROM_SCHEMAS = (DEFAULT, ORDER, QUANTITY, NULL, DURATION, OWN_NAMESPACE)
-ENGINE_RULES = (*_FROM_SCHEMAS, CONTROLLER, NOBODY, METADATA, NEVER_APPLIED, UNRECORDED, WITHHELD)
+ENGINE_RULES = (*_FROM_SCHEMAS, CONTROLLER, NOBODY, METADATA, NEVER_APPLIED, UNRECORDED, WITHHELD, *_OF_EFFECTS)

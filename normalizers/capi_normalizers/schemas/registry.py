@@ -90,15 +90,16 @@ def _read(name: str) -> Object:
 
 
 def _link(table: list[Object], root: int, share: bool) -> Node:
-    made: dict[int, Node] = {}
+    made: dict[tuple[int, bool], Node] = {}
 
-    def build(index: int) -> Node:
-        if share and index in made:
-            return made[index]
+    def build(index: int, is_named: bool = True) -> Node:
+        """Nothing adds a key to a map, so an entry has no default, although Kubernetes' OpenAPI gives it Go's zero."""
+        if share and (index, is_named) in made:
+            return made[index, is_named]
         facts = table[index]
-        node = made[index] = Node(facts)
+        node = made[index, is_named] = Node(facts if is_named else facts | {"default": ABSENT})
         node.fields = {name: build(inner) for name, inner in facts.get("fields", {}).items()}
-        node.values = build(facts["values"]) if "values" in facts else None
+        node.values = build(facts["values"], is_named=False) if "values" in facts else None
         node.items = build(facts["items"]) if "items" in facts else None
         return node
 
@@ -147,6 +148,11 @@ class Schemas:
     def definitions(self) -> list[Object]:
         """The CRD in force for each kind that has one among the inputs."""
         return list(self._crds().values())
+
+    def definition_after_sync(self, kind: GroupKind, context: Context) -> Object | None:
+        """Git's CRD of a kind, since a sync brings that along, or else the one in force."""
+        in_git = (crd for crd in context.desired.all(CRD).values() if from_openapi.crd_kind(crd) == kind)
+        return next(in_git, self._crds().get(kind)) if "." in kind[0] else None
 
     def _facts_of(self, kind: GroupKind) -> Object:
         return self._facts(kind) if "." in kind[0] and kind in self._crds() else {}

@@ -1,9 +1,7 @@
 """Finding kinds and fetching objects with as few requests as the credentials allow, several at a time."""
 
 import contextlib
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
+from collections.abc import Iterable, Iterator, Sequence
 
 from capi_normalizers import Identity
 from capi_normalizers.model import objects
@@ -11,6 +9,7 @@ from capi_normalizers.model.objects import GroupKind
 from capi_normalizers.model.values import Object, dig, list_at, text_at
 
 from ..system import progress
+from ..system.parallel import Pool
 from ..system.processes import Runner
 from ..system.progress import Advance
 from .access import Prompting
@@ -20,29 +19,15 @@ from .scope import Target
 _WORKERS = 8
 _FEW = 3
 _NAMES_PER_REQUEST = 50
-_T = TypeVar("_T")
-_R = TypeVar("_R")
 
 
 class Client:
     def __init__(self, kubectl: Kubectl, namespace: str | None = None, advance: Advance = progress.unshown) -> None:
         self.kubectl = kubectl
         self.namespace = namespace or kubectl.access.namespace
-        self._advance = advance
+        self.each = Pool(_WORKERS, advance).map
         self._served: dict[str, dict[str, Resource]] = {}
         self._groups: dict[str, list[str]] = {}
-
-    def each(self, job: Callable[[_T], _R], inputs: Iterable[_T]) -> list[_R]:
-        """The job's results, in order. The first failure ends it without waiting for the rest."""
-        pool = ThreadPoolExecutor(_WORKERS)
-        try:
-            futures = [pool.submit(job, one) for one in inputs]
-            self._advance(len(futures), 0)
-            for future in futures:
-                future.add_done_callback(lambda _: self._advance(0, 1))
-            return [future.result() for future in futures]
-        finally:
-            pool.shutdown(wait=False, cancel_futures=True)
 
     def groups(self) -> dict[str, list[str]]:
         """The API versions of each group, the preferred one first."""

@@ -62,6 +62,8 @@ class Survey:
         jobs = [*own, *(partial(self._optional, *entry) for entry in extras)]
         for found in self._client.each(lambda job: job(), jobs):
             self._keep(found)
+        if scope.context:
+            self._keep(self._optional("templates", self._templates))
         if scope.prune_selector is not None:
             self._keep(self._prunable(scope.prune_selector, scope.only_namespace))
         return list(self.found.values())
@@ -127,6 +129,18 @@ class Survey:
         spaces = {self._placed(i).namespace for i in map(objects.identify, self._desired) if i.group == "apps"}
         resource = self._client.resource(AUTOSCALER, "autoscaling/v2")
         return self._client.listing(resource, spaces) if resource else []
+
+    def _templates(self) -> list[Object]:
+        """Those that the manifests or their classes refer to, and that Git does not hold."""
+        held = {self._placed(objects.identify(obj)) for obj in self._desired}
+        classes = (obj for identity, obj in self.found.items() if identity.group_kind == CLUSTER_CLASS)
+        wanted: dict[tuple[GroupKind, str], set[Identity]] = {}
+        for _, target, version in (reference for obj in (*self._desired, *classes) for reference in references.of(obj)):
+            if target.kind.endswith("Template") and self._placed(target) not in held:
+                api_version = version and f"{target.group}/{version}"
+                wanted.setdefault((target.group_kind, api_version), set()).add(self._placed(target))
+        found = self._client.each(lambda key: self._named(key[0], sorted(wanted[key]), key[1]), wanted)
+        return [obj for some in found for obj in some]
 
     def _class_users(self) -> list[Object]:
         """Classes live beside their templates, while their Clusters may be in any namespace."""

@@ -10,16 +10,16 @@ from ..inputs.manifests import Reader, Repeat
 from ..reports import check_report
 from ..system import console
 from ..system.console import Colour, Outcome
-from . import session
+from . import delivered, session
 
 
 def run(request: session.Request, output: TextOrJson, color: Colour) -> Outcome:
     reader = request.setup.reader
-    found = remarks(*session.compared(request._replace(scope=Scope(controllers=True))), reader)
+    found = remarks(*delivered.compared(request._replace(scope=Scope(controllers=True))), reader)
     if output is TextOrJson.JSON:
-        text = check_report.as_json(found, reader.warnings)
+        text = check_report.as_json(found, reader.warnings, reader.unseen)
     else:
-        text = check_report.as_text(found, console.painter(color))
+        text = check_report.as_text(found, reader.unseen, console.painter(color))
     status = int(any(remark.level is Level.FINDING for remark in found))
     return session.concluded(Outcome(text, status, console.warned(reader.warnings)), reader)
 

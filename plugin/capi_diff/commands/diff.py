@@ -6,18 +6,22 @@ from capi_normalizers.rules.rule import EffectName
 from ..config.settings import View
 from ..reports.present import present
 from ..system.console import Outcome
-from . import check, session
+from . import check, delivered, session
 
 _SAID_ONCE_FOR_A_KIND = ("kind-not-installed", "version-not-served")
+_SAID_BY_THE_FORECAST = ("edit-refused", "topology-stalled")
 
 
 def run(request: session.Request, view: View) -> Outcome:
-    comparison, unserved = session.compared(request)
+    comparison, unserved = delivered.compared(request)
+
     mentions = [
         f"{remark.identity}: {remark.cause} [{remark.id}; see capi-diff check]"
         for remark in check.remarks(comparison, unserved, request.setup.reader)
         if remark.level is Level.FINDING and not (unserved and remark.id in _SAID_ONCE_FOR_A_KIND)
+        if remark.id not in _SAID_BY_THE_FORECAST
     ]
+    view = view.within(request.setup.project)
     if EffectName.DELETE in view.fail_on and request.scope.prune_selector is None:
         mentions.append("without --prune, --fail-on delete cannot see an object that was removed from Git")
     return present(comparison.warning(*session.unserved_warnings(unserved), then=mentions), view)

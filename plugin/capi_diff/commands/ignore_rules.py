@@ -5,7 +5,7 @@ from enum import StrEnum
 from ..reports.ignore import argocd, common, flux
 from ..system import console
 from ..system.console import Outcome
-from . import session
+from . import delivered, session
 
 
 class HostName(StrEnum):
@@ -14,7 +14,7 @@ class HostName(StrEnum):
 
 
 def run(request: session.Request, host: HostName) -> Outcome:
-    comparison, unserved = session.compared(request)
+    comparison, unserved = delivered.compared(request)
     text, refusals = common.render(comparison, argocd.HOST if host is HostName.ARGOCD else flux.HOST)
     warnings = console.warned([*session.unserved_warnings(unserved), *comparison.report.warnings])
     return session.concluded(Outcome(text, 0, [*warnings, *refusals]), request.setup.reader)

@@ -1,13 +1,18 @@
 """`capi-diff normalize`."""
 
-from collections.abc import Sequence
+import os
+from collections.abc import Iterator, Sequence
 from enum import Enum, auto
+from functools import partial
 from typing import NamedTuple
 
-from capi_normalizers import UsageError
-from capi_normalizers.model.values import Object, text_at
+from capi_normalizers import ABSENT, UsageError, format_path
+from capi_normalizers.model.values import Json, Location, Object, same, text_at
 
 from ..inputs import manifests
+from ..render.delivery import Exclusions
+from ..reports import redact
+from ..reports.wording import inline
 from ..rewriting import documents, files
 from ..rewriting.documents import EditsByObject, Parsed
 from ..rewriting.overlays import Overlays
@@ -32,13 +37,21 @@ class Options(NamedTuple):
 
 def run(request: session.Request, options: Options) -> Outcome:
     mode, offline, enable, skip_others, allow_empty = options
-    reader, paths = request.setup.reader, request.paths or [manifests.STDIN]
+    reader, paths = (
+        request.setup.reader,
+        (request.paths or [manifests.STDIN]) if mode is Mode.PRINT else request.manifest_paths,
+    )
     if mode is Mode.WRITE and manifests.STDIN in paths:
         raise UsageError("--write changes files, so name them; standard input is none")
-    read = reader.plain_manifests if skip_others else reader.sources
-    parsed = documents.parse(reader, (source for path in paths for source in read(path)))
+    read = reader.sources if mode is Mode.PRINT else partial(reader.plain_manifests, skips_broken=skip_others)
+    excluded = Exclusions(request.setup.project.exclude if mode is not Mode.PRINT else (), request.setup.project.folder)
+    sources = (
+        source for path in paths for source in read(path) if not excluded.has_path(os.path.realpath(source.name))
+    )
+    parsed = documents.parse(reader, sources)
     desired, function_input = documents.objects_of(parsed), documents.resource_list(parsed)
-    if not desired and function_input is None and not skip_others and not allow_empty:
+    is_a_repository = mode is not Mode.PRINT and all(map(os.path.isdir, paths))
+    if not desired and function_input is None and not (skip_others or allow_empty or is_a_repository):
         raise manifests.no_objects(paths)
     sides = session.with_live(request, desired, offline)
     enable = [*enable, *_enabled_by(function_input)]
@@ -63,8 +76,39 @@ def _in_place(parsed: list[Parsed], edits: EditsByObject, mode: Mode, notes: lis
         notes += left_alone
         if text != file.source.text:
             changed.append(file.source._replace(text=text))
+            notes += _told(file, text)
     if mode is Mode.WRITE:
         files.replace(changed)
     verb = "rewrote" if mode is Mode.WRITE else "would rewrite"
     listing = "".join(console.inert(f"{verb} {source.name}") + "\n" for source in changed)
     return Outcome(listing, int(mode is Mode.CHECK and bool(changed)), notes)
+
+
+def _told(file: Parsed, new_text: str) -> Iterator[str]:
+    """What changes in a file, by reading the new text back."""
+    rewritten = documents.objects_of(documents.parse(manifests.Reader(0), [file.source._replace(text=new_text)]))
+    for entry, after in zip((entry for _, entries in file.documents for entry in entries), rewritten, strict=True):
+        for location, old, new in _changes(redact.stored(entry.value), redact.stored(after), ()):
+            change = (
+                "reordered"
+                if isinstance(new, list)
+                else "dropped"
+                if new is ABSENT
+                else f"{inline(old)} -> {inline(new)}"
+            )
+            yield f"{entry.where}: {format_path(location)}: {change}"
+
+
+def _changes(old: Json, new: Json, location: Location) -> Iterator[tuple[Location, Json, Json]]:
+    if isinstance(old, dict) and isinstance(new, dict):
+        for name in old:
+            yield from _changes(old[name], new.get(name, ABSENT), (*location, name))
+    elif (
+        isinstance(old, list)
+        and isinstance(new, list)
+        and all(item not in new or item == new[at] for at, item in enumerate(old))
+    ):
+        for index, pair in enumerate(zip(old, new, strict=True)):
+            yield from _changes(pair[0], pair[1], (*location, index))
+    elif not same(old, new):
+        yield location, old, new

@@ -1,20 +1,23 @@
-"""What the commands share: the packs and CRDs of a run, and reading both sides."""
+"""What the commands share: the project, packs and CRDs of a run, and reading both sides."""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from capi_normalizers import Catalog, UsageError, load_pack
+from capi_normalizers import Catalog, Report, UsageError, load_pack
 from capi_normalizers.checks.remarks import Unserved
-from capi_normalizers.drift import compare
-from capi_normalizers.drift.compare import Comparison
-from capi_normalizers.knowledge import Knowledge
+from capi_normalizers.knowledge import Excuse, Knowledge
 from capi_normalizers.model import objects
 from capi_normalizers.model.values import Object, text_at
 
 from ..cluster.scope import Scope, Target
 from ..config import settings
+from ..config.project_file import Project
+from ..config.settings import Extras, Rendering
+from ..config.waivers import Waivers
 from ..inputs import label_selector, manifests
 from ..system.console import FAILURE, Outcome
+
+_NO_EXTRAS, _NO_PROJECT = Extras(), Project()
 
 
 class Setup(NamedTuple):
@@ -23,14 +26,26 @@ class Setup(NamedTuple):
     reader: manifests.Reader
     catalog: Catalog
     crds: list[Object]
+    project: Project
+    waivers: Waivers
+
+    @property
+    def excuses(self) -> tuple[Excuse, ...]:
+        return (self.waivers.excuse,) if self.project.waivers else ()
+
+    def accounted(self, report: Report) -> Report:
+        """The report with what reading its inputs brought up, and with the waivers."""
+        warnings = tuple(dict.fromkeys((*self.reader.warnings, *report.warnings)))
+        return report._replace(warnings=warnings, unseen=tuple(self.reader.unseen), waivers=self.waivers.account())
 
 
-def setup(rules: Sequence[str] | None = None, crds: Sequence[str] | None = None, max_input: str | None = None) -> Setup:
-    reader = manifests.Reader(settings.input_limit(max_input))
-    sources = (source for path in settings.paths("RULES", rules) for source in reader.sources(path))
-    packs = [load_pack(source.text, source.name) for source in sources]
-    definitions = [crd for path in settings.paths("CRDS", crds) for crd in _definitions(path, reader)]
-    return Setup(reader, Catalog(packs), definitions)
+def setup(extras: Extras = _NO_EXTRAS, project: Project = _NO_PROJECT) -> Setup:
+    reader = manifests.Reader(settings.input_limit(extras.max_input))
+    pack_paths = settings.paths("RULES", extras.rules) or project.resolved(project.rules)
+    crd_paths = settings.paths("CRDS", extras.crds) or project.resolved(project.crds)
+    packs = [load_pack(source.text, source.name) for path in pack_paths for source in reader.sources(path)]
+    definitions = [crd for path in crd_paths for crd in _definitions(path, reader)]
+    return Setup(reader, Catalog(packs), definitions, project, Waivers(project.waivers))
 
 
 def _definitions(path: str, reader: manifests.Reader) -> list[Object]:
@@ -47,7 +62,19 @@ class Request(NamedTuple):
     live: Sequence[str]
     setup: Setup
     target: Target
+    rendering: Rendering = Rendering()
     scope: Scope = Scope()
+
+    @property
+    def manifest_paths(self) -> list[str]:
+        project = self.setup.project
+        return (
+            list(self.paths) or project.resolved(project.paths) or [project.folder if self.follows else manifests.STDIN]
+        )
+
+    @property
+    def follows(self) -> bool:
+        return self.setup.project.follow if self.rendering.follow is None else self.rendering.follow
 
 
 class Sides(NamedTuple):
@@ -103,11 +130,3 @@ def pruning(scope: Scope) -> Callable[[Object], bool] | None:
         return in_scope and selects(obj)
 
     return is_looked_at
-
-
-def compared(request: Request) -> tuple[Comparison, Unserved | None]:
-    prune, reader = pruning(request.scope), request.setup.reader
-    sides = with_live(request, reader.desired(request.paths))
-    comparison = compare.compare_with(sides.knowledge, sides.desired, sides.live, sides.namespace, prune)
-    comparison = comparison._replace(report=comparison.report._replace(unseen=tuple(reader.unseen)))
-    return comparison.warning(*reader.warnings), sides.unserved

@@ -10,6 +10,7 @@ from capi_normalizers import UsageError
 from capi_normalizers.rules.rule import EffectName
 
 from ..system.console import Colour
+from .project_file import Project
 
 _Choice = TypeVar("_Choice", bound=StrEnum)
 _YES, _NO = ("1", "true", "yes", "on"), ("0", "false", "no", "off")
@@ -80,6 +81,9 @@ class View(NamedTuple):
     fold: bool
     fail_on: list[EffectName]
 
+    def within(self, project: Project) -> "View":
+        return self._replace(fail_on=self.fail_on or list(project.fail_on))
+
 
 def view(output: str | None, explain: bool, color: str | None, no_fold: bool, fail_on: Sequence[str] | None) -> View:
     return View(
@@ -88,4 +92,44 @@ def view(output: str | None, explain: bool, color: str | None, no_fold: bool, fa
         fold=not switch("NO_FOLD", no_fold),
         output=choice("output", output, Format),
         explain=switch("EXPLAIN", explain),
+    )
+
+
+class Extras(NamedTuple):
+    """What a run is given besides its manifests."""
+
+    rules: Sequence[str] | None = None
+    crds: Sequence[str] | None = None
+    max_input: str | None = None
+
+
+class Rendering(NamedTuple):
+    """How folders become manifests. `follow` is None if nothing says."""
+
+    follow: bool | None = None
+    allow_remote: bool = False
+    value_files: Sequence[str] = ()
+    release_name: str = "release"
+    repositories: Sequence[tuple[str, str]] = ()
+    destination: str = ""
+
+
+def rendering(
+    follow: bool | None,
+    allow_remote: bool,
+    value_files: Sequence[str] | None,
+    release_name: str | None,
+    repositories: Sequence[str] | None,
+    destination: str | None,
+) -> Rendering:
+    folders = [entry.rpartition("=")[::2] for entry in words("REPO", repositories)]
+    if not all(url and os.path.isdir(folder) for url, folder in folders):
+        raise UsageError("--repo takes URL=FOLDER, where the folder is a checkout of that repository")
+    return Rendering(
+        switch("FOLLOW") if follow is None and variable("FOLLOW") else follow,
+        switch("ALLOW_REMOTE", allow_remote),
+        paths("VALUES", value_files),
+        release_name or variable("RELEASE_NAME", "release"),
+        folders,
+        destination or variable("DESTINATION"),
     )

@@ -9,28 +9,23 @@ from capi_normalizers.model.values import Object
 
 from ..commands import session
 from ..config import settings
-from ..inputs.manifests import Source
-from ..render import confinement, directory, helm, kustomize
-from ..render.confinement import RenderError
-from ..render.workspace import Workspace
+from ..render import plugin, workshop
+from ..render.confinement import RenderError, Tree
 from ..rewriting import documents
 from ..system.console import Outcome
-from ..system.processes import Runner
-from . import argocd_parameters
-from .argocd_parameters import Parameters
+from . import argocd_environment
 
 _SECONDS_TO_RENDER = 300
 _SECONDS_PER_REQUEST = 10
 
 
 def generate() -> Outcome:
-    reader, catalog, crds = session.setup()
-    given = argocd_parameters.read()
-    notes: list[str] = []
-    with Runner(_SECONDS_TO_RENDER) as runner:
-        files = documents.parse(
-            reader, _render(given, Workspace(argocd_parameters.repository(), reader, runner, notes))
-        )
+    reader, catalog, crds, *_ = session.setup()
+    given, tree = argocd_environment.parameters(), Tree(argocd_environment.repository(), reader)
+    tree.check_links()
+    with workshop.opened(_SECONDS_TO_RENDER, allows_remote=True) as shop:
+        sources = plugin.job(tree, tree.path_of("."), given, argocd_environment.release(), shop).run()
+    files, notes = documents.parse(reader, sources), shop.notes
     desired = documents.objects_of(files)
     if not desired:
         raise RenderError("the source renders no object, and empty output would make Argo CD prune everything")
@@ -46,20 +41,6 @@ def generate() -> Outcome:
         except InputError as error:
             notes.append(f"warning: normalized without live objects: {error}")
     return Outcome(documents.stream(files, edits, keep_comments=False)[0], 0, notes)
-
-
-def _render(given: Parameters, workspace: Workspace) -> list[Source]:
-    """The manifests of the kustomization, chart or plain folder in the working directory."""
-    confinement.check_links(workspace.root)
-    is_kustomization = bool(kustomize.files_in("."))
-    if helm.is_chart(".") and not is_kustomization:
-        return helm.render(".", given.release, workspace)
-    if given.for_helm_only:
-        raise RenderError(f"the source is no Helm chart, so it cannot take {', '.join(given.for_helm_only)}")
-    if is_kustomization:
-        return kustomize.render(".", workspace)
-    recurse = confinement.word(given.strings.get("recurse") or "true", "true|false", "value for recurse")
-    return directory.render(".", recurse == "true", workspace)
 
 
 def _read(desired: list[Object], namespace: str | None) -> list[Object]:

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from enum import StrEnum
 
 from capi_normalizers import UsageError
+from capi_normalizers.comparing import with_forecast
 from capi_normalizers.drift import compare
 from capi_normalizers.drift.compare import Compared
 from capi_normalizers.knowledge import Knowledge
@@ -19,9 +20,11 @@ from capi_normalizers.pairing.objects import Basis, Pair
 from capi_normalizers.results import Status
 
 from ..commands import session
-from ..config import settings
+from ..config import project_file, settings
+from ..config.settings import Extras
 from ..inputs import manifests
 from ..reports.present import present
+from ..system import texts
 from ..system.console import Outcome, count
 
 _VALUED = ("output", "color", "rules", "crds", "fail-on", "apply", "max-input")
@@ -70,13 +73,14 @@ def run(arguments: list[str]) -> Outcome:
     output = last.get("output") or ("unified" if "-u" in options else None)
     view = settings.view(output, "explain" in options, last.get("color"), "no-fold" in options, options.get("fail-on"))
     apply = settings.choice("apply", last.get("apply"), _Apply)
-    reader, catalog, crds = session.setup(options.get("rules"), options.get("crds"), last.get("max-input"))
+    setup = session.setup(Extras(options.get("rules"), options.get("crds"), last.get("max-input")), project_file.find())
+    reader, catalog, crds, *_ = setup
     live_files, predicted_files = (_read(path, reader) for path in paths)
     if os.path.isdir(paths[0]) != os.path.isdir(paths[1]):
         raise UsageError("the external diff takes two directories or two files, not one of each")
 
     def parsed(path: str, data: bytes) -> list[manifests.Entry]:
-        return [entry for _, entries in reader.documents(manifests.decode(data, path)) for entry in entries]
+        return reader.entries_of(texts.decode(data, path))
 
     alike = {
         name: (path, data)
@@ -99,13 +103,14 @@ def run(arguments: list[str]) -> Outcome:
         return Inventory(load)
 
     knowledge = Knowledge.within(Context(inventory([*predicted.values()]), inventory([*live.values()])), catalog, crds)
+    knowledge = knowledge._replace(excuses=setup.excuses)
     compared = [compare.extra(obj) for identity, obj in live.items() if identity not in predicted]
     for identity, obj in predicted.items():
         stored = live.get(identity)
         compared.append(compare.compare_pair(Pair(identity, obj, stored, _basis(apply, obj, stored)), knowledge))
-    comparison = compare.conclude(compared, knowledge)
-    report = comparison.report._replace(identical=sum(bool(data) for _, data in alike.values()))
-    outcome = present(comparison._replace(report=report), view)
+    comparison = with_forecast(compare.conclude(compared, knowledge))
+    report = setup.accounted(comparison.report)._replace(identical=sum(bool(data) for _, data in alike.values()))
+    outcome = present(comparison._replace(report=report), view.within(setup.project))
     return outcome._replace(notes=[*outcome.notes, *_still_written(compared)])
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from capi_normalizers import UsageError
 from capi_normalizers.model import objects
-from capi_normalizers.model.values import Object
+from capi_normalizers.model.values import Object, list_at, map_at, text_at
 
 _KEY = r"[A-Za-z0-9][A-Za-z0-9._/-]*"
 _VALUE = r"[A-Za-z0-9._-]*"
@@ -30,3 +30,15 @@ def _meets(term: re.Match[str], labels: Object) -> bool:
         return term["key"] in labels
     values = [term["value"]] if term["sign"] else [value.strip() for value in term["values"].split(",")]
     return (labels.get(term["key"]) in values) != (term["sign"] == "!=" or term["word"] == "notin")
+
+
+def admits(selector: Object, labels: Object) -> bool:
+    """For a selector as manifests spell it, with `matchLabels` and `matchExpressions`."""
+
+    def holds(term: Object) -> bool:
+        key, operator = text_at(term, "key"), text_at(term, "operator")
+        is_met = key in labels if "Exist" in operator else labels.get(key) in list_at(term, "values")
+        return is_met != ("Not" in operator)
+
+    has_labels = all(labels.get(key) == value for key, value in map_at(selector, "matchLabels").items())
+    return has_labels and all(map(holds, list_at(selector, "matchExpressions")))

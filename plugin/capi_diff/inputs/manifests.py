@@ -1,7 +1,5 @@
 """Reading Kubernetes objects from files, folders and standard input."""
 
-import contextlib
-import json
 import os
 import re
 from collections.abc import Iterator, Sequence
@@ -15,16 +13,13 @@ from capi_normalizers.model.values import Json, Location, Object, dig, same, tex
 from capi_normalizers.ownership import gitops_markers
 from capi_normalizers.results import Unseen
 
+from ..system.texts import Source, decode
+from . import recognition
+
 STDIN = "-"
 KUSTOMIZATIONS = ("kustomization.yaml", "kustomization.yml", "Kustomization")
 _EXTENSIONS = (".yaml", ".yml", ".json")
 _TYPE_NAME = re.compile(r"(?:[A-Za-z0-9][A-Za-z0-9.-]*/)?[A-Za-z0-9-]*")
-
-
-class Source(NamedTuple):
-    name: str
-    text: str
-    encoding: str
 
 
 class Entry(NamedTuple):
@@ -82,14 +77,18 @@ class Reader:
         for file in _files(path) if os.path.isdir(path) and path != STDIN else [path]:
             yield decode(self.data(file), _shown(file))
 
-    def plain_manifests(self, path: str) -> Iterator[Source]:
-        """Like `sources`, without templates, kustomizations, other tools' YAML and what cannot be read as text."""
-        for file in _files(path) if os.path.isdir(path) and path != STDIN else [path]:
+    def plain_manifests(self, path: str, skips_broken: bool) -> Iterator[Source]:
+        """Like `sources`, but a folder may be a whole repository: charts, templates and other YAML are passed over."""
+        is_folder = os.path.isdir(path) and path != STDIN
+        for file in _files(path, of_any_repository=True) if is_folder else [path]:
             data = self.data(file)
-            with contextlib.suppress(ManifestError):
+            try:
                 source = decode(data, _shown(file))
-                if any([list(_entries(document, source)) for document in yaml_reader.read(source.text, "")]):
+                if any([list(_entries(document, source)) for document in yaml_reader.read(source.text, source.name)]):
                     yield source
+            except ManifestError:
+                if not skips_broken and not (is_folder and _is_not_ours(data.decode(errors="ignore"), file, path)):
+                    raise
 
     def documents(self, source: Source) -> Iterator[tuple[Document, list[Entry]]]:
         for document in yaml_reader.read(source.text, source.name):
@@ -102,13 +101,13 @@ class Reader:
             yield document, entries
 
     def entries(self, paths: Sequence[str]) -> list[Entry]:
-        sources = (source for path in paths for source in self.sources(path))
-        return [entry for source in sources for _, entries in self.documents(source) for entry in entries]
+        return [entry for path in paths for source in self.sources(path) for entry in self.entries_of(source)]
 
-    def desired(self, paths: Sequence[str] | None) -> list[Object]:
-        entries = self.entries(paths or [STDIN])
-        if not entries:
-            raise no_objects(paths or [STDIN])
+    def entries_of(self, source: Source) -> list[Entry]:
+        return [entry for _, entries in self.documents(source) for entry in entries]
+
+    def named(self, entries: list[Entry]) -> list[Object]:
+        """Git's objects, each once."""
         named = [entry for entry in entries if text_at(entry.value, "metadata", "name")]
         self.warnings += [
             f"{e.where}: not compared: a hook with a generated name" for e in entries if _unnamed(e.value)
@@ -126,30 +125,29 @@ def no_objects(paths: Sequence[str]) -> ManifestError:
     return ManifestError(f"{', '.join(map(_shown, paths))}: no Kubernetes object in the input; did the renderer fail?")
 
 
-def decode(data: bytes, name: str) -> Source:
-    encoding = json.detect_encoding(data)
-    try:
-        return Source(name, data.decode(encoding), encoding)
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise ManifestError(f"{name}:{line}: the text is not valid {error.encoding}; save the file as UTF-8") from None
-
-
 def _shown(path: str) -> str:
     return "<stdin>" if path == STDIN else path
 
 
-def _files(folder: str, above: tuple[str, ...] = ()) -> Iterator[str]:
+def _is_not_ours(text: str, file: str, top: str) -> bool:
+    """Whether a file that holds no plain objects is not meant to. Near a kustomization it may be a patch."""
+    from pathlib import Path
+
+    folders = (folder for folder in Path(file).parents if folder.is_relative_to(Path(top)))
+    is_kustomizes = any((folder / name).exists() for folder in folders for name in KUSTOMIZATIONS)
+    return is_kustomizes or "{{" in text or not recognition.is_meant_as_manifests(text)
+
+
+def _files(folder: str, of_any_repository: bool = False, above: tuple[str, ...] = ()) -> Iterator[str]:
     real = os.path.realpath(folder)
-    if real in above:
-        return
     names = sorted(name for name in os.listdir(folder) if not name.startswith("."))
-    for marker, command in ((KUSTOMIZATIONS, "kustomize build"), (("Chart.yaml",), "helm template")):
-        for name in set(marker).intersection(names):
-            raise ManifestError(f"{folder} holds a {name}; render it first, and pipe `{command}` into capi-diff")
+    if real in above or (of_any_repository and "Chart.yaml" in names):
+        return
+    for marker in () if of_any_repository else {*KUSTOMIZATIONS, "Chart.yaml"}.intersection(names):
+        raise ManifestError(f"{folder} holds a {marker}; render it first, and pipe `capi-diff render` into this")
     for path in (os.path.join(folder, name) for name in names):
         if os.path.isdir(path):
-            yield from _files(path, (*above, real))
+            yield from _files(path, of_any_repository, (*above, real))
         elif is_manifest(path):
             yield path
 
@@ -196,7 +194,7 @@ def _fault(obj: Json) -> tuple[Location, str] | None:
         found = "a list" if isinstance(obj, list) else "plain text or a number"
         return (), f"not a Kubernetes object: expected a mapping, and found {found}"
     if text_at(obj, "apiVersion").startswith("kustomize.config.k8s.io/"):
-        return (), "this is a kustomization; render it first, and pipe `kustomize build` into capi-diff"
+        return (), "this is a kustomization; name its folder, or pipe `kustomize build` into capi-diff"
     for location in (("apiVersion",), ("kind",), ("metadata", "name"), ("metadata", "namespace")):
         value, field = dig(obj, *location), ".".join(location)
         if isinstance(value, int | float | list | dict):

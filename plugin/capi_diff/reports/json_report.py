@@ -26,6 +26,11 @@ def render(report: Report, explain: bool) -> str:
     head = {"version": VERSION, "summary": summary | {"effects": dict(wording.effect_counts(report.objects))}}
     skipped = [named(left.identity, left.api_version) | {"reason": left.reason} for left in report.skipped]
     lists = {"objects": [_object(result, explain) for result in report.objects], "skipped": skipped}
+    lists["groups"] = [group._asdict() for group in report.groups]
+    lists["refused"] = [one.identity._asdict() | {"reason": one.reason, "rules": one.rules} for one in report.refused]
+    lists["stalled"] = [one._asdict() for one in report.stalled]
+    if report.waivers:
+        lists["waivers"] = [one._asdict() for one in report.waivers]
     if report.unseen:
         lists["unseen"] = [one._asdict() for one in report.unseen]
     return dumps(head | lists | {"warnings": list(report.warnings)})
@@ -35,6 +40,8 @@ def _object(result: Result, explain: bool) -> Object:
     entry = named(result.identity, result.api_version) | {"status": result.status}
     if result.cluster:
         entry["cluster"] = result.cluster
+    if result.source:
+        entry["source"] = result.source
     if result.effects:
         entry["effects"] = sorted(result.effects)
     if result.reaches:

@@ -6,17 +6,18 @@ from collections.abc import Iterator
 from capi_normalizers import Finding, Report, Result, format_path
 
 from ..system.console import count, inert
-from . import folding, wording
+from . import folding, forecast_wording, wording
 
 LIMIT = 65_536
 _MOST_ROWS = 25
 _MOST_DETAIL_LINES = 400
 _LONGEST_CELL = 200
+_LONGEST_REASON = 400
 
 
 def render(report: Report, explain: bool, fold: bool) -> str:
     layout = folding.lay_out(report, fold, explain)
-    text = "\n".join(_summary(report, layout)) + "\n"
+    text = "\n".join(_summary(report, layout, fold)) + "\n"
     sections = list(_sections(report, layout, explain))
     room, left_out = LIMIT - 200 - len(text.encode(errors="backslashreplace")), 0
     for section in sections:
@@ -25,48 +26,77 @@ def render(report: Report, explain: bool, fold: bool) -> str:
         else:
             left_out += 1
     if left_out:
-        text += f"\n{count(left_out, 'section')} did not fit in a comment; run `capi-diff diff` for all of it.\n"
+        text += f"\n{count(left_out, 'section')} did not fit in a comment; `--output text` has all of it.\n"
     return text
 
 
-def _code(text: str) -> str:
+def _code(text: str, longest: int = _LONGEST_CELL) -> str:
     """Users' text for a table cell or a summary line. As character references it is neither Markdown nor HTML."""
     text = inert(text)
-    text = text if len(text) <= _LONGEST_CELL else text[:_LONGEST_CELL] + "..."
+    text = text if len(text) <= longest else text[:longest] + "..."
     return "<code>" + re.sub(r"[^A-Za-z0-9 ./,=-]", lambda char: f"&#{ord(char[0])};", text) + "</code>"
 
 
-def _summary(report: Report, layout: folding.Layout) -> Iterator[str]:
-    yield f"### capi-diff: {wording.verdict(report)}\n"
-    yield from _in_view([*wording.unseen(report), *wording.notices(report)])
+def _summary(report: Report, layout: folding.Layout, fold: bool) -> Iterator[str]:
+    has_forecast = forecast_wording.has_news(report)
+    yield f"### capi-diff: {forecast_wording.total(report) if has_forecast else wording.verdict(report)}\n"
+    yield from _in_view(_bearing_on_the_verdict(report))
+    if has_forecast:
+        yield from _forecast(forecast_wording.blocks(report, fold))
+        yield f"{wording.verdict(report)}\n"
     if effects := wording.effect_counts(report.objects):
         yield "| Effect | Objects | Clusters |\n| --- | ---: | ---: |"
         for name, number in effects:
             clusters = {result.cluster for result in report.objects if result.cluster and name in result.effects}
             yield f"| {name} | {number:,} | {len(clusters):,} |"
-        yield "\n| Where | Object | Change (live -> desired) | Effect |\n| --- | --- | --- | --- |"
-        rows = list(_rows(layout))
-        room = LIMIT // 2
-        for number, row in enumerate(rows):
-            room -= len(row)
-            if number == _MOST_ROWS or room < 0:
-                yield f"| | | and {count(len(rows) - number, 'more change')} | |"
-                break
-            yield row
-        yield ""
+        yield f"\n| Where | Object | Change ({wording.direction(report)}) | Effect |\n| --- | --- | --- | --- |"
+        yield from _as_many_as_fit(list(_rows(report, layout)), "| | | and {:,} more | |")
     yield f"{count(wording.explained_count(report), 'difference')} explained."
+
+
+def _as_many_as_fit(rows: list[str], rest: str) -> Iterator[str]:
+    """The summary has three such lists, and must fit in a comment whatever they hold."""
+    room = LIMIT // 4
+    for number, row in enumerate(rows):
+        room -= len(row)
+        if number == _MOST_ROWS or room < 0:
+            yield rest.format(len(rows) - number)
+            break
+        yield row
+    if rows:
+        yield ""
+
+
+def _bearing_on_the_verdict(report: Report) -> list[str]:
+    lists = (wording.unseen, forecast_wording.obstacles, wording.notices, forecast_wording.waivers, _left_behind)
+    return [line for lines_of in lists for line in lines_of(report)]
+
+
+def _left_behind(report: Report) -> list[str]:
+    return [f"not compared: {left.identity}: {left.reason}" for left in report.skipped if report.is_plan]
 
 
 def _in_view(lines: list[str]) -> Iterator[str]:
     """What bears on the verdict is never folded away."""
-    yield from (f"- :warning: {_code(line)}" for line in lines[:_MOST_ROWS])
-    if len(lines) > _MOST_ROWS:
-        yield f"- and {len(lines) - _MOST_ROWS:,} more, under the warnings below"
-    if lines:
-        yield ""
+    return _as_many_as_fit(
+        [f"- :warning: {_code(line, _LONGEST_REASON)}" for line in lines], "- and {:,} more, under the warnings below"
+    )
 
 
-def _rows(layout: folding.Layout) -> Iterator[str]:
+def _forecast(blocks: list[forecast_wording.Block]) -> Iterator[str]:
+    rows = [
+        f"| {_code(block.title)} | **{part.effect}** | {_code(part.summary)} | "
+        + "<br>".join(_code(reason, _LONGEST_REASON) for reason in part.because[:3])
+        + " |"
+        for block in blocks
+        for part in block.parts
+    ]
+    if rows:
+        yield "| Cluster | Effect | Groups | Because |\n| --- | --- | --- | --- |"
+    yield from _as_many_as_fit(rows, "| and {:,} more | | | |")
+
+
+def _rows(report: Report, layout: folding.Layout) -> Iterator[str]:
     def row(where: str, what: str, finding: Finding, replicas: int | None) -> str:
         machines = f" ({count(replicas, 'machine')})" if replicas is not None else ""
         return (
@@ -80,13 +110,14 @@ def _rows(layout: folding.Layout) -> Iterator[str]:
         where = _code(cluster) if cluster else ""
         for result in results:
             if result.status in wording.WHOLE_OBJECT:
-                yield f"| {where} | {_code(str(result.identity))} | {result.status} | {min(result.effects)} |"
-            yield from (row(where, str(result.identity), found, found.effect.replicas) for found in result.drift)
+                status, effects = wording.status(report, result.status), ", ".join(sorted(result.effects))
+                yield f"| {where} | {_code(wording.heading(result))} | {status} | {effects} |"
+            yield from (row(where, wording.heading(result), found, found.effect.replicas) for found in result.drift)
 
 
 def _sections(report: Report, layout: folding.Layout, explain: bool) -> Iterator[str]:
     notes = [*(f"not compared: {left.identity}: {left.reason}" for left in report.skipped), *report.warnings]
-    notes += wording.unseen(report)
+    notes += [*wording.unseen(report), *forecast_wording.obstacles(report), *forecast_wording.waivers(report)]
     if notes:
         yield _details(count(len(notes), "warning"), [f"! {note}" for note in notes])
     for fold in layout.folds:
@@ -95,13 +126,13 @@ def _sections(report: Report, layout: folding.Layout, explain: bool) -> Iterator
         yield _details(title, [*_drift(fold.finding, fold.replicas), *(f"  {line}" for line in names)])
     for cluster, results in layout.clusters.items():
         title = f"cluster {_code(cluster)}" if cluster else "in no one cluster"
-        yield _details(title, [line for result in results for line in _object(result, explain)])
+        yield _details(title, [line for result in results for line in _object(report, result, explain)])
 
 
-def _object(result: Result, explain: bool) -> Iterator[str]:
-    yield f"# {result.identity}"
-    if result.status in wording.WHOLE_OBJECT:
-        yield f"! {wording.WHOLE_OBJECT[result.status]}"
+def _object(report: Report, result: Result, explain: bool) -> Iterator[str]:
+    yield f"# {wording.heading(result)}"
+    if words := wording.whole_object(report, result):
+        yield f"! {words}"
     for finding in result.drift:
         yield from _drift(finding, finding.effect.replicas)
     if result.reaches:

@@ -3,7 +3,7 @@
 Masking comes after the comparison, so that a report shows which secrets changed and never their values.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from capi_normalizers import ABSENT, Finding, Report, Result
 from capi_normalizers.drift import json_patch
@@ -14,11 +14,16 @@ from capi_normalizers.model.values import Json, Location, Object, dig, leaves, s
 from capi_normalizers.pairing import bookkeeping
 from capi_normalizers.results import Status
 
-from . import masking
+from . import masking, secret_text
 from .masking import Masker, Zone
 from .shown import Bodies, Patch
 
 _EITHER, _DESIRED, _LIVE = Masker(), Masker("desired"), Masker("live")
+
+
+def also_mask(secrets: Iterable[str]) -> None:
+    """From now on these are secrets wherever they stand."""
+    secret_text.KNOWN.update(secrets)
 
 
 def text(words: str) -> str:
@@ -59,9 +64,18 @@ def report(comparison: Comparison, explained_too: bool) -> Report:
             explained = tuple(finding(found, one) for found in explained)
         else:
             explained = (explained[0]._replace(path=(), desired=ABSENT, live=ABSENT),) * len(explained)
-        return result._replace(drift=tuple(finding(found, one) for found in result.drift), explained=explained)
+        drift = (finding(found, one) for found in result.drift)
+        return result._replace(drift=tuple(drift), explained=explained, notices=tuple(map(text, result.notices)))
 
-    return comparison.report._replace(objects=tuple(map(shown, comparison.report.objects)))
+    whole = comparison.report
+    return whole._replace(
+        objects=tuple(map(shown, whole.objects)),
+        groups=tuple(group._replace(because=tuple(map(text, group.because))) for group in whole.groups),
+        refused=tuple(one._replace(reason=text(one.reason)) for one in whole.refused),
+        stalled=tuple(one._replace(reason=text(one.reason)) for one in whole.stalled),
+        unseen=tuple(one._replace(reason=text(one.reason)) for one in whole.unseen),
+        warnings=tuple(map(text, whole.warnings)),
+    )
 
 
 def _out_of_sync(comparison: Comparison) -> list[Compared]:

@@ -5,6 +5,8 @@ import re
 from collections.abc import Callable
 from functools import cache
 
+KNOWN: set[str] = set()
+"""The values that rendering copied out of Secrets in this run."""
 _SHORTEST = 6
 _NAMES = (
     r"pass(?:word|wd|phrase)|pwd|token|credentials?|(?:api|private|secret|access|license|signing|encryption)[-_.]?key"
@@ -42,6 +44,8 @@ def replaced(text: str, mask_for: Callable[[str], str]) -> str:
     """The text with a mask in place of each secret. Base64 that holds one goes whole."""
     if len(text) < _SHORTEST:
         return text
+    for secret in sorted((one for one in KNOWN if len(one) >= _SHORTEST and one in text), key=len, reverse=True):
+        text = text.replace(secret, mask_for(secret))
     if _base64().fullmatch(text) and found_in(_decoded(text)):
         return mask_for(text)
 

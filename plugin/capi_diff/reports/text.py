@@ -7,25 +7,38 @@ from capi_normalizers.results import Status
 from capi_normalizers.rules.rule import EffectName
 
 from ..system.console import Painter, Style, count
-from . import folding, wording
+from . import folding, forecast_wording, wording
 
 _SIGN_COLOURS: dict[str, Style] = {"+": "green", "-": "red", "~": "yellow", "@": "cyan"}
-_GRAVE = (EffectName.DELETE, EffectName.IMMUTABLE, EffectName.ROLLOUT)
+_GRAVE = (EffectName.DELETE, EffectName.REFUSED, EffectName.IMMUTABLE, EffectName.ROLLOUT)
 
 
 def render(report: Report, paint: Painter, explain: bool, fold: bool) -> str:
     layout = folding.lay_out(report, fold, explain)
-    blocks = [list(_fold(one, paint)) for one in layout.folds]
+    blocks = list(_forecast(report, paint, fold)) if forecast_wording.has_news(report) else []
+    blocks += [list(_fold(one, paint)) for one in layout.folds]
     for cluster, results in layout.clusters.items():
         heading = f"cluster {cluster}" if cluster else "in no one cluster"
-        lines = [line for result in results for line in _object(result, paint, explain, fold)]
+        lines = [line for result in results for line in _object(report, result, paint, explain, fold)]
         headed = bool(cluster) or len(layout.clusters) > 1 or bool(layout.folds)
         blocks.append([paint(heading, "cyan"), *(f"  {line}" for line in lines)] if headed else lines)
     blocks.append([paint(f"not compared: {left.identity}: {left.reason}", "yellow") for left in report.skipped])
     blocks.append([paint(f"notice: {notice}", "yellow") for notice in wording.notices(report)])
+    blocks.append([paint(line, "yellow") for line in forecast_wording.waivers(report)])
     blocks.append([paint(line, "red") for line in wording.unseen(report)])
     blocks.append(list(_closing(report, paint, explain, bool(layout.folds))))
     return "\n\n".join("\n".join(block) for block in blocks if block) + "\n"
+
+
+def _forecast(report: Report, paint: Painter, fold: bool) -> Iterator[list[str]]:
+    obstacles = (paint(wording.cut(line), "red") for line in forecast_wording.obstacles(report))
+    yield [paint(forecast_wording.total(report), "bold"), *obstacles]
+    for block in forecast_wording.blocks(report, fold):
+        lines = [paint(block.title, "cyan")]
+        for part in block.parts:
+            lines.append("  " + paint(f"{part.effect}: {part.summary}", "bold" if part.effect in _GRAVE else ""))
+            lines += ["      " + paint(reason, "dim") for reason in part.because]
+        yield lines
 
 
 def _fold(fold: folding.Fold, paint: Painter) -> Iterator[str]:
@@ -35,9 +48,9 @@ def _fold(fold: folding.Fold, paint: Painter) -> Iterator[str]:
     yield from (f"  {line}" for line in _drift(fold.finding, fold.replicas, paint))
 
 
-def _object(result: Result, paint: Painter, explain: bool, fold: bool) -> Iterator[str]:
-    yield paint(str(result.identity), "bold")
-    if words := wording.WHOLE_OBJECT.get(result.status):
+def _object(report: Report, result: Result, paint: Painter, explain: bool, fold: bool) -> Iterator[str]:
+    yield paint(wording.heading(result), "bold")
+    if words := wording.whole_object(report, result):
         sign = "+" if result.status is Status.MISSING else "-"
         yield "  " + paint(f"{sign} {words}", _SIGN_COLOURS[sign])
     for finding in result.drift:
@@ -70,6 +83,6 @@ def _closing(report: Report, paint: Painter, explain: bool, folded: bool) -> Ite
     if explained := wording.explained_count(report):
         notes.append(f"{count(explained, 'difference')} explained" + ("." if explain else " (--explain lists them)."))
     if any(result.drift for result in report.objects):
-        notes.append("Values read live -> desired." + " --no-fold lists every object." * folded)
+        notes.append(f"Values read {wording.direction(report)}." + " --no-fold lists every object." * folded)
     if notes:
         yield paint(" ".join(notes), "dim")

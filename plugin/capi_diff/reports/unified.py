@@ -7,14 +7,16 @@ from capi_normalizers.kubeyaml import writer
 from capi_normalizers.model.values import Json
 
 from ..system.console import Painter, Style
-from . import line_diff, wording
+from . import forecast_wording, line_diff, wording
 from .shown import Bodies
 
 _COLOURS: dict[str, Style] = {"+": "green", "-": "red", "@": "cyan", "#": "dim"}
 
 
 def render(report: Report, bodies: Mapping[Identity, Bodies], paint: Painter, explain: bool) -> str:
-    lines = [f"# {line}" for line in (*wording.unseen(report), *wording.notices(report))]
+    total = [forecast_wording.total(report)] * (report.has_drift and forecast_wording.has_news(report))
+    told = (*total, *forecast_wording.obstacles(report), *wording.unseen(report), *wording.notices(report))
+    lines = [f"# {line}" for line in told]
     for result in report.objects:
         if result.identity in bodies:
             lines += _diff(result, bodies[result.identity])

@@ -23,6 +23,7 @@ _CAUSES = {
     CauseName.WRITTEN_BY_CONTROLLER: "written by a controller",
 }
 OUT_OF_SYNC = (Status.DRIFTED, Status.MISSING, Status.EXTRA)
+_IN_A_PLAN = {Status.DRIFTED: "changed", Status.MISSING: "added", Status.EXTRA: "removed", Status.IN_SYNC: "unchanged"}
 WHOLE_OBJECT = {
     Status.MISSING: "missing: in Git, but not in the cluster",
     Status.EXTRA: "extra: gone from Git, so a sync deletes it",
@@ -92,9 +93,24 @@ def effect_counts(results: Iterable[Result]) -> list[tuple[EffectName, int]]:
     return [(name, counts[name]) for name in EffectName if counts[name]]
 
 
+def status(report: Report, one: Status) -> str:
+    return _IN_A_PLAN[one] if report.is_plan else "in sync" if one is Status.IN_SYNC else one
+
+
+def whole_object(report: Report, result: Result) -> str:
+    """What is said of an object that only one side has."""
+    words = WHOLE_OBJECT.get(result.status, "")
+    return _IN_A_PLAN[result.status] if words and report.is_plan else words
+
+
+def heading(result: Result) -> str:
+    return f"{result.identity} (from {result.source})" if result.source else str(result.identity)
+
+
 def verdict(report: Report) -> str:
-    parts = [f"{report.with_status(status):,} {status}" for status in OUT_OF_SYNC if report.with_status(status)]
-    parts = [*(parts or ["no drift"] * (not report.unseen)), f"{report.with_status(Status.IN_SYNC):,} in sync"]
+    parts = [f"{report.with_status(one):,} {status(report, one)}" for one in OUT_OF_SYNC if report.with_status(one)]
+    quiet = ["no change" if report.is_plan else "no drift"] * (not report.unseen and not report.has_drift)
+    parts = [*(parts or quiet), f"{report.with_status(Status.IN_SYNC):,} {status(report, Status.IN_SYNC)}"]
     if report.skipped:
         parts.append(f"{len(report.skipped):,} not compared")
     total = count(len(report.objects) + report.identical + len(report.skipped), "object")
@@ -112,3 +128,7 @@ def unseen(report: Report) -> list[str]:
 
 def explained_count(report: Report) -> int:
     return sum(len(result.explained) for result in report.objects)
+
+
+def direction(report: Report) -> str:
+    return "base -> head" if report.is_plan else "live -> desired"

@@ -13,7 +13,8 @@ from capi_normalizers.model.edits import Edit, apply
 from capi_normalizers.model.values import ABSENT, Object, same, text_at
 
 from ..inputs import manifests
-from ..inputs.manifests import Entry, Source
+from ..inputs.manifests import Entry
+from ..system.texts import Source
 from . import careful
 from .overlays import Overlays
 

@@ -6,7 +6,7 @@ import shutil
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..inputs.manifests import Source
+from ..system.texts import Source
 
 
 class _Staged(NamedTuple):

@@ -11,6 +11,7 @@ from capi_normalizers.kubeyaml import reader
 from capi_normalizers.model.values import leaves
 
 from ..inputs import manifests
+from ..system import texts
 
 _LEVELS_ABOVE = 2
 _MOST_FOLDERS = 5000
@@ -54,6 +55,6 @@ def _named_files(root: Path, most_folders: int | None) -> Iterator[tuple[int, in
 
 def _strings(kustomization: Path) -> list[str]:
     with contextlib.suppress(OSError, InputError):
-        documents = reader.read(manifests.decode(kustomization.read_bytes(), "").text, "")
+        documents = reader.read(texts.decode(kustomization.read_bytes(), "").text, "")
         return [value for document in documents for _, value in leaves(document.value) if isinstance(value, str)]
     return []

@@ -5,6 +5,7 @@ import pytest
 from capi_normalizers.authoring import lint
 from capi_normalizers.checks import inputs
 from capi_normalizers.checks import run as checks
+from capi_normalizers.comparing import with_forecast
 from capi_normalizers.drift.compare import compare_with
 from capi_normalizers.knowledge import Knowledge
 from capi_normalizers.model import paths
@@ -19,7 +20,7 @@ POOL = make("cluster.x-k8s.io/v1beta2 MachinePool")
 
 
 def remarks(desired, live, level="finding"):
-    comparison = compare_with(Knowledge.of(desired, live), desired, live, None)
+    comparison = with_forecast(compare_with(Knowledge.of(desired, live), desired, live, None))
     return [remark.id for remark in checks.remarks(comparison) if remark.level == level]
 
 
@@ -99,7 +100,8 @@ def test_every_row_of_the_gate_table(label, gate, need):
     version = "v1.11.0" if gate == "ClusterResourceSet" else "v1.14.0"
     for value, which, expected in (("false", label, ["gate-off"]), ("true", label, []), ("false", "addon-helm", [])):
         flag = f"--feature-gates=AllAlpha=true,AllBeta=true,{gate}={value}"
-        assert remarks(desired, [controller(flag, label=which, version=version)]) == expected
+        found = remarks(desired, [controller(flag, label=which, version=version)])
+        assert [name for name in found if name.startswith("gate")] == expected
 
 
 def provider(kind, name, body="{spec: {fetchConfig: {url: u}}}"):
@@ -173,7 +175,13 @@ def test_a_class_that_plans_upgrades_may_skip_a_minor():
     assert remarks([desired], [live]) == ["minor-version-skipped"]
     assert (
         remarks(
-            [desired], [live, make("cluster.x-k8s.io/v1beta2 ClusterClass", "{spec: {kubernetesVersions: [v1.33.0]}}")]
+            [desired],
+            [
+                live,
+                make(
+                    "cluster.x-k8s.io/v1beta2 ClusterClass", "{spec: {kubernetesVersions: [v1.32.0, v1.33.0, v1.34.0]}}"
+                ),
+            ],
         )
         == []
     )

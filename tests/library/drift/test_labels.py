@@ -31,7 +31,8 @@ GROUPS = "{spec: {topology: {version: v1.32.0, controlPlane: {replicas: 3}, work
     [
         (WORKERS, "{spec: {replicas: 4, template: {spec: {version: v1.32.0}}}}", ("32", "33"), ("rollout", 4)),
         (WORKERS, "{spec: {template: {spec: {nodeDrainTimeout: 1m}}}}", ("1m", "2m"), ("in-place", None)),
-        (WORKERS, "{spec: {selector: {matchLabels: {a: x1}}}}", ("x1", "x2"), ("unknown", None)),
+        (WORKERS, "{spec: {selector: {matchLabels: {a: x1}}}}", ("x1", "x2"), ("refused", None)),
+        (WORKERS, "{spec: {novelty: x1}}", ("x1", "x2"), ("unknown", None)),
         (PLANE, "{spec: {replicas: 3, kubeadmConfigSpec: {files: [{content: x1}]}}}", ("x1", "x2"), ("rollout", 3)),
         (CLUSTER, GROUPS, ("32", "33"), ("rollout", 7)),
         (CLUSTER, GROUPS, ("class: c", "class: d"), ("rollout", 4)),

@@ -19,6 +19,7 @@ CATALOG = Catalog()
 RULES = CATALOG.typed_rules()
 
 
+OF_NAMED_PROVIDERS = [typed for typed in RULES if not typed.rule.id.startswith("contracts/")]
 each_rule = pytest.mark.parametrize("typed", RULES, ids=lambda typed: typed.rule.id)
 
 
@@ -39,7 +40,7 @@ def test_a_rule_has_both_cases_and_they_pass(typed):
     assert list(cases.failures(typed, CATALOG, [])) == []
 
 
-@each_rule
+@pytest.mark.parametrize("typed", OF_NAMED_PROVIDERS, ids=lambda typed: typed.rule.id)
 def test_a_rule_names_real_kinds_and_paths_and_loads_on_demand(typed):
     kinds = {("", "ConfigMap"): ((),)} if ANY_KIND in typed.scope.kinds else typed.scope.kinds
     assert [kind for kind in kinds if not registry.bundled_facts(kind) or typed not in CATALOG.for_kind(kind)] == []

@@ -8,8 +8,8 @@ import shlex
 
 import pytest
 
-from capi_diff.inputs.manifests import Source
 from capi_diff.rewriting import files
+from capi_diff.system.texts import Source
 from capi_normalizers import normalize
 from support.objects import AWS_CLUSTER, PLANE, WORKERS, dump, load, load_all, make
 from support.places import ROOT

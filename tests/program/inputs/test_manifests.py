@@ -55,14 +55,6 @@ def test_folders_odd_names_and_process_substitution(tmp_path):
     )
 
 
-@pytest.mark.parametrize(
-    ("name", "advice"), [("kustomization.yaml", "kustomize build"), ("Chart.yaml", "helm template")]
-)
-def test_a_folder_that_needs_rendering_says_so(tmp_path, name, advice):
-    save(tmp_path / "app" / name, "a: b")
-    assert advice in capi_diff("diff", tmp_path, "--live", "/dev/null", status=2).stderr
-
-
 def test_real_kustomize_output_is_piped_in(tmp_path):
     require("kustomize")
     save(tmp_path / "app/kustomization.yaml", "resources: [all.yaml]")

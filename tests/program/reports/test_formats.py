@@ -87,15 +87,13 @@ def test_users_text_stays_text_in_markdown(diff):
     assert html.count("<td") == 3 + 2 * 4 and html.count("</summary>") == 1
 
 
-def test_a_fleet_with_one_upgrade_reads_on_one_screen(diff):
-    lines = diff(*example_fleet.sides(), status=1).stdout.splitlines()
-    assert len(lines) <= 30 and max(map(len, lines)) <= 120
-    assert (
-        lines[0].startswith("197 clusters: ")
-        and lines[1].endswith("; 3 clusters differ")
-        and "v1.32.4 -> v1.33.1" in lines[2]
-        and "1,182 machines" in lines[3]
-    )
+def test_a_fleet_with_one_upgrade_is_folded(diff):
+    text = diff(*example_fleet.sides(), status=1).stdout
+    lines = text.splitlines()
+    assert len(lines) <= 45 and max(map(len, lines)) <= 120
+    assert lines[0] == "A sync replaces 1,200 machines in 200 of 200 clusters."
+    assert lines[2].startswith("197 clusters: ") and lines[3] == "  rollout: control-plane, md-0 (1,182 machines)"
+    assert "; 3 clusters differ\n    ~ spec.topology.version: v1.32.4 -> v1.33.1" in text
     assert diff(*example_fleet.sides(), "--no-fold").stdout.count("spec.topology.version:") == 200
 
 

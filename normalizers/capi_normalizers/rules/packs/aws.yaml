@@ -312,7 +312,7 @@ rules:
     type: impact
     effect: rollout
     kinds: ["bootstrap.cluster.x-k8s.io/{EKSConfigTemplate,NodeadmConfigTemplate}"]
-    paths: ["spec.template.spec.**"]
+    paths: ["spec.template.**"]
     when: {test: used-by-class}
     reason: A ClusterClass uses this template, so each of its Clusters gets a new copy and may replace machines.
     source: kubernetes-sigs/cluster-api reconcile_state.go, reconcileReferencedTemplate

@@ -417,7 +417,7 @@ rules:
     effect: rollout
     replicas: spec.replicas
     kinds: [cluster.x-k8s.io/MachineDeployment]
-    paths: ["spec.template.spec.{version,bootstrap,infrastructureRef,failureDomain}.**", "spec.{rolloutAfter,rollout.after}"]
+    paths: ["spec.template.spec.{version,bootstrap,infrastructureRef,failureDomain}.**"]
     reason: The machines are no longer up to date, and may be replaced.
     source: &up-to-date cluster-api mdutil.MachineTemplateUpToDate at v1.14.0
     cases: [{at: spec.template.spec.version, live: v1.32.4, real: v1.33.1}]
@@ -546,3 +546,143 @@ rules:
     reason: The template is immutable, so the sync will be refused. Make a template with a new name and move the reference.
     source: cluster-api test/infrastructure/docker, the templates' webhooks
     cases: [{at: spec.template.spec.customImage, live: a, real: b}]
+  - id: core/rollout-after
+    type: impact
+    effect: rollout
+    replicas: spec.replicas
+    kinds: &timed [cluster.x-k8s.io/MachineDeployment, controlplane.cluster.x-k8s.io/KubeadmControlPlane]
+    paths: ["spec.{rolloutAfter,rollout.after}"]
+    reason: It may roll. Once that time has come, each machine that is older than it is replaced.
+    source: cluster-api v1.14.0, ShouldRolloutAfter
+    cases: [{at: spec.rollout.after, real: "2026-01-01T00:00:00Z"}]
+  - id: core/rollout-after-removed
+    type: impact
+    effect: in-place
+    kinds: *timed
+    paths: ["spec.{rolloutAfter,rollout.after}"]
+    when: {test: removed}
+    reason: Without a time, no machine is too old.
+    source: cluster-api v1.14.0, ShouldRolloutAfter
+    cases: [{at: spec.rollout.after, live: &then "2026-01-01T00:00:00Z", applied: *then, real: null}]
+  - id: core/upgrade-released
+    type: impact
+    effect: rollout
+    replicas: replicas
+    kinds: {cluster.x-k8s.io/Cluster: "spec.topology.workers.{machineDeployments,machinePools}[*]"}
+    paths: ['metadata.annotations["topology.cluster.x-k8s.io/{defer-upgrade,hold-upgrade-sequence}"]']
+    when: {test: removed}
+    reason: An upgrade that this annotation held back now goes ahead.
+    source: &desired-state cluster-api v1.14.0, exp/topology/desiredstate
+    cases: [{at: "spec.topology.workers.machineDeployments[*]", real: {name: a},
+             live: &held {name: a, metadata: {annotations: {topology.cluster.x-k8s.io/defer-upgrade: ""}}}, applied: *held}]
+  - id: core/upgrade-hook-released
+    type: impact
+    effect: rollout
+    replicas: "spec.topology.{controlPlane,workers.*[*]}.replicas"
+    kinds: [cluster.x-k8s.io/Cluster]
+    paths: ['metadata.annotations["before-upgrade.hook.cluster.cluster.x-k8s.io/*"]']
+    when: {test: removed}
+    reason: An upgrade that this annotation held back now goes ahead.
+    source: *desired-state
+    cases: [{at: metadata.annotations, live: &hooked {before-upgrade.hook.cluster.cluster.x-k8s.io/a: ""}, applied: *hooked, real: null}]
+
+  - id: core/skipped-minor
+    type: impact
+    effect: refused
+    kinds:
+      cluster.x-k8s.io/Cluster: spec.topology
+      controlplane.cluster.x-k8s.io/{KubeadmControlPlane,AWSManagedControlPlane}: spec
+      infrastructure.cluster.x-k8s.io/{AzureManagedControlPlane,AzureASOManagedControlPlane,GCPManagedControlPlane,OCIManagedControlPlane}: spec
+    paths: [version]
+    when: {test: skips-minor, unless_desired: &unchecked {'metadata.annotations["unsafe.topology.cluster.x-k8s.io/disable-update-version-check"]': "${*}"}}
+    reason: The upgrade skips a minor version. Go one minor version at a time.
+    source: &webhooks cluster-api v1.14.0, core/webhooks/admission
+    cases: [{at: spec.topology.version, live: v1.31.4, real: v1.33.0}]
+  - id: core/downgrade
+    type: impact
+    effect: refused
+    kinds: [cluster.x-k8s.io/Cluster]
+    paths: [spec.topology.version]
+    when: {test: lowers-version, unless_desired: *unchecked}
+    reason: A topology's version cannot be lowered.
+    source: *webhooks
+    cases: [{at: spec.topology.version, live: v1.33.1, real: v1.33.0}]
+  - id: core/partial-version
+    type: impact
+    effect: refused
+    kinds:
+      cluster.x-k8s.io/Cluster: spec.topology
+      cluster.x-k8s.io/MachineDeployment: spec.template.spec
+      controlplane.cluster.x-k8s.io/KubeadmControlPlane: spec
+    paths: [version]
+    when: {test: no-full-version}
+    reason: A version must have all three numbers, as v1.33.1 has.
+    source: *webhooks
+    cases: [{at: spec.topology.version, live: v1.33.1, real: v1.34}]
+  - id: core/topology-added-or-removed
+    type: impact
+    effect: refused
+    kinds: [cluster.x-k8s.io/Cluster]
+    paths: ["spec.topology.**"]
+    when:
+      test: {comes-or-goes: {path: spec.topology}}
+      unless_desired: {'metadata.annotations["unsafe.topology.cluster.x-k8s.io/disable-update-class-name-check"]': "${*}"}
+    reason: A Cluster that exists can neither gain a topology nor lose it.
+    source: *webhooks
+    cases: [{at: spec, live: {paused: true}, real: {paused: true, topology: {version: v1.33.1}}}]
+  - id: core/control-plane-removed
+    type: impact
+    effect: refused
+    kinds: [cluster.x-k8s.io/Cluster]
+    paths: ["spec.controlPlaneRef.**"]
+    when: {desired: {spec.controlPlaneRef: null, spec.topology: null}}
+    reason: A Cluster cannot lose its control plane.
+    source: *webhooks
+    cases: [{at: spec.controlPlaneRef, live: &named {name: a}, applied: *named, real: null}]
+  - id: core/infrastructure-removed
+    type: impact
+    effect: refused
+    kinds: [cluster.x-k8s.io/Cluster]
+    paths: ["spec.infrastructureRef.**"]
+    when: {desired: {spec.infrastructureRef: null, spec.topology: null}}
+    reason: A Cluster cannot lose its infrastructure.
+    source: *webhooks
+    cases: [{at: spec.infrastructureRef, live: *named, applied: *named, real: null}]
+  - id: core/bad-cidr
+    type: impact
+    effect: refused
+    kinds: [cluster.x-k8s.io/Cluster]
+    paths: ["spec.clusterNetwork.{pods,services}.cidrBlocks.**"]
+    when: {test: no-cidr}
+    reason: Each block must be a CIDR, such as 10.0.0.0/16.
+    source: *webhooks
+    cases: [{at: spec.clusterNetwork.pods.cidrBlocks, live: [10.0.0.0/16], real: [10.0.0.0]}]
+  - id: core/no-room-to-roll
+    type: impact
+    effect: refused
+    kinds:
+      cluster.x-k8s.io/MachineDeployment: spec
+      cluster.x-k8s.io/Cluster: spec.topology.workers.machineDeployments[*]
+      cluster.x-k8s.io/ClusterClass: spec.workers.machineDeployments[*]
+    paths: ["{strategy,rollout.strategy}.rollingUpdate.{maxSurge,maxUnavailable}"]
+    when: {desired: {.maxSurge: 0, .maxUnavailable: 0}}
+    reason: maxSurge and maxUnavailable cannot both be 0.
+    source: *webhooks
+    cases: [{at: spec.rollout.strategy.rollingUpdate, live: {maxSurge: 1, maxUnavailable: 0}, real: {maxSurge: 0, maxUnavailable: 0}}]
+  - id: core/selector-misses-template
+    type: impact
+    effect: refused
+    kinds: [cluster.x-k8s.io/MachineDeployment]
+    paths: ["spec.{selector.matchLabels,template.metadata.labels}.**"]
+    when: {test: selector-misses-template}
+    reason: The template's labels must match the selector.
+    source: *webhooks
+    cases: [{at: spec.template.metadata.labels, both: {spec: {selector: {matchLabels: {pool: a}}}}, live: {pool: a}, real: {pool: b}}]
+  - id: core/immutable-resource-set
+    type: impact
+    effect: immutable
+    kinds: [addons.cluster.x-k8s.io/ClusterResourceSet]
+    paths: ["spec.{strategy,clusterSelector}.**"]
+    reason: The webhook refuses the update. Make a ClusterResourceSet with a new name.
+    source: *webhooks
+    cases: [{at: spec.strategy, live: ApplyOnce, real: Reconcile}]

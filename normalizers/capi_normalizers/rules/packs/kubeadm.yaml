@@ -236,7 +236,7 @@ rules:
     effect: rollout
     replicas: spec.replicas
     kinds: *plane
-    paths: ["spec.{version,kubeadmConfigSpec,rolloutAfter,rollout.after}.**", "spec.machineTemplate.{,spec.}infrastructureRef.**"]
+    paths: ["spec.{version,kubeadmConfigSpec}.**", spec.kubeadmConfigSpec.joinConfiguration.discovery.timeout, "spec.machineTemplate.{,spec.}infrastructureRef.**"]
     reason: The control plane's machines are no longer up to date, and may be replaced.
     source: *up-to-date
     cases: [{at: spec.version, live: v1.32.4, real: v1.33.1}]
@@ -247,7 +247,7 @@ rules:
     paths:
       - machineTemplate.{metadata,node*Timeout,readinessGates,taints,spec.deletion,spec.readinessGates,spec.taints}.**
       - "{rolloutStrategy,rollout.strategy,remediation*,machineNaming*}.**"
-      - kubeadmConfigSpec.{clusterConfiguration.dns,joinConfiguration.discovery}.**
+      - kubeadmConfigSpec.{clusterConfiguration.{dns,apiServer.timeoutForControlPlane},joinConfiguration.discovery}.**
       - kubeadmConfigSpec.{init,join}Configuration.timeouts.controlPlaneComponentHealthCheckSeconds
     reason: This takes effect without replacing a machine.
     source: *up-to-date
@@ -288,7 +288,7 @@ rules:
     type: impact
     effect: rollout
     kinds: [bootstrap.cluster.x-k8s.io/KubeadmConfigTemplate]
-    paths: ["spec.template.spec.**"]
+    paths: ["spec.template.**"]
     when: {test: used-by-class}
     reason: A ClusterClass uses this template, so each of its Clusters gets a new copy and may replace machines.
     source: cluster-api reconcile_state.go, reconcileReferencedTemplate
@@ -296,3 +296,75 @@ rules:
       - {at: spec.template.spec.format, live: a, real: b,
          context: [{apiVersion: cluster.x-k8s.io/v1beta2, kind: ClusterClass, metadata: {name: a, namespace: fleet},
                     spec: {x: {templateRef: {apiVersion: bootstrap.cluster.x-k8s.io/v1beta2, kind: KubeadmConfigTemplate, name: example}}}}]}
+  - id: kubeadm/first-or-later-machines
+    type: impact
+    effect: rollout
+    replicas: spec.replicas
+    kinds: *plane
+    paths: ["spec.kubeadmConfigSpec.{init,join}Configuration.**"]
+    reason: It may roll. The machine that founded the cluster stays if only one of initConfiguration and joinConfiguration changes.
+    source: *up-to-date
+    cases: [{at: spec.kubeadmConfigSpec.initConfiguration.nodeRegistration.name, live: a, real: b}]
+  - id: kubeadm/even-control-plane
+    type: impact
+    effect: refused
+    kinds: *plane
+    paths: [spec.replicas]
+    when: {test: even, unless_desired: {spec.kubeadmConfigSpec.clusterConfiguration.etcd.external: {}}}
+    reason: A control plane that runs its own etcd needs an odd number of machines.
+    source: &admission cluster-api v1.14.0, controlplane/kubeadm/webhooks/admission
+    cases: [{at: spec.replicas, live: 1, real: 2}]
+  - id: kubeadm/empty-control-plane
+    type: impact
+    effect: refused
+    kinds: *plane
+    paths: [spec.replicas]
+    when: {test: {below: {least: "1"}}}
+    reason: A control plane needs at least one machine.
+    source: *admission
+    cases: [{at: spec.replicas, live: 1, real: -1}]
+  - id: kubeadm/no-machine-to-spare
+    type: impact
+    effect: refused
+    kinds: *plane
+    paths: ["spec.{rolloutStrategy,rollout.strategy}.rollingUpdate.maxSurge"]
+    when: {desired: {.maxSurge: 0, spec.replicas: [null, 1, 2]}}
+    reason: With a maxSurge of 0, a control plane needs at least three machines.
+    source: *admission
+    cases: [{at: spec.rollout.strategy.rollingUpdate.maxSurge, live: 1, real: 0}]
+  - id: kubeadm/etcd-moved
+    type: impact
+    effect: refused
+    kinds: *plane
+    paths: ["spec.kubeadmConfigSpec.clusterConfiguration.etcd.**"]
+    when: {test: {comes-or-goes: {path: spec.kubeadmConfigSpec.clusterConfiguration.etcd.external}}}
+    reason: A control plane cannot change between its own etcd and an external one.
+    source: *admission
+    cases: [{at: spec.kubeadmConfigSpec.clusterConfiguration.etcd, live: {}, real: {external: {endpoints: [a]}}}]
+  - id: kubeadm/file-twice
+    type: impact
+    effect: refused
+    kinds: *configs
+    paths: ["files.**"]
+    when: {test: {items-repeat: {field: path}}}
+    reason: Two files have the same path.
+    source: &bootstrap-admission cluster-api v1.14.0, bootstrap/kubeadm/webhooks/admission
+    cases: [{at: spec.files, live: [{path: a}], real: [{path: a}, {path: a}]}]
+  - id: kubeadm/two-contents
+    type: impact
+    effect: refused
+    kinds: *configs
+    paths: ["files.**"]
+    when: {test: {item-has-both: {one: content, other: contentFrom}}}
+    reason: A file has either content or contentFrom.
+    source: *bootstrap-admission
+    cases: [{at: spec.files, live: [{content: a}], real: [{content: a, contentFrom: {secret: {name: a}}}]}]
+  - id: kubeadm/two-passwords
+    type: impact
+    effect: refused
+    kinds: *configs
+    paths: ["users.**"]
+    when: {test: {item-has-both: {one: passwd, other: passwdFrom}}}
+    reason: A user has either passwd or passwdFrom.
+    source: *bootstrap-admission
+    cases: [{at: spec.users, live: [{passwd: a}], real: [{passwd: a, passwdFrom: {secret: {name: a}}}]}]

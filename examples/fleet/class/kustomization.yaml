@@ -1,0 +1,2 @@
+namespace: fleet
+resources: [class.yaml, templates.yaml]

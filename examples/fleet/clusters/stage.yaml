@@ -1,0 +1,1 @@
+controlPlane: 1

@@ -1,0 +1,84 @@
+"""The tests by which `impact` rules know a value that a webhook turns down."""
+
+import re
+from collections import Counter
+
+from ..clusterapi import cluster_class
+from ..model import objects, units
+from ..model.values import ABSENT, dig, map_at, text_at
+from ..rules.rule_types import Side
+from . import patterns
+from .cursor import Cursor
+
+
+def skips_minor(cursor: Cursor) -> bool:
+    """From v1.12 a class may plan the steps in between."""
+    target, current = units.minor_release(cursor.desired), units.minor_release(cursor.live)
+    if not target or not current or target <= (current[0], current[1] + 1):
+        return False
+    plan = cluster_class.class_of(cursor.pair.context, cursor.pair.desired)
+    return map_at(plan, "spec").keys().isdisjoint(("kubernetesVersions", "upgrade"))
+
+
+def lowers_version(cursor: Cursor) -> bool:
+    target, current = units.release(cursor.desired), units.release(cursor.live)
+    return bool(target and current and target < current)
+
+
+def is_no_full_version(cursor: Cursor) -> bool:
+    import semver
+
+    text = cursor.desired
+    return isinstance(text, str) and _is_plain(text) and not semver.Version.is_valid(text.removeprefix("v"))
+
+
+def _is_plain(text: str) -> bool:
+    return bool(text) and "${" not in text and not objects.is_placeholder_for(text, "")
+
+
+def is_even(cursor: Cursor) -> bool:
+    return type(cursor.desired) is int and cursor.desired % 2 == 0
+
+
+def is_below(cursor: Cursor, least: str) -> bool:
+    return type(cursor.desired) is int and cursor.desired < int(least)
+
+
+def comes_or_goes(cursor: Cursor, path: str) -> bool:
+    has_it = [any(patterns.select(cursor, path, side)) for side in Side]
+    return has_it[0] != has_it[1] and "spec" in cursor.pair.live
+
+
+def is_no_cidr(cursor: Cursor) -> bool:
+    from ipaddress import ip_interface
+
+    for text in cursor.desired if isinstance(cursor.desired, list) else [cursor.desired]:
+        try:
+            if isinstance(text, str) and _is_plain(text):
+                ip_interface(text if re.search(r"/[0-9]+$", text) else "")
+        except ValueError:
+            return True
+    return False
+
+
+def _items_around(cursor: Cursor) -> list[object]:
+    """Git's items of the outermost list at or above a cursor."""
+    lists = [place.desired for place in cursor.lineage() if isinstance(place.desired, list)]
+    return lists[-1] if lists else []
+
+
+def repeats(cursor: Cursor, field: str) -> bool:
+    uses = Counter(text_at(item, field) for item in _items_around(cursor))
+    return any(value and count > 1 for value, count in uses.items())
+
+
+def has_both(cursor: Cursor, one: str, other: str) -> bool:
+    return any(all(dig(item, name) not in (ABSENT, "", {}) for name in (one, other)) for item in _items_around(cursor))
+
+
+def misses_template(cursor: Cursor) -> bool:
+    spec = map_at(cursor.pair.desired, "spec")
+    labels = {f"{objects.CORE_GROUP}/cluster-name": spec.get("clusterName")} | map_at(
+        spec, "template", "metadata", "labels"
+    )
+    return any(labels.get(name) != value for name, value in map_at(spec, "selector", "matchLabels").items())

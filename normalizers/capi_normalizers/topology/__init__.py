@@ -1,0 +1,1 @@
+"""What Cluster API's topology controller makes of a Cluster and its ClusterClass."""

@@ -1,0 +1,58 @@
+"""A ClusterClass made ready for use: each of its templates, with the patches that it gets."""
+
+import json
+from collections.abc import Callable
+from functools import cached_property
+
+from ..model import objects
+from ..model.objects import Identity
+from ..model.values import Location, Object, list_at, map_at, text_at
+from . import patches, sections
+from .sections import Section, Slot
+from .variables import Definitions
+
+FindTemplate = Callable[[Identity, str], Object | None]
+"""Takes an identity, and the API version to bring the template into."""
+
+
+class Mould:
+    """One template of a class, and the patches that it gets in one place. `template` is None if no input holds it."""
+
+    def __init__(self, identity: Identity, template: Object | None, applicable: tuple[patches.Patch, ...]) -> None:
+        self.identity = identity
+        self.template = template
+        self.patches = applicable
+        self.reads: list[Location] = sorted({place for patch in applicable for place in patch.reads()}, key=str)
+        content = {name: template.get(name) for name in ("apiVersion", "kind", "spec")} if template else identity
+        self.digest = json.dumps([content, applicable], sort_keys=True)
+        """Equal for two moulds that make the same of the same variables, whatever their names."""
+
+
+class Blueprint:
+    """`obj` is a ClusterClass at v1beta2, and `status` that of the live one, if there is one."""
+
+    def __init__(self, obj: Object, status: Object, find: FindTemplate) -> None:
+        self.obj = obj
+        self.identity = objects.identify(obj)
+        self.parts = sections.of_class(obj)
+        self.definitions = Definitions(obj, status)
+        self._find = find
+        self._moulds: dict[tuple[Section, str], dict[Slot, Mould]] = {}
+
+    @cached_property
+    def external_patches(self) -> list[Object]:
+        listed = list_at(self.obj, "spec", "patches")
+        return [patch for patch in listed if text_at(patch, "external", "generatePatchesExtension")]
+
+    def moulds(self, section: Section, worker_class: str) -> dict[Slot, Mould]:
+        if (part := (section, worker_class)) not in self._moulds:
+            entry = self.parts.get(part, {})
+            references = {slot: sections.reference(entry, slot) for slot in sections.SLOTS[section]}
+            self._moulds[part] = {slot: self._mould(one, *part) for slot, one in references.items() if one}
+        return self._moulds[part]
+
+    def _mould(self, reference: Object, section: Section, worker_class: str) -> Mould:
+        identity = Identity(*objects.group_kind(reference), self.identity.namespace, text_at(reference, "name"))
+        found = self._find(identity, objects.version(reference))
+        template = found and {"apiVersion": found["apiVersion"], "kind": found["kind"], "spec": map_at(found, "spec")}
+        return Mould(identity, template, tuple(patches.for_template(self.obj, reference, section, worker_class)))

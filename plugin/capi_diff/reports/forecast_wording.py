@@ -1,0 +1,151 @@
+"""The forecast in words: the total, what must not be missed, and a block for each cluster or for many alike."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from capi_normalizers import Group, Report
+from capi_normalizers.results import Waived, WaiverState
+from capi_normalizers.rules.rule import EffectName
+
+from ..system.console import count
+from . import wording
+
+_MOST_REASONS = 6
+_WAIVER_WORDS = {
+    WaiverState.IN_FORCE: "waiver in force",
+    WaiverState.EXPIRED: "expired waiver",
+    WaiverState.UNMATCHED: "waiver that matches nothing",
+}
+
+
+class Part(NamedTuple):
+    """The groups of a block that share an effect."""
+
+    effect: EffectName
+    groups: list[str]
+    machines: int | None
+    because: list[str]
+
+    @property
+    def summary(self) -> str:
+        is_counted = self.machines is not None and self.effect is not EffectName.CREATE
+        return wording.some(self.groups, 8) + (f" ({count(self.machines or 0, 'machine')})" if is_counted else "")
+
+
+class Block(NamedTuple):
+    clusters: list[str]
+    parts: list[Part]
+
+    @property
+    def title(self) -> str:
+        return (
+            f"{count(len(self.clusters), 'cluster')}: {wording.some(self.clusters)}"
+            if self.clusters[1:]
+            else self.clusters[0]
+        )
+
+
+def _notable(report: Report) -> list[Group]:
+    return [group for group in report.groups if group.effect is not EffectName.IN_PLACE]
+
+
+def has_news(report: Report) -> bool:
+    return report.is_plan or bool(_notable(report) or report.refused or report.stalled)
+
+
+def _cluster(group: Group) -> str:
+    return f"{group.namespace}/{group.cluster}".removeprefix("/")
+
+
+def total(report: Report) -> str:
+    known = len({result.cluster for result in report.objects if result.cluster}.union(map(_cluster, report.groups)))
+
+    def of(effect: EffectName) -> list[Group]:
+        return [group for group in report.groups if group.effect is effect]
+
+    def machines(groups: list[Group]) -> str:
+        counted = count(sum(group.machines or 0 for group in groups), "machine")
+        hosted = sum(group.machines is None for group in groups)
+        return counted + (f" and {count(hosted, 'group')} of unknown size" if hosted else "")
+
+    clauses = [
+        f"{verb} {machines(groups)} in {len(set(map(_cluster, groups))):,} of {count(known, 'cluster')}"
+        for verb, effect in (("replaces", EffectName.ROLLOUT), ("deletes", EffectName.DELETE))
+        if (groups := of(effect))
+    ]
+    is_all_known = not of(EffectName.UNKNOWN) and not report.unseen
+    clauses += ["replaces no machine"] * (is_all_known and not clauses)
+    for verb, effect in (
+        ("creates", EffectName.CREATE),
+        ("scales", EffectName.SCALE),
+        ("has an unknown effect on", EffectName.UNKNOWN),
+    ):
+        clauses += [f"{verb} {count(len(of(effect)), 'group')}"] * bool(of(effect))
+    if refused := len(report.refused):
+        clauses.append(f"{count(refused, 'change')} {'is' if refused == 1 else 'are'} refused")
+    if stalled := len(report.stalled):
+        clauses.append(f"{count(stalled, 'cluster')} {'stalls' if stalled == 1 else 'stall'}")
+    if report.unseen:
+        clauses.append(f"is not known in full, since {count(len(report.unseen), 'input')} could not be read")
+    is_its_own_subject = clauses[0][0].isdecimal()
+    return f"{'' if is_its_own_subject else 'This change ' if report.is_plan else 'A sync '}{'; '.join(clauses)}."
+
+
+def obstacles(report: Report) -> list[str]:
+    by_reason: dict[str, list[str]] = {}
+    for namespace, cluster, reason in report.stalled:
+        by_reason.setdefault(reason, []).append(f"{namespace}/{cluster}")
+    refused = (f"refused: {one.identity}: {one.reason}" for one in report.refused)
+    return [*refused, *(f"stalled: {wording.some(names)}: {reason}" for reason, names in by_reason.items())]
+
+
+def waivers(report: Report) -> list[str]:
+    return list(map(_waiver, report.waivers))
+
+
+def _waiver(one: Waived) -> str:
+    subject = f"{one.kind} {f'{one.namespace}/{one.name}'.removeprefix('/')} {one.path}"
+    return f"{_WAIVER_WORDS[one.state]}: {subject}, until {one.until}: {one.reason}" + f" ({one.owner})" * bool(
+        one.owner
+    )
+
+
+def blocks(report: Report, fold: bool) -> list[Block]:
+    """The largest first. Clusters fold into one block where they differ only in their own names."""
+    by_cluster: dict[str, list[Group]] = {}
+    for group in _notable(report):
+        by_cluster.setdefault(_cluster(group), []).append(group)
+    alike: dict[object, list[str]] = {}
+    for cluster, groups in by_cluster.items():
+        alike.setdefault(tuple(map(_in_any_cluster, groups)) if fold else cluster, []).append(cluster)
+    found = []
+    for clusters in sorted(alike.values(), key=lambda names: -len(names)):
+        groups = [group for cluster in clusters for group in by_cluster[cluster]]
+        general = (
+            [_in_any_cluster(group)._replace(machines=group.machines) for group in groups] if clusters[1:] else groups
+        )
+        found.append(Block(clusters, list(_parts(general))))
+    return found
+
+
+def _in_any_cluster(group: Group) -> Group:
+    own = f" {_cluster(group)}"
+    because = tuple(reason.replace(own, " <cluster>") for reason in group.because)
+    name = (
+        "<cluster>" + group.group.removeprefix(group.cluster)
+        if group.group.startswith(f"{group.cluster}-")
+        else group.group
+    )
+    return Group("", "", name, group.effect, None, because)
+
+
+def _parts(groups: Sequence[Group]) -> Iterator[Part]:
+    for effect in EffectName:
+        if own := [group for group in groups if group.effect is effect]:
+            counts = [group.machines for group in own if group.machines is not None]
+            because = list(dict.fromkeys(reason for group in own for reason in group.because))
+            more = [f"and {count(len(because) - _MOST_REASONS, 'more reason')}"] * (len(because) > _MOST_REASONS)
+            names = list(dict.fromkeys(group.group for group in own))
+            yield Part(
+                effect, names, sum(counts) if counts else None, [*map(wording.cut, because[:_MOST_REASONS]), *more]
+            )

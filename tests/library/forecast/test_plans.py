@@ -1,0 +1,35 @@
+"""Plays the cases in tests/plans, as a plan and against a cluster that has settled at the base.
+
+A case has an `edit` (see `support.fleet.edited`), and may have a `base` edit that both sides share. It states all
+`groups`, `refused` and `stalled`, and may quote a part of a `because` or of what the report `warns` of.
+"""
+
+import pytest
+
+from capi_normalizers import compare, plan
+from support import fleet
+from support.invented import CATALOG
+from support.objects import applied_as, load
+from support.places import ROOT
+
+FILES = [load(path.read_text()) for path in sorted((ROOT / "tests/plans").glob("*.yaml"))]
+CASES = [case | {"objects": file.get("objects") or fleet.objects()} for file in FILES for case in file["cases"]]
+
+
+def against_the_cluster(head, base, **options):
+    return compare(head, [applied_as(obj, obj) for obj in base], prune=lambda obj: True, **options)
+
+
+@pytest.mark.parametrize("forecast", [plan, against_the_cluster])
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])
+def test_case(case, forecast):
+    base = fleet.edited(case["objects"], case.get("base", {}))
+    report = forecast(fleet.edited(base, case["edit"]), base, namespace="fleet", catalog=CATALOG)
+    groups = {f"{one.cluster}/{one.group}": f"{one.effect} {one.machines}" for one in report.groups}
+    assert groups == case.get("groups", {})
+    refused = {f"{one.identity.kind}/{one.identity.name}": one.reason for one in report.refused}
+    assert refused.keys() == case.get("refused", {}).keys()
+    assert [name for name in refused if case["refused"][name] not in refused[name]] == []
+    assert [one.cluster for one in report.stalled] == case.get("stalled", [])
+    assert case.get("because", "") in " ".join(reason for one in report.groups for reason in one.because)
+    assert case.get("warns", "") in " ".join(report.warnings)

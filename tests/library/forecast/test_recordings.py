@@ -1,0 +1,115 @@
+"""The forecast against what Cluster API's real controllers did, and on the providers' own classes."""
+
+import json
+import re
+
+import pytest
+
+from capi_normalizers import plan
+from capi_normalizers.drift.compare import compare_revisions
+from capi_normalizers.forecast.classed import Forecaster
+from capi_normalizers.forecast.topologies import Topologies
+from capi_normalizers.forecast.worlds import Worlds
+from capi_normalizers.knowledge import Knowledge
+from capi_normalizers.model import objects
+from capi_normalizers.model.values import dig
+from capi_normalizers.topology import groups
+from capi_normalizers.topology.sections import Section, Slot
+from support.objects import load_all
+from support.places import SHARED, needs_shared
+
+pytestmark = needs_shared
+WRITTEN_LATER = (("spec", "controlPlaneEndpoint"), ("spec", "replicas"))
+"""By the provider, and by the MachineDeployment's webhook for an autoscaled group."""
+
+
+def read(path):
+    return load_all(path.read_text())
+
+
+def folders(pattern):
+    return pytest.mark.parametrize("folder", sorted(SHARED.glob(pattern)), ids=lambda folder: folder.name)
+
+
+@folders("plans/*")
+def test_a_plan_says_what_was_observed(folder):
+    report, truth = (
+        plan(read(folder / "head.yaml"), read(folder / "base.yaml")),
+        json.loads((folder / "truth.json").read_text()),
+    )
+    said = {
+        f"{one.cluster}/{one.group}": (one.effect, one.machines) for one in report.groups if one.effect != "in-place"
+    }
+    assert said == {
+        name: (one["effect"], one["machines"]) for name, one in truth["groups"].items() if one["effect"] != "none"
+    }
+    assert {f"{one.identity.kind}/{one.identity.name}" for one in report.refused} == set(truth["refused"])
+    assert {one.cluster for one in report.stalled} == {
+        name for name, why in truth.get("stalled", {}).items() if "UpgradeDeferred" not in why
+    }
+
+
+def generated(manifests):
+    """Each group, with the objects that we make for it."""
+    worlds = Worlds(compare_revisions(Knowledge.of(manifests, [], None, ()), manifests, [], "default"))
+    topologies, forecaster = Topologies(worlds), Forecaster(worlds)
+    for topology in filter(None, map(topologies.after, topologies.touched())):
+        shared = groups.shared_variables(topology.cluster)
+        for group in groups.of(*topology).values():
+            yield group, forecaster.objects_of(group, groups.variables_of(group, shared))
+
+
+def recorded_for(group, recorded):
+    """The controller's own objects for a group, found by their references."""
+
+    def target(holder, *path):
+        return recorded.get((dig(holder, "spec", *path, "kind"), dig(holder, "spec", *path, "name")))
+
+    cluster = recorded["Cluster", objects.identify(group.cluster).name]
+    if group.section is Section.INFRASTRUCTURE:
+        return {Slot.OWN: target(cluster, "infrastructureRef")}
+    if group.section is Section.CONTROL_PLANE:
+        plane = target(cluster, "controlPlaneRef")
+        return {Slot.OWN: plane, Slot.MACHINES: target(plane, "machineTemplate", "spec", "infrastructureRef")}
+    prefix = f"{objects.identify(cluster).name}-{group.name}"
+    (workers,) = (
+        obj for (kind, name), obj in recorded.items() if kind == "MachineDeployment" and name.startswith(prefix)
+    )
+    return {
+        None: workers,
+        Slot.BOOTSTRAP: target(workers, "template", "spec", "bootstrap", "configRef"),
+        Slot.INFRASTRUCTURE: target(workers, "template", "spec", "infrastructureRef"),
+    }
+
+
+def variables(cluster):
+    return {entry["name"]: entry["value"] for entry in dig(cluster, "spec", "topology", "variables")}
+
+
+def without_random_names(obj, names):
+    text = re.sub("|".join(map(re.escape, names)), lambda name: name[0][:-5] + "xxxxx", json.dumps(obj))
+    return json.loads(text) | {"metadata": {"name": "one"}}
+
+
+@folders("classes/*")
+def test_a_class_makes_what_the_topology_controller_made(folder):
+    recorded = {(obj["kind"], obj["metadata"]["name"]): obj for obj in read(folder / "generated.yaml")}
+    names = [name for _, name in recorded if re.search("-[b-df-hj-np-tv-z2-9]{5}$", name)]
+    differences, count = set(), 0
+    for group, ours in generated(read(folder / "input.yaml")):
+        cluster = recorded["Cluster", objects.identify(group.cluster).name]
+        assert variables(group.cluster) == variables(cluster)
+        for slot, theirs in recorded_for(group, recorded).items():
+            (result,) = plan([without_random_names(ours[slot], names)], [without_random_names(theirs, names)]).objects
+            differences |= {(theirs["kind"], one.path, str(one.desired), str(one.live)) for one in result.drift}
+            count += 1
+    assert count >= 6
+    assert [one for one in differences if not (one[1][:2] in WRITTEN_LATER and one[2] == "ABSENT")] == []
+
+
+@folders("templates/*class*")
+def test_a_providers_class_is_accepted_and_evaluated(folder):
+    manifests = read(folder / "desired.yaml")
+    report = plan(manifests, [], namespace="default")
+    assert (report.refused, report.stalled) == ((), ())
+    assert {one.effect for one in report.groups} <= {"create"}

@@ -1,0 +1,46 @@
+import pytest
+
+from capi_normalizers.topology import go_templates
+from capi_normalizers.topology.failures import Stall, Unknowable
+
+
+@pytest.mark.parametrize(
+    ("template", "expected"),
+    [
+        ("{{ .small }} {{ .large }} {{ int .large }}", "3 2e+07 20000000"),
+        ("{{ .missing }} {{ default 1 .missing }}", "<no value> 1"),
+        ("{{ range $k, $v := .map }}{{ $k }}={{ $v }},{{ end }}", "a=2,b=1,"),
+        ('{{ semverCompare ">=1.30" "v1.33.4" }} {{ toJson .map }}', 'true {"a":2,"b":1}'),
+    ],
+)
+def test_variables_are_as_go_decodes_them_from_json(template, expected):
+    assert go_templates.render(template, {"small": 3, "large": 20_000_000, "map": {"b": 1, "a": 2}}) == expected
+
+
+@pytest.mark.parametrize(
+    "template",
+    [
+        '{{ repeat 2000000000 "a" }}',
+        "{{ range 2000000000 }}{{ end }}",
+        '{{ define "a" }}{{ template "a" }}{{ template "a" }}{{ end }}{{ template "a" }}',
+        '{{ $a := "a" }}{{ range until 99 }}{{ $a = print $a $a }}{{ end }}',
+        '{{ printf "%999999999d" 1 }}',
+    ],
+)
+def test_a_runaway_ends(template):
+    with pytest.raises(Unknowable, match="too much work"):
+        go_templates.render(template, {})
+
+
+@pytest.mark.parametrize(
+    "template", ['{{ env "HOME" }}', '{{ getHostByName "localhost" }}', '{{ genPrivateKey "rsa" }}']
+)
+def test_a_template_sees_only_its_variables(template):
+    with pytest.raises(Unknowable):
+        go_templates.render(template, {})
+
+
+def test_a_failure_quotes_no_value():
+    with pytest.raises(Stall) as raised:
+        go_templates.render("{{ fail .password }}", {"password": "hunter2"})
+    assert "hunter2" not in str(raised.value)
