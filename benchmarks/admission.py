@@ -30,9 +30,10 @@ def _manifest(number: int, through: str) -> Object:
 
 
 def _reordered(obj: Object) -> Object:
-    """With the subnets in another order than the cluster's, there is something to keep."""
+    """With the subnets of two zones in another order than the cluster's, there is something to keep."""
     network = obj["spec"]["network"]
-    return obj | {"spec": obj["spec"] | {"network": network | {"subnets": network["subnets"][::-1]}}}
+    first, second, *rest = network["subnets"]
+    return obj | {"spec": obj["spec"] | {"network": network | {"subnets": [second, first, *rest]}}}
 
 
 def _dry_run(connection: http.client.HTTPSConnection, obj: Object) -> tuple[float, Object]:

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator
 from pathlib import Path
 
+import effect_coverage
 from capi_diff.config import project_file
 from capi_normalizers import Rule, load_pack
 from capi_normalizers.authoring import format as pack_format
@@ -32,6 +33,14 @@ def _table(rules: list[tuple[Rule, str]]) -> Iterator[str]:
         yield f"| `{rule.id}` | {rule.type}{detail} | {_cell(rule.reason)} | {_cell(rule.source)} |"
 
 
+def _coverage() -> Iterator[str]:
+    yield "\n## Fields of unknown effect\n"
+    yield "This counts the top-level `spec` fields of the Cluster API kinds that people keep in Git, at their newest"
+    yield "version. A field is unknown if an edit somewhere beneath it has the effect `unknown`."
+    yield "\n| Schemas | Fields | Unknown |\n| --- | ---: | ---: |"
+    yield from (f"| {name} | {total} | {unknown} |" for name, (total, unknown) in effect_coverage.by_project().items())
+
+
 def _reference() -> Iterator[str]:
     yield "# Rule reference\n"
     yield "Generated from the packs by `make docs`. `capi-diff rules show ID` prints a rule's kinds, paths and cases."
@@ -41,6 +50,7 @@ def _reference() -> Iterator[str]:
     for name, text in catalog.built_in_texts().items():
         yield f"\n## {name.removesuffix('.yaml')}\n\n{load_pack(text, name).data['about']}"
         yield from _table([(typed.rule, _detail(typed)) for typed in rules if typed.rule.pack == name])
+    yield from _coverage()
     yield "\n## Comparators\n\n| Name | Compares |\n| --- | --- |"
     yield from (f"| `{name}` | {comparator.about} |" for name, comparator in COMPARATORS.items())
     yield "\n## Tests\n\n| Name | Holds when |\n| --- | --- |"

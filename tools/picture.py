@@ -1,9 +1,13 @@
-"""Draw coloured terminal output from standard input as an SVG, for the README."""
+"""Draw the head of a real plan on the example fleet as an SVG, for the README."""
 
 import html
 import re
-import sys
+import shutil
+import subprocess
+import tempfile
+from pathlib import Path
 
+_FLEET = Path(__file__).resolve().parents[1] / "examples/fleet"
 _STYLES = {"1": 'font-weight="bold"', "2": 'fill="#9198a1"', "31": 'fill="#ff7b72"', "32": 'fill="#3fb950"'}
 _STYLES |= {"33": 'fill="#e3b341"', "36": 'fill="#56d4dd"'}
 _COLOURED = re.compile(r"\x1b\[(\d+)m(.*?)\x1b\[0m")
@@ -20,5 +24,14 @@ def draw(output: str) -> str:
     )
 
 
+def _plan() -> str:
+    with tempfile.TemporaryDirectory() as folder:
+        base, head = (Path(shutil.copytree(_FLEET, f"{folder}/{name}")) for name in ("base", "head"))
+        (head / "clusters/prod.yaml").write_text((base / "clusters/prod.yaml").read_text().replace("m6i", "m7i"))
+        (head / "clusters/stage.yaml").write_text((base / "clusters/stage.yaml").read_text() + "version: v1.35.0\n")
+        command = ["capi-diff", "plan", "--base", str(base), "--color", "always"]
+        return subprocess.run(command, cwd=head, stdout=subprocess.PIPE, text=True).stdout
+
+
 if __name__ == "__main__":
-    print(draw(sys.stdin.read()))
+    print(draw("\n\n".join(_plan().split("\n\n")[:3])))

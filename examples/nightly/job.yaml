@@ -46,7 +46,7 @@ spec:
                 - |
                   git clone --quiet --depth 1 -- "$REPOSITORY" "$HOME/fleet"
                   cd "$HOME/fleet"
-                  capi-diff diff "$FOLDER"
+                  capi-diff diff --fail-on any "$FOLDER"
               securityContext:
                 readOnlyRootFilesystem: true
                 allowPrivilegeEscalation: false

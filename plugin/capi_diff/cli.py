@@ -273,6 +273,17 @@ def show_rule(
     _finish(show(_setup(Extras(rules)), rule, _text_or_json(output)))
 
 
+@rules_app.command("suggest")
+@with_groups
+def suggest_rules(
+    paths: Paths = None, live: Live = None, *, rendering: Rendering, extras: Extras, target: Target
+) -> None:
+    """Draft a pack from manifests whose live objects you know to be settled."""
+    from .commands.suggest import run
+
+    _finish(run(session.Request(paths or [], live or [], _setup(extras), target, rendering)))
+
+
 @rules_app.command("test")
 def test_rules(
     packs: Annotated[Texts, typer.Argument(metavar="[PACK]...", help="Default: the built-in packs.")] = None,

@@ -50,7 +50,7 @@ def _view(
     ] = None,
     explain: Annotated[bool, option("--explain", about="List each explained difference, with its rule.")] = False,
     fail_on: Annotated[
-        Texts, option("--fail-on", metavar="EFFECTS", about="Exit 1 only for these, such as rollout,delete,refused.")
+        Texts, option("--fail-on", metavar="EFFECTS", about="Exit 1 only for these, such as rollout,delete; or any.")
     ] = None,
     no_fold: Annotated[
         bool, option("--no-fold", about="List a change that many clusters share for each of them.")

@@ -1,12 +1,17 @@
 """Finding out how far an autoscaler may move a count."""
 
+from functools import cache
+from typing import NamedTuple
+
 from ..model import objects
-from ..model.objects import Context, Identity
-from ..model.values import ABSENT, Json, Object, dig, map_at, text_at
+from ..model.objects import Context, GroupKind, Identity
+from ..model.values import ABSENT, Json, Object, map_at, text_at
 from ..rules.delegation import Bounds, Delegation
 from . import origin
 from .cursor import Cursor
 from .origin import Origin
+
+_A_DEPLOYMENT = {"apiVersion": "apps/v1", "kind": "Deployment"}
 
 
 def _kept_annotation(cursor: Cursor, key: str) -> tuple[Json, Json]:
@@ -31,24 +36,41 @@ def by_annotated_bounds(cursor: Cursor, low: str, high: str) -> Delegation | Non
     return None
 
 
-def _bounds(scaler: Object) -> Bounds | None:
-    low, high = dig(scaler, "spec", "minReplicas"), dig(scaler, "spec", "maxReplicas")
-    low = 1 if low is ABSENT else low
-    return (low, high) if type(low) is int and type(high) is int else None
+class _Scalers(NamedTuple):
+    """A kind of autoscaler, and the fields of its spec that hold its bounds, each as `field:-default`."""
+
+    kind: GroupKind
+    low: str
+    high: str
+
+    def delegations(self, context: Context) -> dict[Identity, Delegation]:
+        found = {}
+        desired, live = context.desired.all(self.kind), context.live.all(self.kind)
+        for identity, scaler in (desired | live).items():
+            target = _A_DEPLOYMENT | map_at(scaler, "spec", "scaleTargetRef")
+            now, after_sync = self._bounds(scaler), self._bounds(desired.get(identity, scaler))
+            if now and after_sync:
+                scaled = Identity(*objects.group_kind(target), identity.namespace, text_at(target, "name"))
+                found[scaled] = Delegation(now, after_sync)
+        return found
+
+    def _bounds(self, scaler: Object) -> Bounds | None:
+        fields = (bound.partition(":-") for bound in (self.low, self.high))
+        spec = map_at(scaler, "spec")
+        low, high = (spec.get(name, int(default) if default.isdecimal() else None) for name, _, default in fields)
+        return (low, high) if type(low) is int and type(high) is int else None
 
 
-def _autoscaled(context: Context) -> dict[Identity, Delegation]:
-    found = {}
-    desired, live = context.desired.all(objects.AUTOSCALER), context.live.all(objects.AUTOSCALER)
-    for identity, scaler in (desired | live).items():
-        target = map_at(scaler, "spec", "scaleTargetRef")
-        now, after_sync = _bounds(scaler), _bounds(desired.get(identity, scaler))
-        if now and after_sync:
-            scaled = Identity(*objects.group_kind(target), identity.namespace, text_at(target, "name"))
-            found[scaled] = Delegation(now, after_sync)
-    return found
+_scalers = cache(_Scalers)
+"""One for each rule, so that a context builds its index once."""
 
 
 def by_autoscaler(cursor: Cursor) -> Delegation | None:
     """The bounds of the HorizontalPodAutoscaler that targets the object."""
-    return cursor.pair.context.index(_autoscaled).get(objects.identify(cursor.pair.live))
+    return by_scaler(cursor, "/".join(objects.AUTOSCALER), "minReplicas:-1", "maxReplicas")
+
+
+def by_scaler(cursor: Cursor, kind: str, low: str, high: str) -> Delegation | None:
+    group, _, name = kind.rpartition("/")
+    by_target = cursor.pair.context.index(_scalers((group, name), low, high).delegations)
+    return by_target.get(objects.identify(cursor.pair.live))

@@ -1,11 +1,12 @@
 """The named tests that a rule's `when.test` may ask for: what data cannot say cleanly."""
 
+from collections import Counter
 from collections.abc import Callable
 from typing import NamedTuple
 
 from ..clusterapi import cluster_class, contracts, storage
 from ..model import objects, units
-from ..model.values import ABSENT, dig, leaves, same, text_at
+from ..model.values import ABSENT, dig, fingerprint, leaves, same, text_at
 from ..ownership import gitops_markers
 from ..ownership.managers import Role
 from ..rules.delegation import Delegation
@@ -145,6 +146,18 @@ def _used_by_class(cursor: Cursor) -> bool:
     return bool(cluster_class.classes_using(cursor.pair.context, objects.identify(cursor.pair.live)))
 
 
+def _meets_contract(cursor: Cursor, name: str) -> bool:
+    return not contracts.met_by(objects.group_kind(cursor.pair.desired), cursor.pair.context).isdisjoint(
+        name.split(",")
+    )
+
+
+def _has_same_items(cursor: Cursor) -> bool:
+    if not isinstance(cursor.desired, list) or not isinstance(cursor.live, list):
+        return False
+    return Counter(map(fingerprint, cursor.desired)) == Counter(map(fingerprint, cursor.live))
+
+
 PREDICATES = {
     "annotated": _delegating(
         "the live object has the annotation `key`, will keep it after a sync, and its value is not `unless`",
@@ -203,9 +216,19 @@ PREDICATES = {
         lambda cursor: not cursor.pair.converted or cursor.pair.is_between_revisions,
     ),
     "contract": Predicate(
-        "the kind meets Cluster API's contract `name`: " + ", ".join(f"`{name}`" for name in contracts.Contract),
-        lambda cursor, name: name in contracts.met_by(objects.group_kind(cursor.pair.desired), cursor.pair.context),
+        "the kind meets one of the Cluster API contracts in `name`, joined by commas: "
+        + ", ".join(f"`{name}`" for name in contracts.Contract),
+        _meets_contract,
         ("name",),
+    ),
+    "same-items": Predicate("both lists hold the very same items", _has_same_items),
+    "scaled-by": _delegating(
+        "an object of `kind` among the inputs has the object as its `scaleTargetRef`, and both values lie between "
+        "its fields `low` and `high`, each given as `field:-default`",
+        autoscaling.by_scaler,
+        "kind",
+        "low",
+        "high",
     ),
     "below": Predicate("Git gives a number below `least`", refusal_tests.is_below, ("least",)),
     "comes-or-goes": Predicate(
@@ -232,6 +255,7 @@ PREDICATES = {
     "predicted": Predicate("the desired side is a dry run's answer", lambda cursor: cursor.pair.is_prediction),
     "removed": Predicate("only the live side has the value", lambda cursor: cursor.desired is ABSENT),
     "under-a-second": Predicate("Git gives a duration shorter than a second", _under_a_second),
+    "unused-by-class": Predicate("no ClusterClass among the inputs refers to it", lambda c: not _used_by_class(c)),
     "used-by-class": Predicate("a ClusterClass among the inputs refers to the object", _used_by_class),
     "within-annotations": _delegating(
         "both values lie between those of the annotations `low` and `high`, which both outlive a sync",

@@ -1,6 +1,7 @@
 """Packs of rules, and the catalog of those in force. Built-in packs load on demand, by kind."""
 
 import os
+import re
 from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 from typing import NamedTuple
@@ -20,6 +21,8 @@ FOLDER = os.path.join(os.path.dirname(__file__), "packs")
 _EVERY_KIND = "common.yaml"
 _EVERY_CUSTOM_KIND = "contracts.yaml"
 _MOST_REMEMBERED = 1024
+_RESERVED = re.compile(r"(aws|azure|common|core|gcp|kubeadm|kubernetes|oci|openstack|operator|vsphere)/.*")
+"""Users had every other id before a built-in pack took it, so there their rule replaces the built-in one."""
 
 
 class Pack(NamedTuple):
@@ -63,6 +66,7 @@ class Catalog:
     def __init__(self, packs: Iterable[Pack] = ()) -> None:
         self.packs = tuple(packs)
         self._disabled = {name for pack in self.packs for name in pack.disabled}
+        self._own_ids = {parser.rule_id(entry) for pack in self.packs for entry in pack.entries}
         self._parsed: dict[str, TypedRule] = {}
         self.for_kind = lru_cache(_MOST_REMEMBERED)(self._for_kind)
         self.moves = lru_cache(_MOST_REMEMBERED)(self._moves)
@@ -84,19 +88,25 @@ class Catalog:
 
     def _check_ids(self) -> None:
         homes = {rule.id: rule.pack for rule in ENGINE_RULES}
-        for pack in (*map(_built_in, built_in_texts()), *self.packs):
-            for name in map(parser.rule_id, pack.entries):
-                if name in homes:
-                    raise PackError(f"{pack.name}: rule {name}: {homes[name]} has that id; choose another")
-                homes[name] = pack.name
+        for entry, pack in self._all_entries(built_in_texts()):
+            if (name := parser.rule_id(entry)) in homes:
+                raise PackError(f"{pack.name}: rule {name}: {homes[name]} has that id; choose another")
+            homes[name] = pack.name
         known = homes.keys() - {rule.id for rule in ENGINE_RULES}
         for pack in self.packs:
             for name in set(pack.disabled) - known:
                 raise PackError(f"{pack.name}: cannot disable {name}, as no pack has it; {suggestion(name, known)}")
 
     def _entries(self, names: Iterable[str]) -> Iterator[tuple[Object, Pack]]:
-        for pack in (*map(_built_in, names), *self.packs):
-            yield from ((entry, pack) for entry in pack.entries if parser.rule_id(entry) not in self._disabled)
+        return (
+            (entry, pack) for entry, pack in self._all_entries(names) if parser.rule_id(entry) not in self._disabled
+        )
+
+    def _all_entries(self, names: Iterable[str]) -> Iterator[tuple[Object, Pack]]:
+        replaced = {name for name in self._own_ids if not _RESERVED.fullmatch(name)}
+        for pack in map(_built_in, names):
+            yield from ((entry, pack) for entry in pack.entries if parser.rule_id(entry) not in replaced)
+        yield from ((entry, pack) for pack in self.packs for entry in pack.entries)
 
     def _parse(self, entry: Object, pack: Pack) -> TypedRule:
         if (name := parser.rule_id(entry)) not in self._parsed:

@@ -36,6 +36,10 @@ def _minor_version(text: str) -> str | None:
     return f"v{found[1]}" if found else None
 
 
+def _without_first_build(text: str) -> str:
+    return re.sub(r"\+[a-z0-9]+\.0$", "", text)
+
+
 def _states_no_other_patch(desired: str, live: str) -> bool:
     return live.removeprefix("v") == desired.removeprefix("v") or live.count(".") == 1
 
@@ -115,6 +119,7 @@ COMPARATORS = {
     "base64": Comparator("base64 by its bytes", _on_text(_base64)),
     "duration": Comparator("Go durations by their length", _duration, _duration),
     "feature-gates": Comparator("a `--feature-gates=` argument by each gate's last value", _on_text(_feature_gates)),
+    "first-build": Comparator("versions but for a suffix such as `+name.0`", _on_text(_without_first_build)),
     "gate-list": Comparator("the value of that flag alone, likewise", _on_text(_gate_list)),
     "quantity": Comparator("Kubernetes quantities by their amount", units.nano_units, units.spell_quantity),
     "rounded-quantity": Comparator("quantities rounded up to a thousandth", _thousandths),

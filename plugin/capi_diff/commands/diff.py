@@ -22,6 +22,7 @@ def run(request: session.Request, view: View) -> Outcome:
         if remark.id not in _SAID_BY_THE_FORECAST
     ]
     view = view.within(request.setup.project)
-    if EffectName.DELETE in view.fail_on and request.scope.prune_selector is None:
+    is_gated_on_deletion = EffectName.DELETE in view.fail_on and set(view.fail_on) != set(EffectName)
+    if is_gated_on_deletion and request.scope.prune_selector is None:
         mentions.append("without --prune, --fail-on delete cannot see an object that was removed from Git")
     return present(comparison.warning(*session.unserved_warnings(unserved), then=mentions), view)

@@ -90,9 +90,8 @@ def _folder_of(path: str) -> str:
 
 def _against_paths(options: Options, shop: Workshop) -> tuple[Request, Delivery, Delivery]:
     of_base = project_file.find(_folder_of(options.base_paths[0]))
-    request = _request(
-        options, project_file.find(_folder_of(options.paths[0]) if options.paths else os.curdir), of_base
-    )
+    own = project_file.find(_folder_of(options.paths[0]) if options.paths else os.curdir)
+    request = _request(options, own, of_base)
     paths, base_paths, reading = request.manifest_paths, list(options.base_paths), delivered.reading(request, shop)
     if not options.paths and request.setup.project.paths and len(base_paths) == 1 and os.path.isdir(base_paths[0]):
         places = {
@@ -105,7 +104,7 @@ def _against_paths(options: Options, shop: Workshop) -> tuple[Request, Delivery,
     head = reading.delivery({path: path for path in paths})
     if not head.objects and not (request.follows and head.unseen):
         raise delivered.nothing_delivered(head, request)
-    roots = [reading.tree_around(side[0]).root for side in (paths, base_paths)]
+    roots = [reading.tree_around(side[0]).root for side in (paths, [*named, *base_paths])]
     if request.follows and roots[0] == roots[1]:
         raise UsageError("under --follow the base must be a checkout of its own; use --base-ref")
     checkout = Checkout.around(paths[0], shop.runner) or Checkout.around(base_paths[0], shop.runner)
@@ -117,9 +116,11 @@ def _against_paths(options: Options, shop: Workshop) -> tuple[Request, Delivery,
 
 def _in_base(reading: Reading, head_root: str, base_root: str, of_base: Project) -> Reading:
     def counterpart(folder: str) -> str:
-        inside = os.path.relpath(os.path.realpath(folder), head_root)
-        is_own = inside == os.curdir or (git.root_of(folder) == head_root and not inside.startswith(os.pardir))
-        return os.path.normpath(os.path.join(base_root, inside)) if is_own else folder
+        """A folder in the head, or around it, has its like in the base. Another repository is the same for both."""
+        real = os.path.realpath(folder)
+        is_related = os.path.commonpath([real, head_root]) in (real, head_root)
+        is_own = is_related and git.root_of(real) == git.root_of(head_root)
+        return os.path.normpath(os.path.join(base_root, os.path.relpath(real, head_root))) if is_own else folder
 
     folders = [(url, counterpart(folder)) for url, folder in reading.rendering.repositories]
     exclusions = Exclusions(reading.exclusions.patterns, of_base.folder)

@@ -86,8 +86,9 @@ class View(NamedTuple):
 
 
 def view(output: str | None, explain: bool, color: str | None, no_fold: bool, fail_on: Sequence[str] | None) -> View:
+    effects = words("FAIL_ON", fail_on)
     return View(
-        fail_on=[choice("fail-on", effect, EffectName) for effect in words("FAIL_ON", fail_on)],
+        fail_on=list(EffectName) if effects == ["any"] else [choice("fail-on", one, EffectName) for one in effects],
         color=choice("color", color, Colour),
         fold=not switch("NO_FOLD", no_fold),
         output=choice("output", output, Format),

@@ -58,6 +58,7 @@ func (r dryRunner) Run(_ context.Context, obj *unstructured.Unstructured, manage
 
 type question struct {
 	Strategy      string
+	Hooked        bool
 	Live, Desired *unstructured.Unstructured
 	Ignore        []v1alpha1.ResourceIgnoreDifferences
 }
@@ -76,7 +77,7 @@ func verdicts(kubeconfig string) {
 			WithManager("argocd-controller").WithGVKParser(parser).
 			WithStructuredMergeDiff(q.Strategy == "structured-merge").
 			WithServerSideDiff(q.Strategy == "server-side").WithServerSideDryRunner(dryRunner{kubeconfig}).
-			WithIgnoreMutationWebhook(false)
+			WithIgnoreMutationWebhook(!q.Hooked)
 		result := must(diff.StateDiff(q.Live, q.Desired, must(config.Build())))
 		fmt.Println(map[bool]string{true: "OutOfSync", false: "Synced"}[result.Modified])
 	}

@@ -147,12 +147,14 @@ def play(judge, server, home, number, strategy):
     asked += [(ours("normalize", "--cluster", of=changed), []), (changed, rules)]
     plain = ask(judge, server, strategy, live, asked)
     with webhook_process.registered(server):
-        hooked = ask(judge, server, strategy, live, [(desired, []), (changed, [])])
+        hooked = ask(judge, server, strategy, live, [(desired, []), (changed, [])], is_hooked=True)
     return [*plain[:4], hooked[0], *plain[4:], hooked[1]]
 
 
-def ask(judge, server, strategy, live, asked):
-    questions = "".join(json.dumps({"strategy": strategy, "live": live, "desired": d, "ignore": i}) for d, i in asked)
+def ask(judge, server, strategy, live, asked, is_hooked=False):
+    """`is_hooked` stands for the compare option IncludeMutationWebhook=true."""
+    shared = {"strategy": strategy, "live": live, "hooked": is_hooked}
+    questions = "".join(json.dumps(shared | {"desired": desired, "ignore": rules}) for desired, rules in asked)
     return run(judge, "verdicts", server.kubeconfig, stdin=questions, env=server.env, status=0).stdout.split()
 
 

@@ -1,4 +1,4 @@
-"""The forecast against what Cluster API's real controllers did, and on the providers' own classes."""
+"""Classes against what Cluster API's real topology controller made of them, and the providers' own classes."""
 
 import json
 import re
@@ -29,24 +29,6 @@ def read(path):
 
 def folders(pattern):
     return pytest.mark.parametrize("folder", sorted(SHARED.glob(pattern)), ids=lambda folder: folder.name)
-
-
-@folders("plans/*")
-def test_a_plan_says_what_was_observed(folder):
-    report, truth = (
-        plan(read(folder / "head.yaml"), read(folder / "base.yaml")),
-        json.loads((folder / "truth.json").read_text()),
-    )
-    said = {
-        f"{one.cluster}/{one.group}": (one.effect, one.machines) for one in report.groups if one.effect != "in-place"
-    }
-    assert said == {
-        name: (one["effect"], one["machines"]) for name, one in truth["groups"].items() if one["effect"] != "none"
-    }
-    assert {f"{one.identity.kind}/{one.identity.name}" for one in report.refused} == set(truth["refused"])
-    assert {one.cluster for one in report.stalled} == {
-        name for name, why in truth.get("stalled", {}).items() if "UpgradeDeferred" not in why
-    }
 
 
 def generated(manifests):

@@ -48,3 +48,9 @@ def test_a_rule_names_real_kinds_and_paths_and_loads_on_demand(typed):
     paths = (*typed.scope.paths, *(typed.targets if isinstance(typed, Moved) else ()))
     assert [format_path(p) for p in paths if not any(lint.is_known(kind, root + p) for kind, root in places)] == []
     assert [format_path(root) for kind, root in places if not lint.is_known(kind, root)] == []
+
+
+def test_a_users_rule_keeps_an_id_that_a_later_built_in_pack_took():
+    entry = CATALOG.spelling("talos/version-prefix") | {"reason": "Ours."}
+    rules = Catalog([load_pack(json.dumps({"format": 1, "rules": [entry]}), "mine")]).rules()
+    assert [rule.reason for rule in rules if rule.id == "talos/version-prefix"] == ["Ours."]

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import sys
 
 import pytest
 
@@ -57,6 +58,16 @@ def test_a_project_may_lie_in_a_folder_of_a_repository(tmp_path):
     commit(tmp_path)
     fleet.replace(project / "clusters/prod.yaml", "m6i", "m7i")
     assert groups(project) == {"prod/web": "rollout 6"}
+
+
+@pytest.mark.parametrize(
+    "arguments", [["--base", "../base"], ["argocd", "--base", "../base/argocd", "--follow", "--repo", f"{fleet.URL}=."]]
+)
+def test_two_copies_outside_git_each_read_their_own_sources(tmp_path, arguments):
+    require("helm", "kustomize")
+    head, _ = (shutil.copytree(fleet.EXAMPLE, tmp_path / name) for name in ("head", "base"))
+    fleet.replace(head / "clusters/prod.yaml", "m6i", "m7i")
+    assert "replaces 6 machines" in capi_diff("plan", *arguments, cwd=head).stdout
 
 
 def test_a_removed_file_deletes_its_cluster(repo):
@@ -134,13 +145,19 @@ def test_two_files_are_compared_with_secrets_masked(tmp_path, output):
     assert "head" in done.stdout and "hunter" not in done.stdout + done.stderr
 
 
-def test_the_ci_jobs_own_commands_write_the_plan(repo, tmp_path):
+@pytest.mark.parametrize(("paths", "fail_on", "status"), [("", "", 0), ("flux\n", "rollout", 1)])
+def test_the_actions_own_script_writes_the_plan(repo, tmp_path, paths, fail_on, status):
     fleet.replace(repo / "clusters/prod.yaml", "m6i", "m7i")
-    github, gitlab = (load((ROOT / f"examples/ci/{name}.yaml").read_text()) for name in ("github-actions", "gitlab-ci"))
-    env = {"BASE": "main", "CI_MERGE_REQUEST_DIFF_BASE_SHA": "main", "RUNNER_TEMP": str(tmp_path)}
-    for script, folder in (
-        (github["jobs"]["plan"]["steps"][1]["run"], tmp_path),
-        (gitlab["capi-diff"]["script"][0], repo),
-    ):
-        run("bash", "-e", "-c", script, cwd=repo, env=env, status=0)
-        assert "replaces 6 machines in 1 of 2 clusters" in (folder / "plan.md").read_text()
+    (tmp_path / "capi-diff").symlink_to(sys.prefix)
+    env = {"RUNNER_TEMP": str(tmp_path), "GITHUB_STEP_SUMMARY": str(tmp_path / "summary")}
+    env |= {"PATHS": paths, "CAPI_DIFF_BASE_REF": "main", "CAPI_DIFF_FAIL_ON": fail_on}
+    script = load((ROOT / "action.yml").read_text())["runs"]["steps"][1]["run"]
+    run("bash", "-e", "-o", "pipefail", "-c", script, cwd=repo, env=env, status=status)
+    assert "replaces 6 machines in 1 of 2 clusters" in (tmp_path / "summary").read_text()
+
+
+def test_the_gitlab_jobs_own_script_writes_the_plan(repo):
+    fleet.replace(repo / "clusters/prod.yaml", "m6i", "m7i")
+    (script,) = load((ROOT / "examples/ci/gitlab-ci.yaml").read_text())["capi-diff"]["script"]
+    run("bash", "-e", "-c", script, cwd=repo, env={"CI_MERGE_REQUEST_DIFF_BASE_SHA": "main"}, status=0)
+    assert "replaces 6 machines in 1 of 2 clusters" in (repo / "plan.md").read_text()

@@ -30,6 +30,7 @@ def test_an_option_or_a_variable_wins_over_the_file(project):
     project({}, status=1)
     project({"fail-on": ["delete"]}, status=0)
     project({"fail-on": ["delete"]}, "--fail-on", "scale", status=1)
+    project({"fail-on": ["delete"]}, "--fail-on", "any", status=1)
     project({"fail-on": ["delete"]}, env={"CAPI_DIFF_FAIL_ON": "scale"}, status=1)
 
 

@@ -8,8 +8,8 @@ from collections import Counter
 import pytest
 from markdown_it import MarkdownIt
 
-import example_fleet
 from capi_diff.reports import line_diff, markdown
+from support import large_fleet
 from support.objects import (
     CLUSTER,
     CONFIG_MAP,
@@ -88,13 +88,13 @@ def test_users_text_stays_text_in_markdown(diff):
 
 
 def test_a_fleet_with_one_upgrade_is_folded(diff):
-    text = diff(*example_fleet.sides(), status=1).stdout
+    text = diff(*large_fleet.sides(), status=1).stdout
     lines = text.splitlines()
     assert len(lines) <= 45 and max(map(len, lines)) <= 120
     assert lines[0] == "A sync replaces 1,200 machines in 200 of 200 clusters."
     assert lines[2].startswith("197 clusters: ") and lines[3] == "  rollout: control-plane, md-0 (1,182 machines)"
     assert "; 3 clusters differ\n    ~ spec.topology.version: v1.32.4 -> v1.33.1" in text
-    assert diff(*example_fleet.sides(), "--no-fold").stdout.count("spec.topology.version:") == 200
+    assert diff(*large_fleet.sides(), "--no-fold").stdout.count("spec.topology.version:") == 200
 
 
 def test_markdown_fits_a_comment_and_keeps_its_summary(diff):
@@ -109,9 +109,9 @@ def test_markdown_fits_a_comment_and_keeps_its_summary(diff):
 
 
 def test_fail_on_gates_by_effect(diff):
-    diff(*example_fleet.sides(), "--fail-on", "rollout,delete", status=1)
-    diff(*example_fleet.sides(), "--fail-on", "delete", status=0)
-    diff(*example_fleet.sides(), "--fail-on", "rolout", status=2)
+    diff(*large_fleet.sides(), "--fail-on", "rollout,delete", status=1)
+    diff(*large_fleet.sides(), "--fail-on", "delete", status=0)
+    diff(*large_fleet.sides(), "--fail-on", "rolout", status=2)
     assert "add unknown to --fail-on" in capi_diff(*EXAMPLE, "--fail-on=delete", status=0).stderr
     capi_diff(*EXAMPLE, "--fail-on=delete,unknown", status=1)
 

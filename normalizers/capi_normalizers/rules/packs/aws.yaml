@@ -264,10 +264,10 @@ rules:
     type: impact
     effect: in-place
     kinds: [controlplane.cluster.x-k8s.io/AWSManagedControlPlane]
-    paths: ["spec.{addons,logging,endpointAccess,additionalTags,accessEntries,iamAuthenticatorConfig,upgradePolicy}.**"]
+    paths: ["spec.{addons,logging,endpointAccess,accessEntries,iamAuthenticatorConfig,upgradePolicy}.**"]
     reason: CAPA updates the EKS cluster, and no machine is replaced.
     source: cluster-api-provider-aws pkg/cloud/services/eks/cluster.go
-    cases: [{at: spec.additionalTags.team, live: a, real: b}]
+    cases: [{at: spec.logging.audit, live: false, real: true}]
   - id: aws/immutable-fields
     type: impact
     effect: immutable
@@ -330,3 +330,31 @@ rules:
     source: cluster-api-provider-aws controlplane/rosa/controllers/rosacontrolplane_controller.go
     cases: [{at: spec, live: {version: 4.1.0, versionGate: WaitForAcknowledge}, noise: {version: 4.1.0, versionGate: Acknowledge},
              real: {version: 4.1.0, versionGate: AlwaysAcknowledge}}]
+  - id: aws/immutable-once-set
+    type: impact
+    effect: immutable
+    kinds: [infrastructure.cluster.x-k8s.io/AWSCluster]
+    paths: [spec.network.vpc.id]
+    when: {live: {spec.network.vpc.id: "${*}"}}
+    reason: CAPA refuses the update. This needs another cluster.
+    source: cluster-api-provider-aws webhooks/awscluster_webhook.go
+    cases: [{at: spec.network.vpc.id, live: vpc-a, real: vpc-b}]
+  - id: aws/cluster-in-place
+    type: impact
+    effect: in-place
+    kinds: [infrastructure.cluster.x-k8s.io/AWSCluster, controlplane.cluster.x-k8s.io/AWSManagedControlPlane]
+    paths:
+      - "spec.{additionalTags,bastion,sshKeyName,imageLookupBaseOS,imageLookupFormat,imageLookupOrg,s3Bucket,kubeProxy,vpcCni,roleAdditionalPolicies}.**"
+      - "spec.network.{subnets[*].tags,vpc.tags,cni,additionalControlPlaneIngressRules,additionalNodeIngressRules}.**"
+      - "spec.controlPlaneLoadBalancer.{ingressRules,additionalSecurityGroups,additionalListeners,crossZoneLoadBalancing,healthCheck}.**"
+    reason: This changes the cluster's own resources or reaches only later machines.
+    source: cluster-api-provider-aws controllers/awscluster_controller.go
+    cases: [{at: spec.additionalTags.team, live: a, real: b}]
+  - id: aws/pool-in-place
+    type: impact
+    effect: in-place
+    kinds: ["infrastructure.cluster.x-k8s.io/{AWSManagedMachinePool,AWSMachinePool}"]
+    paths: ["spec.{additionalTags,labels,taints,updateConfig,nodeRepairConfig,roleAdditionalPolicies,lifecycleHooks,refreshPreferences,suspendProcesses,capacityRebalance,defaultCoolDown}.**"]
+    reason: CAPA updates the node group or the scaling group as it stands.
+    source: cluster-api-provider-aws pkg/cloud/services/eks/nodegroup.go, exp/controllers/awsmachinepool_controller.go
+    cases: [{at: spec.labels.team, live: a, real: b}]

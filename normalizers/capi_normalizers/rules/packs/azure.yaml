@@ -312,3 +312,22 @@ rules:
     reason: The pool's bounds change, which may add or remove machines.
     source: cluster-api-provider-azure azure/services/agentpools
     cases: [{at: spec.scaling.maxSize, live: 2, real: 4}]
+  - id: azure/immutable-fields
+    type: impact
+    effect: immutable
+    kinds: ["infrastructure.cluster.x-k8s.io/{AzureCluster,AzureManagedMachinePool}"]
+    paths:
+      - "spec.{resourceGroup,subscriptionID,location,azureEnvironment,networkSpec.privateDNSZoneName}"
+      - "spec.{name,osType,sku,osDiskSizeGB,osDiskType,enableFIPS,enableEncryptionAtHost,availabilityZones,maxPods,scaleSetPriority}.**"
+      - "spec.{enableUltraSSD,enableNodePublicIP,nodePublicIPPrefixID,kubeletConfig,kubeletDiskType,linuxOSConfig}.**"
+    reason: CAPZ refuses the update. This needs another cluster or pool.
+    source: cluster-api-provider-azure internal/webhooks/azurecluster_webhook.go, azuremanagedmachinepool_webhook.go
+    cases: [{at: spec.location, live: westeurope, real: northeurope}]
+  - id: azure/in-place
+    type: impact
+    effect: in-place
+    kinds: ["infrastructure.cluster.x-k8s.io/{AzureCluster,AzureManagedControlPlane,AzureManagedMachinePool}"]
+    paths: ["spec.{additionalTags,identityRef,nodeLabels,taints,autoscalerProfile,scaleDownMode}.**", "spec.networkSpec.subnets[*].securityGroup.securityRules.**"]
+    reason: CAPZ updates the resource as it stands.
+    source: cluster-api-provider-azure azure/services
+    cases: [{at: spec.additionalTags.team, live: a, real: b}]

@@ -4,7 +4,8 @@ managers:
   appliers: [argocd-controller, argocd-application-controller, kustomize-controller, helm-controller, helm, kubectl,
              kubectl-client-side-apply, kubectl-last-applied, kubectl-create, before-first-apply, fleetagent, kapp]
   controllers: [manager, "*-controller-manager", "capi-*", "cluster-api-*", "cert-manager-*", cluster-autoscaler, cainjector,
-                kube-apiserver, kube-scheduler, kubelet, k3s, keda, keda-operator]
+                kube-apiserver, kube-scheduler, kubelet, k3s, keda, keda-operator, external-secrets, kyverno, gatekeeper,
+                pilot-discovery, kube-webhook-certgen, baremetal-operator]
   people: ["kubectl*", oc, Mozilla, k9s, curl, dashboard, headlamp, "*lens", Lens, node-fetch, OpenAPI-Generator]
   likely_controllers: [controller, "*-manager", "*-controller", "*-controllers", "*-operator"]
 rules:

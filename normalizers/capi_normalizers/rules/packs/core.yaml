@@ -686,3 +686,13 @@ rules:
     reason: The webhook refuses the update. Make a ClusterResourceSet with a new name.
     source: *webhooks
     cases: [{at: spec.strategy, live: ApplyOnce, real: Reconcile}]
+  - id: core/settings-in-place
+    type: impact
+    effect: in-place
+    kinds: ["cluster.x-k8s.io/{MachineHealthCheck,MachineDrainRule,Cluster,ClusterClass}", addons.cluster.x-k8s.io/ClusterResourceSet]
+    paths:
+      - "spec.{checks,remediation,unhealthyConditions,maxUnhealthy,unhealthyRange,nodeStartupTimeout,remediationTemplate}.**"
+      - "spec.{drain,machines,pods,availabilityGates,resources}.**"
+    reason: This changes how healthy machines are told from others, drained or given add-ons, and replaces none by itself.
+    source: cluster-api v1.14.0, api/core/v1beta2, api/addons/v1beta2
+    cases: [{at: spec.checks.nodeStartupTimeoutSeconds, live: 600, real: 900}]

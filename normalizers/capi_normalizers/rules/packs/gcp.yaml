@@ -59,3 +59,27 @@ rules:
     reason: CAPG refuses the update. This needs another cluster.
     source: cluster-api-provider-gcp exp/webhooks/gcpmanagedcontrolplane_webhook.go
     cases: [{at: spec.location, live: a, real: b}]
+  - id: gcp/immutable-fields
+    type: impact
+    effect: immutable
+    kinds: ["infrastructure.cluster.x-k8s.io/{GCPCluster,GCPManagedCluster,GCPManagedMachinePool}"]
+    paths: ["spec.{project,region,credentialsRef}.**", "spec.{instanceType,nodePoolName,machineType,diskSizeGb,diskType,localSsdCount,management,maxPodsPerNode,nodeSecurity}.**"]
+    reason: CAPG refuses the update. This needs another cluster or pool.
+    source: cluster-api-provider-gcp webhooks/gcpcluster_webhook.go, exp/webhooks
+    cases: [{at: spec.region, live: europe-west1, real: europe-west4}]
+  - id: gcp/pool-bounds
+    type: impact
+    effect: scale
+    kinds: [infrastructure.cluster.x-k8s.io/GCPManagedMachinePool]
+    paths: ["spec.scaling.**"]
+    reason: The pool's bounds change.
+    source: cluster-api-provider-gcp cloud/services/container/nodepools/reconcile.go
+    cases: [{at: spec.scaling.maxCount, live: 3, real: 5}]
+  - id: gcp/labels
+    type: impact
+    effect: in-place
+    kinds: ["infrastructure.cluster.x-k8s.io/{GCPCluster,GCPManagedCluster}"]
+    paths: ["spec.additionalLabels.**"]
+    reason: This reaches only resources that are made later.
+    source: cluster-api-provider-gcp cloud/scope/cluster.go
+    cases: [{at: spec.additionalLabels.team, live: a, real: b}]

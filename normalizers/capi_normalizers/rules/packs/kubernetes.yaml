@@ -429,7 +429,7 @@ rules:
              real_live: {port: 53, targetPort: 54}, real: {port: 53, targetPort: 0}}]
   - id: kubernetes/injected-ca
     type: filled
-    kinds:
+    kinds: &with-a-ca
       "admissionregistration.k8s.io/{MutatingWebhookConfiguration,ValidatingWebhookConfiguration}": webhooks[*].clientConfig
       apiextensions.k8s.io/CustomResourceDefinition: spec.conversion.webhook.clientConfig
       apiregistration.k8s.io/APIService: spec
@@ -440,6 +440,24 @@ rules:
     source: kubernetes-sigs/cluster-api#10972
     cases: [{at: "webhooks[*].clientConfig.caBundle", both: {metadata: {annotations: {cert-manager.io/inject-ca-from: a/b}}},
              live: Y2E=, noise: Cg==, real: b3RoZXI=}]
+  - id: kubernetes/own-ca
+    type: filled
+    kinds: *with-a-ca
+    paths: [caBundle]
+    blanks: ["", Cg==]
+    when: {live: {'metadata.annotations["cert-manager.io/inject-*"]': null}}
+    reason: A webhook's own controller writes its CA over the placeholder. Drop the placeholder from Git.
+    source: external-secrets/external-secrets pkg/controllers/webhookconfig
+    cases: [{at: "webhooks[*].clientConfig.caBundle", managed_by: external-secrets, live: Y2E=, noise: Cg==, real: b3RoZXI=}]
+  - id: kubernetes/metric-order
+    type: keyed
+    order: any
+    kinds: [autoscaling/HorizontalPodAutoscaler]
+    paths: [spec.metrics]
+    when: {test: same-items}
+    reason: An autoscaler follows its highest metric, and a server that stores autoscaling/v1 returns the CPU last.
+    source: kubernetes/kubernetes pkg/apis/autoscaling/v1/conversion.go
+    cases: [{at: spec.metrics, live: [{type: Pods}, {type: Resource}], noise: [{type: Resource}, {type: Pods}], real: [{type: Resource}, {type: Object}]}]
   - id: kubernetes/webhook-defaults
     type: filled
     kinds: *webhooks

@@ -179,3 +179,11 @@ rules:
     reason: OKE upgrades its control plane.
     source: cluster-api-provider-oci cloud/scope/managed_control_plane.go
     cases: [{at: spec.version, live: v1.33.1, real: v1.33.2}]
+  - id: oci/immutable-fields
+    type: impact
+    effect: immutable
+    kinds: ["infrastructure.cluster.x-k8s.io/{OCICluster,OCIManagedCluster}"]
+    paths: ["spec.{region,ociResourceIdentifier,compartmentId}"]
+    reason: CAPOCI refuses the update. This needs another cluster.
+    source: cluster-api-provider-oci api/v1beta2/ocicluster_webhook.go, ocimanagedcluster_webhook.go
+    cases: [{at: spec.compartmentId, live: a, real: b}]

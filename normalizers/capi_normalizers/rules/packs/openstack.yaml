@@ -48,3 +48,21 @@ rules:
     reason: Block devices are attached in order, which gives them their device names.
     source: cluster-api-provider-openstack pkg/cloud/services/compute/instance.go
     cases: [{at: spec.template.spec.additionalBlockDevices, version: v1beta1, live: [{name: a}, {name: b}], real: [{name: b}, {name: a}]}]
+  - id: openstack/immutable-cluster
+    type: impact
+    effect: immutable
+    kinds: [infrastructure.cluster.x-k8s.io/OpenStackCluster]
+    paths: ["spec.{externalNetwork,router,networkMTU,tags,disablePortSecurity,disableExternalNetwork,disableAPIServerFloatingIP,externalRouterIPs}.**"]
+    when: {versions: [v1beta1]}
+    reason: CAPO refuses the update. This needs another cluster.
+    source: &cluster-hook cluster-api-provider-openstack pkg/webhooks/openstackcluster_webhook.go
+    cases: [{at: spec.networkMTU, live: 1500, real: 9000}]
+  - id: openstack/cluster-in-place
+    type: impact
+    effect: in-place
+    kinds: [infrastructure.cluster.x-k8s.io/OpenStackCluster]
+    paths: ["spec.{identityRef,bastion,controlPlaneAvailabilityZones,controlPlaneOmitAvailabilityZone}.**", "spec.managedSecurityGroups.*.**", "spec.apiServerLoadBalancer.{allowedCIDRs,monitor}.**"]
+    when: {versions: [v1beta1]}
+    reason: These are the fields that CAPO lets change, and none replaces a node.
+    source: *cluster-hook
+    cases: [{at: spec.identityRef.cloudName, live: a, real: b}]

@@ -36,3 +36,11 @@ rules:
     reason: The webhook writes a duration back in Go's spelling.
     source: cluster-api-operator api/v1alpha2/controllermanagerconfig_types.go
     cases: [{at: spec.manager.syncPeriod, live: 10m0s, noise: 10m, real: 10s}]
+  - id: operator/in-place
+    type: impact
+    effect: in-place
+    kinds: ["operator.cluster.x-k8s.io/{CoreProvider,BootstrapProvider,ControlPlaneProvider,InfrastructureProvider,AddonProvider,IPAMProvider,RuntimeExtensionProvider}"]
+    paths: ["spec.{deployment,additionalDeployments,configSecret}.**"]
+    reason: The provider's own pods are restarted, and no machine is replaced.
+    source: cluster-api-operator internal/controller/component_customizer.go
+    cases: [{at: spec.deployment.replicas, live: 1, real: 2}]

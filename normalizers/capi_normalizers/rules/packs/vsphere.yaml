@@ -70,3 +70,11 @@ rules:
     reason: Data disks get their unit numbers in order.
     source: cluster-api-provider-vsphere pkg/services/govmomi/vcenter/clone.go
     cases: [{at: spec.template.spec.dataDisks, live: [{name: a}, {name: b}], real: [{name: b}, {name: a}]}]
+  - id: vsphere/access
+    type: impact
+    effect: in-place
+    kinds: [infrastructure.cluster.x-k8s.io/VSphereCluster]
+    paths: ["spec.{identityRef,thumbprint}.**"]
+    reason: This changes only how CAPV reaches vCenter.
+    source: cluster-api-provider-vsphere controllers/vspherecluster_reconciler.go
+    cases: [{at: spec.thumbprint, live: a, real: b}]

@@ -1,10 +1,7 @@
-"""A fleet of 200 clusters with one shared upgrade and three outliers: example_fleet.py FOLDER."""
+"""A fleet of 200 clusters with one shared upgrade and three outliers."""
 
 import json
-import sys
-from pathlib import Path
 
-from capi_normalizers.kubeyaml import writer
 from capi_normalizers.model.objects import LAST_APPLIED
 from capi_normalizers.model.values import Object
 
@@ -39,8 +36,3 @@ def sides() -> tuple[list[Object], list[Object]]:
         desired.append(_cluster(number, wanted))
         live.append(stored)
     return desired, live
-
-
-if __name__ == "__main__":
-    for name, side in zip(("desired", "live"), sides(), strict=True):
-        Path(sys.argv[1], f"{name}.yaml").write_text("---\n".join(map(writer.dump, side)))
