@@ -7,7 +7,7 @@ from ..clusterapi import cluster_class, membership
 from ..knowledge import Knowledge
 from ..model import objects
 from ..model.objects import Identity
-from ..model.values import Object
+from ..model.values import Object, same
 from ..ownership import gitops_markers
 from ..pairing import bookkeeping
 from ..pairing.objects import Basis, Pair, in_namespace, match
@@ -144,6 +144,12 @@ def compare_pair(pair: Pair, knowledge: Knowledge) -> Compared:
         return Compared(
             Result(pair.identity, pair.desired["apiVersion"], Status.MISSING), pair.desired, basis=pair.basis
         )
+    if pair.desired["apiVersion"] == pair.live["apiVersion"]:
+        live = bookkeeping.comparable(pair.live)
+        if same(bookkeeping.comparable(pair.desired), live):  # Nothing then asks for its rules or its history.
+            notices = tuple(caveats.notices(pair))
+            result = Result(pair.identity, pair.desired["apiVersion"], Status.IN_SYNC, notices=notices)
+            return Compared(result, pair.desired, pair.live, live, pair.basis)
     judged = judge(pair.desired, pair.live, knowledge, pair.basis)
     result = Result(
         pair.identity,

@@ -83,6 +83,8 @@ def _of_patch(change: GroupChange, slot: Slot, name: str) -> Iterator[Edit]:
 
 def for_variables(change: GroupChange, reads: set[Location]) -> list[Edit]:
     """The edits to those variables that are read, and have changed."""
+    if same(change.old_variables, change.new_variables):
+        return []
     changed = [
         (location, edit)
         for location, edit in _variable_sources(change)

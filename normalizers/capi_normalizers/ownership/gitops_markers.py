@@ -73,8 +73,16 @@ def _skip_marks(desired: Object, live: Object | None) -> Iterator[tuple[set[Tool
         yield {Tool.FLUX}, f"it exists, and {_FLUX}/ssa is IfNotPresent"
 
 
+def _may_be_marked(obj: Object) -> bool:
+    return any(
+        key.endswith(("/hook", "/reconcile", "/ssa")) for key in (*objects.labels(obj), *objects.annotations(obj))
+    )
+
+
 def skip_reason(desired: Object, live: Object | None, reputation_of: ReputationOf) -> str:
     """Why no sync would touch this object, or the empty string. With no other evidence, a mark shows its own tool."""
+    if not any(map(_may_be_marked, (desired, live or {}))):
+        return ""
     marks = _skip_marks(desired, live)
     return next((reason for honouring, reason in marks if tools(desired, live, reputation_of) <= honouring), "")
 
