@@ -60,7 +60,8 @@ def run(options: Options, view: View) -> Outcome:
         side.unseen = [one._replace(what=one.what + name) for one in side.unseen]
         delivered.take_note(side, request, shop)
     # What one side could not render is left out of both, so that it never reads as added or deleted.
-    desired, earlier = (side.without(head.unread | base.unread) for side in (head, base))
+    unread = head.unread_beside(base) | base.unread_beside(head)
+    desired, earlier = (side.without(unread) for side in (head, base))
     knowledge = Knowledge.of(desired, earlier, request.setup.catalog, request.setup.crds)
     knowledge = knowledge._replace(excuses=delivered.excuses(request, head))
     comparison = compare.compare_revisions(

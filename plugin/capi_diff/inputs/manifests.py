@@ -156,7 +156,8 @@ def _is_not_ours(text: str, file: str, top: str) -> bool:
 
     folders = (folder for folder in Path(file).parents if folder.is_relative_to(Path(top)))
     is_kustomizes = any((folder / name).exists() for folder in folders for name in KUSTOMIZATIONS)
-    return is_kustomizes or "{{" in text or not recognition.is_meant_as_manifests(text)
+    is_template = "{{" in text or recognition.is_ytt_template(text)
+    return is_kustomizes or is_template or objects.ENCRYPTED in text or not recognition.is_meant_as_manifests(text)
 
 
 def _files(folder: str, of_any_repository: bool = False, above: tuple[str, ...] = ()) -> Iterator[str]:
@@ -216,6 +217,8 @@ def _fault(obj: Json) -> tuple[Location, str] | None:
         return (), f"not a Kubernetes object: expected a mapping, and found {found}"
     if text_at(obj, "apiVersion").startswith("kustomize.config.k8s.io/"):
         return (), "this is a kustomization; name its folder, or pipe `kustomize build` into capi-diff"
+    if text_at(obj, "apiVersion").startswith(objects.ENCRYPTED):
+        return (), "SOPS has encrypted even its kind, so it cannot be compared; exclude it in .capi-diff.yaml"
     for location in (("apiVersion",), ("kind",), ("metadata", "name"), ("metadata", "namespace")):
         value, field = dig(obj, *location), ".".join(location)
         if isinstance(value, int | float | list | dict):

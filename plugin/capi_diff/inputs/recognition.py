@@ -7,7 +7,8 @@ _KEY = re.compile(r"""(?mi)(?:^["']?|")(apiVersion|kind|metadata|items)["']?\s*:
 _FLOW_OR_INDENTED = re.compile(r"(?m)^(?:\{.*\b(?:apiVersion|kind) *:|(?:\A|---\n)\s+apiVersion:)")
 _API_VERSION = re.compile(r"""(?m)^apiVersion:\s*["']?([\w.-]*)""")
 _OF_A_TOOL = re.compile(
-    r"kind\.x-k8s\.io|k3d\.io|skaffold|backstage\.io|(kubeadm|audit|[\w.]*config)\.k8s\.io|clusterctl\.cluster\.x-k8s\.io"
+    r"kind\.x-k8s\.io|k3d\.io|skaffold|backstage\.io|(kubeadm|audit|[\w.]*config)\.k8s\.io"
+    r"|clusterctl\.cluster\.x-k8s\.io|(kapp|kbld|vendir|imgpkg)\.(k14s\.io|carvel\.dev)"
 )
 
 
@@ -20,3 +21,7 @@ def is_meant_as_manifests(text: str) -> bool:
             groups = (version[1] for version in _API_VERSION.finditer(text))
             return not _OF_A_TOOL.fullmatch(next(groups, "")) or not all(map(_OF_A_TOOL.fullmatch, groups))
     return bool(_FLOW_OR_INDENTED.search(text))
+
+
+def is_ytt_template(text: str) -> bool:
+    return re.search(r"""(?m)^#@ ?load\(["']@ytt:""", text) is not None

@@ -64,6 +64,8 @@ class Delivery:
         self.hosts: dict[str, Host] = {}
         self.unread: set[str] = set()
         """The names of the hosts whose objects are not known, for whatever reason."""
+        self.may_lack_hosts = False
+        """Whether something that may hold hosts could not be searched."""
         self.unseen: list[Unseen] = []
         self.skipped: list[Skipped] = []
         self.secrets: set[str] = set()
@@ -78,6 +80,14 @@ class Delivery:
     def fail(self, name: str, reason: str) -> None:
         self.unread.add(name)
         self.unseen.append(Unseen(name, reason))
+
+    def fail_to_search(self, name: str, reason: str) -> None:
+        self.may_lack_hosts = True
+        self.fail(name, reason)
+
+    def unread_beside(self, other: "Delivery") -> set[str]:
+        """`unread`, and the hosts of another revision that may lie in what could not be searched in this one."""
+        return self.unread | (other.hosts.keys() - self.hosts.keys() if self.may_lack_hosts else set())
 
     def host_of(self, identity: Identity) -> Host | None:
         """A comparison may have given the object a namespace, or taken it away."""

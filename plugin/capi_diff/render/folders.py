@@ -95,10 +95,10 @@ def manifest_texts(tree: Tree, files: list[str]) -> Iterator[Source]:
     """Other YAML is passed over, with one warning for all of it."""
     others = []
     for source in map(tree.text, files):
-        if recognition.is_meant_as_manifests(source.text):
+        if recognition.is_meant_as_manifests(source.text) and not recognition.is_ytt_template(source.text):
             yield source
         elif source.text.strip():
             others.append(source.name)
     if others:
         more = f" and {len(others) - 3:,} more" if others[3:] else ""
-        tree.reader.warnings.append(f"passed over what holds no Kubernetes object: {', '.join(others[:3])}{more}")
+        tree.reader.warnings.append(f"passed over what is no plain manifest: {', '.join(others[:3])}{more}")

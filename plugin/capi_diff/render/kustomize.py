@@ -80,7 +80,9 @@ class Closure:
 
     def add_file(self, path: str) -> None:
         if self._tree.is_file(path) and not self._is_left_out(path):
-            self.files.setdefault(path, self._tree.read(path))
+            data = self.files.setdefault(path, self._tree.read(path))
+            if path.endswith((".yaml", ".yml")) and "\n---".encode("utf-16-le") in data:
+                raise RenderError(f"{self._tree.shown(path)} is UTF-16, so kustomize would drop documents; use UTF-8")
 
     def add_kustomization(self, folder: str, edit: Callable[[Object], Object] | None = None) -> None:
         real, file = os.path.realpath(self._tree.absolute(folder)), file_in(self._tree, folder)

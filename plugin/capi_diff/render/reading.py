@@ -1,12 +1,14 @@
 """From the paths that a command is given to the manifests that it works on."""
 
 import os
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
 from capi_normalizers import InputError
 from capi_normalizers.kubeyaml import reader as yaml_reader
+from capi_normalizers.model import objects
 from capi_normalizers.model.values import list_at, text_at
 
 from ..config.settings import Rendering
@@ -25,6 +27,7 @@ from .repositories import Repositories
 from .workshop import Job, Workshop
 
 _WORTH_PARSING = (b"argoproj.io/", b".toolkit.fluxcd.io/", b"ConfigMap", b"Secret")
+_VERSION_OF_A_HOST = rb"apiVersion\W+(argoproj|(kustomize|helm)\.toolkit\.fluxcd)\.io/"
 
 
 class Reading(NamedTuple):
@@ -121,7 +124,7 @@ class Reading(NamedTuple):
         tree = self.tree_around(path)
         job = folders.top_job(tree, tree.path_of(path), self._release(), self.workshop) or Job((), list)
         if isinstance(rendered := self._entries_or_error(job), Exception):
-            delivery.fail(f"the folder {tree.path_of(path)}", str(rendered))
+            delivery.fail_to_search(f"the folder {tree.path_of(path)}", str(rendered))
             return
         yield from (Found(entry.value) for entry in rendered)
         found = folders.contents(tree, tree.path_of(path), self.exclusions)
@@ -143,9 +146,11 @@ def _objects_in(tree: Tree, file: str, delivery: Delivery) -> Iterator[Found]:
             else []
         )
     except InputError as error:
-        if any(b"apiVersion: " + kind[0].encode() in data for kind in follow.ADAPTERS):
-            delivery.fail(f"the file {file}", str(error))
+        if re.search(_VERSION_OF_A_HOST, data):
+            delivery.fail_to_search(f"the file {file}", str(error))
         return
     for value in (item for one in documents for item in list_at(one.value, "items") or [one.value]):
         if text_at(value, "apiVersion") and text_at(value, "metadata", "name"):
             yield Found(value, tree.absolute(file))
+        elif objects.group_kind(value) in follow.ADAPTERS and "spec" in value:
+            delivery.fail_to_search(f"the file {file}", f"its {value['kind']} has no metadata.name")

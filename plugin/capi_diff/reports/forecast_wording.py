@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from capi_normalizers import Group, Report
+from capi_normalizers.model.objects import is_cluster_api
 from capi_normalizers.results import Waived, WaiverState
 from capi_normalizers.rules.rule import EffectName
 
@@ -73,8 +74,8 @@ def total(report: Report) -> str:
         for verb, effect in (("replaces", EffectName.ROLLOUT), ("deletes", EffectName.DELETE))
         if (groups := of(effect))
     ]
-    is_all_known = not of(EffectName.UNKNOWN) and not report.unseen
-    clauses += ["replaces no machine"] * (is_all_known and not clauses)
+    if not clauses and not of(EffectName.UNKNOWN) and not report.unseen:
+        clauses.append(_without_any_rollout(report))
     for verb, effect in (
         ("creates", EffectName.CREATE),
         ("scales", EffectName.SCALE),
@@ -89,6 +90,15 @@ def total(report: Report) -> str:
         clauses.append(f"is not known in full, since {count(len(report.unseen), 'input')} could not be read")
     is_its_own_subject = clauses[0][0].isdecimal()
     return f"{'' if is_its_own_subject else 'This change ' if report.is_plan else 'A sync '}{'; '.join(clauses)}."
+
+
+def _without_any_rollout(report: Report) -> str:
+    """No group is known to roll. That is not yet to say that none does."""
+    admitted = (one for one in report.objects if is_cluster_api(one.identity.group) and not one.is_refused)
+    effects = {finding.effect.name for result in admitted for finding in result.drift}
+    if EffectName.ROLLOUT in effects and not report.stalled:
+        return "may replace machines of clusters that are not among the inputs"
+    return "replaces no machine" + (", as far as its effects are known" if EffectName.UNKNOWN in effects else "")
 
 
 def obstacles(report: Report) -> list[str]:

@@ -95,6 +95,20 @@ def test_what_cannot_be_rendered_is_no_deletion(repo, output):
     assert output == "patch" or "argocd/stage" in done.stdout
 
 
+@pytest.mark.parametrize(
+    ("old", "new"), [("goTemplate: true", "goTemplate: ["), ("  name: clusters", "  nam: clusters")]
+)
+def test_a_broken_host_is_no_deletion(repo, old, new):
+    fleet.replace(repo / "argocd/clusters.yaml", old, new)
+    text = plan(repo, status=2).stdout
+    assert "not seen: the file argocd/clusters.yaml" in text and "delete" not in text
+
+
+def test_a_class_without_its_clusters_is_not_called_harmless(repo):
+    fleet.replace(repo / "class/class.yaml", "g5", "g6")
+    assert plan(repo, "--no-follow", "class").stdout.startswith("This change may replace machines of clusters that")
+
+
 def test_a_change_cannot_loosen_its_own_gate(repo):
     (repo / "clusters/stage.yaml").unlink()
     fleet.replace(
@@ -150,7 +164,7 @@ def test_the_actions_own_script_writes_the_plan(repo, tmp_path, paths, fail_on, 
     fleet.replace(repo / "clusters/prod.yaml", "m6i", "m7i")
     (tmp_path / "capi-diff").symlink_to(sys.prefix)
     env = {"RUNNER_TEMP": str(tmp_path), "GITHUB_STEP_SUMMARY": str(tmp_path / "summary")}
-    env |= {"PATHS": paths, "CAPI_DIFF_BASE_REF": "main", "CAPI_DIFF_FAIL_ON": fail_on}
+    env |= {"LISTED": paths, "CAPI_DIFF_BASE_REF": "main", "CAPI_DIFF_FAIL_ON": fail_on}
     script = load((ROOT / "action.yml").read_text())["runs"]["steps"][1]["run"]
     run("bash", "-e", "-o", "pipefail", "-c", script, cwd=repo, env=env, status=status)
     assert "replaces 6 machines in 1 of 2 clusters" in (tmp_path / "summary").read_text()

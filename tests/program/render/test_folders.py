@@ -1,5 +1,7 @@
 """Kustomizations and charts among the paths, without --follow."""
 
+from pathlib import Path
+
 import pytest
 
 from support.objects import WORKERS, make
@@ -59,6 +61,13 @@ def test_a_kustomization_stays_in_its_repository(repo, tmp_path, settings, says)
     assert says in repo.run("render", "app", status=2).stderr
 
 
+def test_documents_that_kustomize_would_drop_are_an_error(repo):
+    file = Path(repo.save("app/a.yaml", config("a"), config("b")))
+    file.write_text(file.read_text(), encoding="utf-16")
+    repo.save("app/kustomization.yaml", "resources: [a.yaml]")
+    assert "app/a.yaml is UTF-16" in repo.run("render", "app", status=2).stderr
+
+
 def test_a_kustomize_plugin_is_not_run(repo, tmp_path):
     repo.save("app/plugin.sh", f"#!/bin/sh\ntouch {tmp_path}/ran")
     (repo.root / "app/plugin.sh").chmod(0o755)
@@ -109,6 +118,9 @@ def test_a_charts_schema_is_not_followed_to_a_url(repo, site):
 def test_normalize_works_on_a_whole_repository(repo):
     repo.chart()
     repo.save("mkdocs.yml", "site_name: docs")
+    repo.save("overlay.yaml", '#@ load("@ytt:overlay", "overlay")\nkind: A\nmetadata: {}')
+    repo.save("all.sops.yaml", "apiVersion: ENC[AES256_GCM,data:a]\nkind: ENC[AES256_GCM,data:b]")
+    repo.save("kapp.yaml", "apiVersion: kapp.k14s.io/v1alpha1\nkind: Config")
     repo.save("app/kustomization.yaml", "resources: [a.yaml]")
     repo.save("app/a.yaml", make(WORKERS, "{spec: {template: {spec: {nodeDrainTimeout: 10m}}}}"))
     done = repo.run("normalize", "--check", ".", status=1)
