@@ -39,6 +39,8 @@ def applied(cursor: Cursor) -> Json:
     manifest = cursor.pair.history.last_applied
     if cursor.parent is None or manifest is ABSENT:
         return manifest
+    if cursor.pair.is_between_revisions:
+        return cursor.live
     if cursor.indexes is None:
         return dig(applied(cursor.parent), str(cursor.step))
     by_desired, by_live = _applied_items(cursor.parent)

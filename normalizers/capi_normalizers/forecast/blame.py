@@ -77,14 +77,12 @@ def _of_patch(change: GroupChange, slot: Slot, name: str) -> Iterator[Edit]:
     )
     if old != new:
         yield change.in_class(("spec", "patches", variables.key(name)))
-    if old and new:
+    if old and new and change.old_variables != change.new_variables:
         yield from for_variables(change, old.reads() & new.reads())
 
 
 def for_variables(change: GroupChange, reads: set[Location]) -> list[Edit]:
     """The edits to those variables that are read, and have changed."""
-    if same(change.old_variables, change.new_variables):
-        return []
     changed = [
         (location, edit)
         for location, edit in _variable_sources(change)

@@ -39,6 +39,7 @@ class Forecaster:
     def outlook(self, before: Topology | None, after: Topology | None, removal: str = "removed") -> ClusterOutlook:
         old, new = (groups.of(*side) if side else {} for side in (before, after))
         old_shared, new_shared = (groups.shared_variables(side.cluster) if side else {} for side in (before, after))
+        see_the_same = same(old_shared, new_shared)
         found = ClusterOutlook([], list(_invalid_variables(before, after)), [])
         for key, group in () if found.stalls else (old | new).items():
             edit = Edit(objects.identify(group.cluster), group.path if before and after else ())
@@ -50,6 +51,8 @@ class Forecaster:
                     why = [Reason(EffectName.CREATE, edit, "added")]
                 elif group.hold and old[key].version != group.version:
                     found.notices.append(f"{group.hold} holds back the upgrade of {group.name}, and all else of it")
+                    continue
+                elif see_the_same and _is_made_alike(old[key], group):
                     continue
                 else:
                     seen = groups.variables_of(old[key], old_shared), groups.variables_of(group, new_shared)
@@ -151,6 +154,16 @@ class Forecaster:
         except (Unknowable, KeyError):
             patched = Patched(_ANY_CONTROL_PLANE, [], [])
         return self._made(group, Slot.OWN, patched)
+
+
+def _is_made_alike(old: Group, new: Group) -> bool:
+    """Most changes to a class leave most groups as they are, and that is cheap to see."""
+    if not old.blueprint or not new.blueprint or old.blueprint.external_patches or new.blueprint.external_patches:
+        return False
+    old_moulds, new_moulds = ({slot: one.digest for slot, one in group.moulds.items()} for group in (old, new))
+    return (
+        old_moulds == new_moulds and old.hold == new.hold and same([old.entry, old.defaults], [new.entry, new.defaults])
+    )
 
 
 def _machines(group: Group | None) -> int | None:

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 
 from ..kubeyaml import reader
@@ -89,6 +90,7 @@ class Patcher:
         self._reads: dict[str, list[Location]] = {}
         self._rendered: dict[tuple[str, str], Json] = {}
         self._runaways: dict[str, Unknowable] = {}
+        self._parsed = cache(reader.read)
 
     def apply(self, template: Object, schema: Node, patches: tuple[Patch, ...], variables: Object) -> Patched:
         """Raises Unknowable."""
@@ -136,7 +138,7 @@ class Patcher:
         from . import go_templates
 
         try:
-            documents = reader.read(go_templates.render(template, variables), "")
+            documents = self._parsed(go_templates.render(template, variables), "")
         except ManifestError:
             raise Stall("its template's output is no YAML") from None
         except Unknowable as doubt:

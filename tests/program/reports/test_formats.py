@@ -13,6 +13,7 @@ from support import large_fleet
 from support.objects import (
     CLUSTER,
     CONFIG_MAP,
+    THING,
     make,
 )
 from support.places import ROOT
@@ -112,8 +113,9 @@ def test_fail_on_gates_by_effect(diff):
     diff(*large_fleet.sides(), "--fail-on", "rollout,delete", status=1)
     diff(*large_fleet.sides(), "--fail-on", "delete", status=0)
     diff(*large_fleet.sides(), "--fail-on", "rolout", status=2)
-    assert "add unknown to --fail-on" in capi_diff(*EXAMPLE, "--fail-on=delete", status=0).stderr
-    capi_diff(*EXAMPLE, "--fail-on=delete,unknown", status=1)
+    unheard_of = [make(THING, "{spec: {a: 1}}")], [make(THING, "{spec: {a: 2}}")]
+    assert "add unknown to --fail-on" in diff(*unheard_of, "--fail-on=delete", status=0).stderr
+    diff(*unheard_of, "--fail-on=delete,unknown", status=1)
 
 
 def test_a_changed_class_lists_the_clusters_that_it_reaches(diff):
