@@ -87,8 +87,10 @@ def nothing_delivered(delivery: Delivery, request: Request) -> InputError:
 
 
 def compared(request: Request) -> tuple[Comparison, Unserved | None]:
-    selects, delivery = session.pruning(request.scope), read(request)
-    sides = session.with_live(request, delivery.objects, offline=not delivery.objects)
+    selects = session.pruning(request.scope)
+    with request.setup.reader.reading_ahead(request.live):
+        delivery = read(request)
+        sides = session.with_live(request, delivery.objects, offline=not delivery.objects)
     knowledge = sides.knowledge._replace(excuses=excuses(request, delivery))
     left_behind: list[Object] = []
     prune = selects and partial(_is_pruned, selects=selects, delivery=delivery, left_behind=left_behind)

@@ -1,8 +1,9 @@
 """Reading Kubernetes objects from files, folders and standard input."""
 
+import contextlib
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from capi_normalizers import Identity, ManifestError
@@ -19,6 +20,7 @@ from . import recognition
 STDIN = "-"
 KUSTOMIZATIONS = ("kustomization.yaml", "kustomization.yml", "Kustomization")
 _EXTENSIONS = (".yaml", ".yml", ".json")
+_WORTH_A_PROCESS = 2**18
 _TYPE_NAME = re.compile(r"(?:[A-Za-z0-9][A-Za-z0-9.-]*/)?[A-Za-z0-9-]*")
 
 
@@ -53,6 +55,7 @@ class Reader:
         self.warnings: list[str] = []
         self.unseen: list[Unseen] = []
         self.repeats: list[Repeat] = []
+        self._parsed_ahead: dict[str, Callable[[], list[Document] | None]] = {}
 
     def data(self, path: str) -> bytes:
         if path == STDIN and self._has_read_stdin:
@@ -90,8 +93,26 @@ class Reader:
                 if not skips_broken and not (is_folder and _is_not_ours(data.decode(errors="ignore"), file, path)):
                     raise
 
+    @contextlib.contextmanager
+    def reading_ahead(self, paths: Sequence[str]) -> Iterator[None]:
+        """Meanwhile, another core parses the largest of these files. Any fault in it is found when its turn comes."""
+        sizes = {path: os.path.getsize(path) for path in paths if path != STDIN and os.path.isfile(path)}
+        largest = max(sizes, key=sizes.__getitem__, default="")
+        if sizes.get(largest, 0) < _WORTH_A_PROCESS or (os.cpu_count() or 1) < 2:
+            yield
+            return
+        from ..system import background
+
+        def parse() -> list[Document]:
+            return yaml_reader.read(next(self.sources(largest)).text, largest)
+
+        with background.meanwhile(parse) as result:
+            self._parsed_ahead[largest] = result
+            yield
+
     def documents(self, source: Source) -> Iterator[tuple[Document, list[Entry]]]:
-        for document in yaml_reader.read(source.text, source.name):
+        parsed = self._parsed_ahead.pop(source.name, lambda: None)()
+        for document in parsed or yaml_reader.read(source.text, source.name):
             entries = list(_entries(document, source))
             for line, key in document.duplicates if entries else ():
                 owner = next((entry for entry in reversed(entries) if entry.line <= line), entries[0])
