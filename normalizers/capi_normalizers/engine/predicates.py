@@ -152,6 +152,12 @@ def _meets_contract(cursor: Cursor, name: str) -> bool:
     )
 
 
+def _is_beside(cursor: Cursor, kind: str) -> bool:
+    group, _, name = kind.rpartition("/")
+    namespace = objects.identify(cursor.pair.desired).namespace
+    return any(other.namespace == namespace for other in cursor.pair.context.all((group, name)))
+
+
 def _has_same_items(cursor: Cursor) -> bool:
     if not isinstance(cursor.desired, list) or not isinstance(cursor.live, list):
         return False
@@ -230,6 +236,7 @@ PREDICATES = {
         "low",
         "high",
     ),
+    "beside": Predicate("an object of `kind` in the same namespace is among the inputs", _is_beside, ("kind",)),
     "below": Predicate("Git gives a number below `least`", refusal_tests.is_below, ("least",)),
     "comes-or-goes": Predicate(
         "just one side of an object that exists has something at `path`", refusal_tests.comes_or_goes, ("path",)

@@ -97,7 +97,7 @@ def _without_any_rollout(report: Report) -> str:
     admitted = (one for one in report.objects if is_cluster_api(one.identity.group) and not one.is_refused)
     effects = {finding.effect.name for result in admitted for finding in result.drift}
     if EffectName.ROLLOUT in effects and not report.stalled:
-        return "may replace machines of clusters that are not among the inputs"
+        return "may replace machines that cannot be counted from these inputs"
     return "replaces no machine" + (", as far as its effects are known" if EffectName.UNKNOWN in effects else "")
 
 

@@ -106,7 +106,7 @@ def test_a_broken_host_is_no_deletion(repo, old, new):
 
 def test_a_class_without_its_clusters_is_not_called_harmless(repo):
     fleet.replace(repo / "class/class.yaml", "g5", "g6")
-    assert plan(repo, "--no-follow", "class").stdout.startswith("This change may replace machines of clusters that")
+    assert plan(repo, "--no-follow", "class").stdout.startswith("This change may replace machines that cannot")
 
 
 def test_a_change_cannot_loosen_its_own_gate(repo):

@@ -344,7 +344,7 @@ rules:
     effect: in-place
     kinds: [infrastructure.cluster.x-k8s.io/AWSCluster, controlplane.cluster.x-k8s.io/AWSManagedControlPlane]
     paths:
-      - "spec.{additionalTags,bastion,sshKeyName,imageLookupBaseOS,imageLookupFormat,imageLookupOrg,s3Bucket,kubeProxy,vpcCni,roleAdditionalPolicies}.**"
+      - "spec.{additionalTags,bastion,s3Bucket,kubeProxy,vpcCni,roleAdditionalPolicies}.**"
       - "spec.network.{subnets[*].tags,vpc.tags,cni,additionalControlPlaneIngressRules,additionalNodeIngressRules}.**"
       - "spec.controlPlaneLoadBalancer.{ingressRules,additionalSecurityGroups,additionalListeners,crossZoneLoadBalancing,healthCheck}.**"
     reason: This changes the cluster's own resources or reaches only later machines.
@@ -354,7 +354,26 @@ rules:
     type: impact
     effect: in-place
     kinds: ["infrastructure.cluster.x-k8s.io/{AWSManagedMachinePool,AWSMachinePool}"]
-    paths: ["spec.{additionalTags,labels,taints,updateConfig,nodeRepairConfig,roleAdditionalPolicies,lifecycleHooks,refreshPreferences,suspendProcesses,capacityRebalance,defaultCoolDown}.**"]
+    paths: ["spec.{labels,taints,updateConfig,nodeRepairConfig,roleAdditionalPolicies,lifecycleHooks,refreshPreferences,suspendProcesses,capacityRebalance,defaultCoolDown}.**"]
     reason: CAPA updates the node group or the scaling group as it stands.
     source: cluster-api-provider-aws pkg/cloud/services/eks/nodegroup.go, exp/controllers/awsmachinepool_controller.go
     cases: [{at: spec.labels.team, live: a, real: b}]
+  - id: aws/pool-tags
+    type: impact
+    effect: rollout
+    kinds: ["infrastructure.cluster.x-k8s.io/{AWSMachinePool,AWSManagedMachinePool}"]
+    paths: ["spec.additionalTags.**"]
+    reason: If the pool has a launch template, new tags make a new version of it, and that may roll its instances.
+    source: &launch-templates cluster-api-provider-aws pkg/cloud/services/ec2/launchtemplate.go
+    cases: [{at: spec.additionalTags.team, live: a, real: b}]
+  - id: aws/inherited-tags
+    type: impact
+    effect: rollout
+    kinds: [infrastructure.cluster.x-k8s.io/AWSCluster, controlplane.cluster.x-k8s.io/AWSManagedControlPlane]
+    paths: ["spec.additionalTags.**"]
+    when: {test: {beside: {kind: infrastructure.cluster.x-k8s.io/AWSMachinePool}}}
+    reason: A cluster's AWSMachinePools inherit its tags, and that may roll their instances.
+    source: *launch-templates
+    cases:
+      - {at: spec.additionalTags.team, live: a, real: b,
+         context: [{apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: AWSMachinePool, metadata: {name: a, namespace: fleet}}]}

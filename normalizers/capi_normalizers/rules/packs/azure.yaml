@@ -329,5 +329,5 @@ rules:
     kinds: ["infrastructure.cluster.x-k8s.io/{AzureCluster,AzureManagedControlPlane,AzureManagedMachinePool}"]
     paths: ["spec.{additionalTags,identityRef,nodeLabels,taints,autoscalerProfile,scaleDownMode}.**", "spec.networkSpec.subnets[*].securityGroup.securityRules.**"]
     reason: CAPZ updates the resource as it stands.
-    source: cluster-api-provider-azure azure/services
+    source: cluster-api-provider-azure azure/services/agentpools/spec.go, internal/webhooks
     cases: [{at: spec.additionalTags.team, live: a, real: b}]

@@ -455,7 +455,7 @@ rules:
     kinds: [autoscaling/HorizontalPodAutoscaler]
     paths: [spec.metrics]
     when: {test: same-items}
-    reason: An autoscaler follows its highest metric, and a server that stores autoscaling/v1 returns the CPU last.
+    reason: An autoscaler follows its highest metric, and a server that stores autoscaling/v1 moves the CPU metric.
     source: kubernetes/kubernetes pkg/apis/autoscaling/v1/conversion.go
     cases: [{at: spec.metrics, live: [{type: Pods}, {type: Resource}], noise: [{type: Resource}, {type: Pods}], real: [{type: Resource}, {type: Object}]}]
   - id: kubernetes/webhook-defaults

@@ -33,5 +33,5 @@ rules:
     kinds: [infrastructure.cluster.x-k8s.io/ProxmoxCluster]
     paths: ["spec.{allowedNodes,credentialsRef,dnsServers,ipv4Config,ipv6Config,schedulerHints,zoneConfig}.**"]
     reason: This reaches only machines that are made later.
-    source: internal/controller/proxmoxcluster_controller.go
+    source: internal/service/scheduler/vmscheduler.go, internal/service/vmservice
     cases: [{at: spec.dnsServers, live: [192.0.2.1], real: [192.0.2.2]}]
