@@ -63,10 +63,10 @@ def _need(obj: Object, gate: Object) -> str | None:
 
 
 def _set_by_operator(inputs: Inputs, label: str, name: str) -> Json:
-    for identity, obj in inputs.manifests:
-        prefix = facts()["provider_prefixes"].get(identity.kind) if identity.group.startswith("operator.") else None
-        if prefix is not None and prefix + identity.name == label:
-            return dig(obj, "spec", "manager", "featureGates", name)
+    for kind, prefix in facts()["provider_prefixes"].items():
+        for identity, obj in inputs.manifests_by_kind.get((objects.OPERATOR_GROUP, kind), ()):
+            if prefix + identity.name == label:
+                return dig(obj, "spec", "manager", "featureGates", name)
     return ABSENT
 
 
@@ -76,9 +76,7 @@ def check(inputs: Inputs) -> Iterator[Remark]:
     for label, deployment in live.items():
         if label not in desired or any(_startup_faults(label, desired[label])):
             yield from _startup_faults(label, deployment)
-    by_kind: dict[objects.GroupKind, list[tuple[Identity, Object]]] = {}
-    for identity, obj in inputs.manifests:
-        by_kind.setdefault(identity.group_kind, []).append((identity, obj))
+    by_kind = inputs.manifests_by_kind
     for label, gates in facts()["controllers"].items():
         for name, gate in gates.items():
             concerned = sorted(parse_kinds(text for need in gate["needs"] for text in need["kinds"]) & by_kind.keys())

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from ..drift.compare import Compared, Comparison
 from ..knowledge import Knowledge
 from ..kubeyaml import reader
-from ..model.objects import Identity
+from ..model.objects import GroupKind, Identity
 from ..model.values import Json, Object, list_at, text_at
 from ..results import Report
 from .remarks import Unserved
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 class Inputs(NamedTuple):
     compared: list[Compared]
     manifests: list[tuple[Identity, Object]]
+    manifests_by_kind: dict[GroupKind, list[tuple[Identity, Object]]]
     knowledge: Knowledge
     unserved: Unserved | None
     """None if the live side came from files."""
@@ -28,7 +29,10 @@ class Inputs(NamedTuple):
     def of(cls, comparison: Comparison, unserved: Unserved | None) -> "Inputs":
         compared = comparison.in_order()
         manifests = [(one.result.identity, one.desired) for one in compared if one.desired]
-        return cls(compared, manifests, comparison.knowledge, unserved, comparison.report)
+        by_kind: dict[GroupKind, list[tuple[Identity, Object]]] = {}
+        for identity, obj in manifests:
+            by_kind.setdefault(identity.group_kind, []).append((identity, obj))
+        return cls(compared, manifests, by_kind, comparison.knowledge, unserved, comparison.report)
 
     def how_to_supply(self, what: str) -> str:
         """Advice for the way in which the live side was given."""

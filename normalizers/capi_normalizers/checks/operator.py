@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 
 from ..model import objects
-from ..model.objects import DEPLOYMENT, Identity
+from ..model.objects import DEPLOYMENT, OPERATOR_GROUP, Identity
 from ..model.values import Object, dig, map_at, text_at
 from .inputs import Inputs, facts, image_release
 from .remarks import Level, Remark
 
-_GROUP = "operator.cluster.x-k8s.io"
 _FIXED_IN = "0.17.1"
 
 
@@ -22,8 +21,10 @@ def check(inputs: Inputs) -> Iterator[Remark]:
     context = inputs.knowledge.context
     providers: dict[Identity, Object] = {}
     for kind in facts()["provider_prefixes"]:
-        providers |= context.live.all((_GROUP, kind))
-    providers |= {i: obj for i, obj in inputs.manifests if i.group == _GROUP and i.kind in facts()["provider_prefixes"]}
+        providers |= context.live.all((OPERATOR_GROUP, kind))
+    providers |= {
+        i: obj for i, obj in inputs.manifests if i.group == OPERATOR_GROUP and i.kind in facts()["provider_prefixes"]
+    }
     for identity, provider in sorted(providers.items()):
         if (short := _named_after_label(identity)) and not map_at(provider, "spec", "fetchConfig"):
             cause = f"{identity.name} is the provider's label and not its name, and it has no fetchConfig"

@@ -17,7 +17,7 @@ def _stated(identity: Identity, obj: Object) -> str:
         return name
     if identity.group == CORE_GROUP and (name := text_at(obj, "spec", "clusterName")):
         return name
-    owners = [o for o in list_at(obj, "metadata", "ownerReferences") if isinstance(o, dict)]
+    owners = list_at(obj, "metadata", "ownerReferences")
     names = {text_at(owner, "name") for owner in owners if objects.group_kind(owner) == CLUSTER}
     return names.pop() if len(names) == 1 else ""
 
@@ -27,8 +27,8 @@ def clusters(known: Iterable[tuple[Identity, Object]]) -> dict[Identity, str]:
     found: dict[Identity, str] = {}
     links: list[tuple[Identity, Identity]] = []
     for identity, obj in known:
-        if name := _stated(identity, obj):
-            found.setdefault(identity, f"{identity.namespace}/{name}".removeprefix("/"))
+        if identity not in found and (name := _stated(identity, obj)):
+            found[identity] = f"{identity.namespace}/{name}".removeprefix("/")
         if identity.group == CORE_GROUP or identity.group.startswith("controlplane."):
             targets = (reference.target for reference in references.of(obj))
             links += [

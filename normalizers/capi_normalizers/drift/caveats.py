@@ -30,7 +30,7 @@ def _is_paused(obj: Object) -> bool:
 
 
 def used(result: Result, rule: Rule) -> bool:
-    return bool([finding for finding in result.explained if finding.rule is rule])
+    return rule in [finding.rule for finding in result.explained]
 
 
 def warnings(result: Result, live_version: str, converted: bool, basis: Basis, knowledge: Knowledge) -> Iterator[str]:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from ..clusterapi import cluster_class, membership
 from ..knowledge import Knowledge
 from ..model import objects
+from ..model.batches import Map, in_turn
 from ..model.objects import Identity
 from ..model.values import Object, same
 from ..ownership import gitops_markers
@@ -24,10 +25,26 @@ class Compared(NamedTuple):
     desired: Object | None = None
     stored: Object | None = None
     """The live object as it was given."""
-    live: Object | None = None
-    """The live object without bookkeeping, in Git's shape."""
     basis: Basis = Basis.MANIFEST
+    reshaped: Object | None = None
+    """`live`, if a field had to be moved to make it."""
     converted: bool = False
+
+    @property
+    def live(self) -> Object | None:
+        """The live object without bookkeeping, in Git's shape."""
+        return self.reshaped or (self.stored and bookkeeping.comparable(self.stored))
+
+
+class _Judged(NamedTuple):
+    """What a `Compared` adds to its pair."""
+
+    result: Result
+    reshaped: Object | None = None
+    converted: bool = False
+
+    def beside(self, pair: Pair) -> Compared:
+        return Compared(self.result, pair.desired, pair.live, pair.basis, self.reshaped, self.converted)
 
 
 class Comparison(NamedTuple):
@@ -58,10 +75,11 @@ def compare_with(
     live: Sequence[Object],
     namespace: str | None,
     prune: Callable[[Object], bool] | None = None,
+    each: Map = in_turn,
 ) -> Comparison:
     pairs, live, warnings = placed_pairs(desired, live, knowledge, namespace)
     knowledge, reputation_of = knowledge.about([pair.desired for pair in pairs], live), knowledge.catalog.reputation_of
-    compared, skipped = _compared(pairs, knowledge)
+    compared, skipped = _compared(pairs, knowledge, each)
     if prune:
         held = {pair.identity for pair in pairs}
         gone = [obj for obj in live if objects.identify(obj) not in held and prune(obj)]
@@ -107,11 +125,12 @@ def compare_revisions(
     return comparison._replace(report=comparison.report._replace(is_plan=True))
 
 
-def _compared(pairs: list[Pair], knowledge: Knowledge) -> tuple[list[Compared], list[Skipped]]:
+def _compared(pairs: list[Pair], knowledge: Knowledge, each: Map = in_turn) -> tuple[list[Compared], list[Skipped]]:
     reputation_of = knowledge.catalog.reputation_of
     reasons = [(pair, gitops_markers.skip_reason(pair.desired, pair.live, reputation_of)) for pair in pairs]
     skipped = [Skipped(pair.identity, pair.desired["apiVersion"], reason) for pair, reason in reasons if reason]
-    return [compare_pair(pair, knowledge) for pair, reason in reasons if not reason], skipped
+    synced = [pair for pair, reason in reasons if not reason]
+    return list(map(_Judged.beside, each(lambda pair: _judged(pair, knowledge), synced), synced)), skipped
 
 
 def placed_pairs(
@@ -122,11 +141,8 @@ def placed_pairs(
         is_namespaced = knowledge.schemas.namespaced
         live = [in_namespace(obj, namespace) if is_namespaced(objects.group_kind(obj)) else obj for obj in live]
     pairs, warnings = match(desired, live, knowledge.schemas, namespace)
-    return (
-        [pair._replace(desired=in_namespace(pair.desired, pair.identity.namespace)) for pair in pairs],
-        live,
-        warnings,
-    )
+    placed = [Pair(identity, in_namespace(obj, identity.namespace), stored) for identity, obj, stored, _ in pairs]
+    return placed, live, warnings
 
 
 def left_behind(obj: Object) -> Skipped:
@@ -135,32 +151,33 @@ def left_behind(obj: Object) -> Skipped:
 
 def extra(live: Object) -> Compared:
     result = Result(objects.identify(live), live["apiVersion"], Status.EXTRA)
-    return Compared(result, stored=live, live=bookkeeping.comparable(live))
+    return Compared(result, stored=live)
 
 
 def compare_pair(pair: Pair, knowledge: Knowledge) -> Compared:
     """The verdict on one object."""
+    return _judged(pair, knowledge).beside(pair)
+
+
+def _judged(pair: Pair, knowledge: Knowledge) -> _Judged:
+    api_version, notices = pair.desired["apiVersion"], tuple(caveats.notices(pair))
     if pair.live is None:
-        return Compared(
-            Result(pair.identity, pair.desired["apiVersion"], Status.MISSING), pair.desired, basis=pair.basis
-        )
-    if pair.desired["apiVersion"] == pair.live["apiVersion"]:
-        live = bookkeeping.comparable(pair.live)
-        if same(bookkeeping.comparable(pair.desired), live):  # Nothing then asks for its rules or its history.
-            notices = tuple(caveats.notices(pair))
-            result = Result(pair.identity, pair.desired["apiVersion"], Status.IN_SYNC, notices=notices)
-            return Compared(result, pair.desired, pair.live, live, pair.basis)
+        return _Judged(Result(pair.identity, api_version, Status.MISSING))
+    if api_version == pair.live["apiVersion"] and same(*map(bookkeeping.comparable, (pair.desired, pair.live))):
+        # Nothing then asks for its rules or its history.
+        return _Judged(Result(pair.identity, api_version, Status.IN_SYNC, notices=notices))
     judged = judge(pair.desired, pair.live, knowledge, pair.basis)
     result = Result(
         pair.identity,
-        pair.desired["apiVersion"],
+        api_version,
         Status.DRIFTED if judged.drift else Status.IN_SYNC,
         drift=tuple(map(findings.drift, judged.drift)),
         explained=tuple(map(findings.explained, judged.explained)),
         reaches=tuple(cluster_class.clusters_reached(knowledge.context, pair.identity)) if judged.drift else (),
-        notices=tuple(caveats.notices(pair)),
+        notices=notices,
     )
-    return Compared(result, pair.desired, pair.live, judged.root.live, pair.basis, judged.root.pair.converted)
+    root = judged.root
+    return _Judged(result, None if root.live is root.pair.history.stored else root.live, root.pair.converted)
 
 
 def conclude(
@@ -180,6 +197,6 @@ def conclude(
             reason = "its secret values are encrypted or withheld; the rest shows no drift"
             left_out.append(Skipped(result.identity, result.api_version, reason))
         else:
-            results.append(result._replace(cluster=homes.get(result.identity, "")))
+            results.append(result._replace(cluster=homes[result.identity]) if result.identity in homes else result)
     report = Report(tuple(results), tuple(sorted(left_out)), tuple(dict.fromkeys(notes)))
     return Comparison(report, {one.result.identity: one for one in compared}, knowledge)

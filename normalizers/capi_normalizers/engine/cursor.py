@@ -57,7 +57,20 @@ class ObjectPair(NamedTuple):
 class Cursor:
     """One field or item on both sides. A side that lacks it is ABSENT."""
 
-    __slots__ = ("desired", "indexes", "live", "memo", "pair", "parent", "path", "rules", "schema", "step", "trails")
+    __slots__ = (
+        "desired",
+        "indexes",
+        "live",
+        "memo",
+        "pair",
+        "parent",
+        "path",
+        "positions",
+        "rules",
+        "schema",
+        "step",
+        "trails",
+    )
 
     def __init__(
         self,
@@ -83,6 +96,9 @@ class Cursor:
         self.trails: list[Trail] | None = None
         """Where each manager's field set stands here, once `history` has needed that."""
         self.path: Path = (*parent.path, step) if parent else ()
+        above = parent.positions if parent else ()
+        self.positions: tuple[tuple[int, int], ...] = (*above, indexes) if indexes else above
+        """The indexes of each list item on the way here."""
 
     def field(self, name: str) -> "Cursor":
         """A null counts as absent, as it does for the server, except in a value that the schema leaves opaque."""
@@ -146,12 +162,6 @@ class Cursor:
     @property
     def git_sets_parent(self) -> bool:
         return self.parent is not None and self.parent.desired is not ABSENT
-
-    @property
-    def positions(self) -> tuple[tuple[int, int], ...]:
-        """The indexes of each list item on the way here."""
-        above = self.parent.positions if self.parent else ()
-        return (*above, self.indexes) if self.indexes else above
 
     @property
     def desired_location(self) -> Location:

@@ -124,7 +124,7 @@ class Forecaster:
         # A template is never edited: a new one takes its place.
         _check_admitted(after, (one for one in found if not is_replaced or one.effect.name is EffectName.REFUSED))
         for finding in found:
-            rolls = is_replaced and finding.effect.rule is not engine_rules.STATED_DEFAULT
+            rolls = is_replaced and finding.effect.rule != engine_rules.STATED_DEFAULT
             effect, words = (EffectName.ROLLOUT, "") if rolls else (finding.effect.name, reasons.caveat(finding))
             for edit in blame.for_template(change, slot, (old.writes, new.writes), finding.path):
                 yield Reason(effect, edit, words, f"{after['kind']} {reasons.shown(finding.path)}")

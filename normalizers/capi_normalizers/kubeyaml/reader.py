@@ -15,6 +15,7 @@ import yaml
 from yaml._yaml import CParser
 from yaml.events import AliasEvent, MappingStartEvent, ScalarEvent, SequenceStartEvent, StreamEndEvent
 
+from ..model.batches import Map, in_turn
 from ..model.errors import ManifestError
 from ..model.values import MAX_DEPTH, Json, Location, too_deep
 from . import fast_fields_v1, scalars
@@ -24,6 +25,7 @@ MAX_ALIAS_CHARACTERS = 64 * 2**20
 _MOST_REPEATS_LOCATED = 100
 _TOO_DEEP = f"nesting is deeper than the limit of {MAX_DEPTH} levels"
 _MARKER = re.compile(r"\n---[^\n]*")
+_MAYBE_AN_ANCHOR = re.compile(r"&(?<![\w>]&)[\w-]")
 _SLIPS = (
     (r"^ *\t", "indent with spaces, not tabs"),
     ("\u00a0", "replace the no-break space with a plain one"),
@@ -56,16 +58,16 @@ class _Problem(Exception):
         self.line, self.cause = line, cause
 
 
-def read(text: str, name: str) -> list[Document]:
+def read(text: str, name: str, each: Map = in_turn) -> list[Document]:
     """Every document that is neither empty nor null."""
     try:
         if not re.match(r"\s*\{", text):
-            return list(_yaml_documents(text))
+            return _yaml_documents(text, each)
         try:
             return list(_json_documents(text))
         except json.JSONDecodeError as error:
             try:
-                return list(_yaml_documents(text))
+                return _yaml_documents(text, each)
             except _Problem:
                 if not re.match(r'\s*\{\s*"', text):
                     raise
@@ -144,24 +146,42 @@ def _json_documents(text: str) -> Iterator[Document]:
         line += text.count("\n", start, end)
 
 
-def _yaml_documents(text: str) -> Iterator[Document]:
-    """kubectl cuts a stream at each line that starts with `---`, and parses the pieces by themselves."""
+class _Piece(NamedTuple):
+    start: int
+    end: int
+    line: int
+    marker: str
+    """The line that ends it, if one does."""
+
+
+def _yaml_documents(text: str, each: Map) -> list[Document]:
     builder = _Builder()
+
+    def parsed(piece: _Piece) -> Document:
+        document = builder.document(text[piece.start : piece.end], piece.line)
+        rest = piece.marker.partition("---")[2].strip()
+        if rest and not rest.startswith("#"):
+            line = piece.line + text.count("\n", piece.start, piece.end)
+            raise _Problem(line, "only a comment may follow `---`; start the document on the next line")
+        return document._replace(start=piece.start, end=piece.end)
+
+    pieces = list(_pieces(text))
+    # The limits on aliases hold for a whole stream, so one builder must see all of them.
+    documents = in_turn(parsed, pieces) if _MAYBE_AN_ANCHOR.search(text) else each(parsed, pieces)
+    return [document for document in documents if document.value is not None]
+
+
+def _pieces(text: str) -> Iterator[_Piece]:
+    """kubectl cuts a stream at each line that starts with `---`, and parses the pieces by themselves."""
     markers = [found.span() for found in _MARKER.finditer(text)]
     if opening := re.match(r"\ufeff?---[^\n]*", text):
         markers.insert(0, opening.span())
     start, line = 0, 1
     for marker_start, marker_end in [*markers, (len(text), len(text))]:
         end = min(marker_start + 1, len(text)) if text.startswith("\n", marker_start) else marker_start
-        document = builder.document(text[start:end], line)
-        if document.value is not None:
-            yield document._replace(start=start, end=end)
-        line += text.count("\n", start, marker_end)
-        rest = text[marker_start:marker_end].partition("---")[2].strip()
-        if rest and not rest.startswith("#"):
-            raise _Problem(line, "only a comment may follow `---`; start the document on the next line")
+        yield _Piece(start, end, line, text[marker_start:marker_end])
+        line += text.count("\n", start, marker_end) + 1
         start = marker_end + 1
-        line += 1
 
 
 class _Builder:

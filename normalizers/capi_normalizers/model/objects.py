@@ -19,6 +19,7 @@ SOPS_PLACEHOLDERS = ("**SOPS**", "KipTT1BTKio=", '{"mask":"**SOPS**"}', "eyJtYXN
 CONVERSION_DATA = "cluster.x-k8s.io/conversion-data"
 """The annotation in which Cluster API keeps an object as it is stored, when it serves an older version."""
 CORE_GROUP = "cluster.x-k8s.io"
+OPERATOR_GROUP = f"operator.{CORE_GROUP}"
 CRD = ("apiextensions.k8s.io", "CustomResourceDefinition")
 SECRET = ("", "Secret")
 CLUSTER = (CORE_GROUP, "Cluster")

@@ -20,7 +20,7 @@ def comparable(obj: Object) -> Object:
             del metadata["annotations"]
     if is_encrypted(obj):
         del body["sops"]
-    if objects.group_kind(obj) == objects.SECRET and isinstance(body.get("stringData"), dict):
+    if isinstance(body.get("stringData"), dict) and objects.group_kind(obj) == objects.SECRET:
         encoded = {key: _encode(value) for key, value in body.pop("stringData").items()}
         body["data"] = map_at(body, "data") | encoded
     return body

@@ -22,7 +22,10 @@ class Basis(StrEnum):
 
     @property
     def is_prediction(self) -> bool:
-        return self is Basis.CLIENT_SIDE_PREDICTION or self is Basis.SERVER_SIDE_PREDICTION
+        return self in _PREDICTIONS
+
+
+_PREDICTIONS = (Basis.CLIENT_SIDE_PREDICTION, Basis.SERVER_SIDE_PREDICTION)
 
 
 class Pair(NamedTuple):
@@ -55,14 +58,15 @@ def match(
     pairs: dict[Identity, Pair] = {}
     guessed: set[str] = set()
     for identity, obj in stated:
-        bare = identity._replace(namespace="")
-        if identity not in stored and (bare in stored or schemas.namespaced(identity.group_kind) is False):
-            identity = bare
-        elif identity not in stored and not identity.namespace:
-            identity = identity._replace(namespace=namespace or "default")
-            if namespace is None and identity not in stored and len(homes.get(bare, ())) == 1:
-                identity = homes[bare][0]
-                guessed.add(identity.namespace)
+        if identity not in stored:
+            bare = identity._replace(namespace="")
+            if bare in stored or schemas.namespaced(identity.group_kind) is False:
+                identity = bare
+            elif not identity.namespace:
+                identity = identity._replace(namespace=namespace or "default")
+                if namespace is None and identity not in stored and len(homes.get(bare, ())) == 1:
+                    identity = homes[bare][0]
+                    guessed.add(identity.namespace)
         if identity in pairs:
             raise ManifestError(f"{identity} stands twice in the desired input, perhaps once without its namespace")
         pairs[identity] = Pair(identity, obj, stored.get(identity))

@@ -1,6 +1,7 @@
 """From a rule as its pack spells it to its type. Outside `authoring`, nothing else reads a rule's raw keys."""
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from ..model import paths
 from ..model.errors import PackError
@@ -46,12 +47,17 @@ def parse_kind(text: str) -> GroupKind:
 
 def parse_kinds(texts: Iterable[str]) -> set[GroupKind]:
     """Every kind that some texts with braces stand for."""
-    return {parse_kind(one) for text in texts for one in paths.alternatives(text)}
+    return {kind for text in texts for kind in _kinds_in(text)}
+
+
+@lru_cache(maxsize=4096)
+def _kinds_in(text: str) -> tuple[GroupKind, ...]:
+    return tuple(map(parse_kind, paths.alternatives(text)))
 
 
 def applies_to(entry: Object, kind: GroupKind) -> bool:
     """Whether a rule names a kind, which is cheaper to tell than the rest of it."""
-    return not parse_kinds(entry["kinds"]).isdisjoint((kind, ANY_KIND))
+    return any(kind in named or ANY_KIND in named for named in map(_kinds_in, entry["kinds"]))
 
 
 def rule_id(entry: Object) -> str:
@@ -138,7 +144,7 @@ def _roots(kinds: list[str] | dict[str, str]) -> dict[GroupKind, tuple[Path, ...
     roots: dict[GroupKind, tuple[Path, ...]] = {}
     for kinds_text, roots_text in (kinds if isinstance(kinds, dict) else dict.fromkeys(kinds, "")).items():
         own = tuple(paths.parse(one) if one else () for one in paths.alternatives(roots_text))
-        for kind in map(parse_kind, paths.alternatives(kinds_text)):
+        for kind in _kinds_in(kinds_text):
             roots[kind] = roots.get(kind, ()) + own
     return roots
 

@@ -17,7 +17,6 @@ from .kubectl import Forbidden, Resource
 from .scope import Scope
 
 _CONTROLLER_LABELS = ("cluster.x-k8s.io/provider", "clusterctl.cluster.x-k8s.io/core")
-_OPERATOR_GROUP = "operator.cluster.x-k8s.io"
 _ALWAYS_PRUNED = [
     *(("", kind) for kind in ("ConfigMap", "Namespace", "PersistentVolumeClaim", "Service", "ServiceAccount")),
     *(("apps", kind) for kind in ("DaemonSet", "Deployment", "StatefulSet")),
@@ -107,7 +106,7 @@ class Survey:
             jobs.append(("the Clusters of a class", self._class_users))
         if controllers:
             deployments = client.resource(DEPLOYMENT, "apps/v1")
-            providers = client.served(client.groups().get(_OPERATOR_GROUP, [])[:1])
+            providers = client.served(client.groups().get(objects.OPERATOR_GROUP, [])[:1])
             jobs.append(
                 ("controllers", lambda: [o for name in _CONTROLLER_LABELS for o in self._everywhere(deployments, name)])
             )

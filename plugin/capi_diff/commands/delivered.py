@@ -23,6 +23,7 @@ from ..render.delivery import Delivery, Exclusions, Host
 from ..render.reading import Reading
 from ..render.workshop import Workshop
 from ..reports import redact
+from ..system import two_cores
 from . import session
 from .session import Request
 
@@ -88,13 +89,12 @@ def nothing_delivered(delivery: Delivery, request: Request) -> InputError:
 
 def compared(request: Request) -> tuple[Comparison, Unserved | None]:
     selects = session.pruning(request.scope)
-    with request.setup.reader.reading_ahead(request.live):
-        delivery = read(request)
-        sides = session.with_live(request, delivery.objects, offline=not delivery.objects)
+    delivery = read(request)
+    sides = session.with_live(request, delivery.objects, offline=not delivery.objects)
     knowledge = sides.knowledge._replace(excuses=excuses(request, delivery))
     left_behind: list[Object] = []
     prune = selects and partial(_is_pruned, selects=selects, delivery=delivery, left_behind=left_behind)
-    comparison = compare.compare_with(knowledge, sides.desired, sides.live, sides.namespace, prune)
+    comparison = compare.compare_with(knowledge, sides.desired, sides.live, sides.namespace, prune, two_cores.spread)
     reputation_of = knowledge.catalog.reputation_of
     delivery.skipped += [
         compare.left_behind(obj) for obj in left_behind if gitops_markers.would_be_pruned(obj, reputation_of)
@@ -158,11 +158,11 @@ def finished(comparison: Comparison, request: Request, *deliveries: Delivery) ->
         comparison = comparison._replace(report=comparison.report._replace(objects=results))
     drifted = (result.identity for result in comparison.report.objects if result.drift)
     comparison = with_forecast(comparison, {identity for identity in drifted if host_of(identity).policy.forces})
-    report = request.setup.accounted(comparison.report)
+    report = request.setup.accounted(comparison)
     ignored = [
         f"{result.identity}: a change at a path in its Kustomization's spec.ignore never arrives"
         for result in (report.objects if report.is_plan else ())
-        if any(finding.rule is _IGNORED for finding in result.explained)
+        if any(finding.rule == _IGNORED for finding in result.explained)
     ]
     skipped = {*report.skipped, *(left for one in deliveries for left in one.skipped)}
     return comparison._replace(report=report._replace(skipped=tuple(sorted(skipped)))).warning(then=ignored)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from capi_normalizers import Catalog, Report, UsageError, load_pack
 from capi_normalizers.checks.remarks import Unserved
+from capi_normalizers.drift.compare import Comparison
 from capi_normalizers.knowledge import Excuse, Knowledge
 from capi_normalizers.model import objects
 from capi_normalizers.model.values import Object, text_at
@@ -33,10 +34,11 @@ class Setup(NamedTuple):
     def excuses(self) -> tuple[Excuse, ...]:
         return (self.waivers.excuse,) if self.project.waivers else ()
 
-    def accounted(self, report: Report) -> Report:
+    def accounted(self, comparison: Comparison) -> Report:
         """The report with what reading its inputs brought up, and with the waivers."""
+        report, waivers = comparison.report, self.waivers.account(comparison.compared.values())
         warnings = tuple(dict.fromkeys((*self.reader.warnings, *report.warnings)))
-        return report._replace(warnings=warnings, unseen=tuple(self.reader.unseen), waivers=self.waivers.account())
+        return report._replace(warnings=warnings, unseen=tuple(self.reader.unseen), waivers=waivers)
 
 
 def setup(extras: Extras = _NO_EXTRAS, project: Project = _NO_PROJECT) -> Setup:

@@ -109,7 +109,7 @@ def run(arguments: list[str]) -> Outcome:
         stored = live.get(identity)
         compared.append(compare.compare_pair(Pair(identity, obj, stored, _basis(apply, obj, stored)), knowledge))
     comparison = with_forecast(compare.conclude(compared, knowledge))
-    report = setup.accounted(comparison.report)._replace(identical=sum(bool(data) for _, data in alike.values()))
+    report = setup.accounted(comparison)._replace(identical=sum(bool(data) for _, data in alike.values()))
     outcome = present(comparison._replace(report=report), view.within(setup.project))
     return outcome._replace(notes=[*outcome.notes, *_still_written(compared)])
 

@@ -1,27 +1,28 @@
 """Reading Kubernetes objects from files, folders and standard input."""
 
-import contextlib
 import os
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from capi_normalizers import Identity, ManifestError
 from capi_normalizers.kubeyaml import reader as yaml_reader
 from capi_normalizers.kubeyaml.reader import Document
 from capi_normalizers.model import objects
-from capi_normalizers.model.values import Json, Location, Object, dig, same, text_at
+from capi_normalizers.model.values import Json, Location, Object, map_at, same, text_at
 from capi_normalizers.ownership import gitops_markers
 from capi_normalizers.results import Unseen
 
+from ..system import two_cores
 from ..system.texts import Source, decode
 from . import recognition
 
 STDIN = "-"
 KUSTOMIZATIONS = ("kustomization.yaml", "kustomization.yml", "Kustomization")
 _EXTENSIONS = (".yaml", ".yml", ".json")
-_WORTH_A_PROCESS = 2**18
 _TYPE_NAME = re.compile(r"(?:[A-Za-z0-9][A-Za-z0-9.-]*/)?[A-Za-z0-9-]*")
+_Fault = tuple[Location, str]
+"""The field, if it is at one, and the reason why a value is no usable object."""
 
 
 class Entry(NamedTuple):
@@ -55,7 +56,6 @@ class Reader:
         self.warnings: list[str] = []
         self.unseen: list[Unseen] = []
         self.repeats: list[Repeat] = []
-        self._parsed_ahead: dict[str, Callable[[], list[Document] | None]] = {}
 
     def data(self, path: str) -> bytes:
         if path == STDIN and self._has_read_stdin:
@@ -93,26 +93,8 @@ class Reader:
                 if not skips_broken and not (is_folder and _is_not_ours(data.decode(errors="ignore"), file, path)):
                     raise
 
-    @contextlib.contextmanager
-    def reading_ahead(self, paths: Sequence[str]) -> Iterator[None]:
-        """Meanwhile, another core parses the largest of these files. Any fault in it is found when its turn comes."""
-        sizes = {path: os.path.getsize(path) for path in paths if path != STDIN and os.path.isfile(path)}
-        largest = max(sizes, key=sizes.__getitem__, default="")
-        if sizes.get(largest, 0) < _WORTH_A_PROCESS or (os.cpu_count() or 1) < 2:
-            yield
-            return
-        from ..system import background
-
-        def parse() -> list[Document]:
-            return yaml_reader.read(next(self.sources(largest)).text, largest)
-
-        with background.meanwhile(parse) as result:
-            self._parsed_ahead[largest] = result
-            yield
-
     def documents(self, source: Source) -> Iterator[tuple[Document, list[Entry]]]:
-        parsed = self._parsed_ahead.pop(source.name, lambda: None)()
-        for document in parsed or yaml_reader.read(source.text, source.name):
+        for document in yaml_reader.read(source.text, source.name, two_cores.spread):
             entries = list(_entries(document, source))
             for line, key in document.duplicates if entries else ():
                 owner = next((entry for entry in reversed(entries) if entry.line <= line), entries[0])
@@ -210,24 +192,37 @@ def _unnamed(obj: Object) -> bool:
     return not text_at(obj, "metadata", "name")
 
 
-def _fault(obj: Json) -> tuple[Location, str] | None:
-    """Why a value is no usable object, and at which field, if it is at one."""
+def _fault(obj: Json) -> _Fault | None:
     if not isinstance(obj, dict):
         found = "a list" if isinstance(obj, list) else "plain text or a number"
         return (), f"not a Kubernetes object: expected a mapping, and found {found}"
-    if text_at(obj, "apiVersion").startswith("kustomize.config.k8s.io/"):
+    return _type_fault(obj) or _name_fault(obj)
+
+
+def _type_fault(obj: Object) -> _Fault | None:
+    api_version = text_at(obj, "apiVersion")
+    if api_version.startswith("kustomize.config.k8s.io/"):
         return (), "this is a kustomization; name its folder, or pipe `kustomize build` into capi-diff"
-    if text_at(obj, "apiVersion").startswith(objects.ENCRYPTED):
+    if api_version.startswith(objects.ENCRYPTED):
         return (), "SOPS has encrypted even its kind, so it cannot be compared; exclude it in .capi-diff.yaml"
-    for location in (("apiVersion",), ("kind",), ("metadata", "name"), ("metadata", "namespace")):
-        value, field = dig(obj, *location), ".".join(location)
-        if isinstance(value, int | float | list | dict):
-            return location, f"{field} must be a string; quote it"
-        if len(location) == 1 and isinstance(value, str) and not _TYPE_NAME.fullmatch(value):
-            return location, f"not a Kubernetes object: its {field} holds characters that none can"
-        optional = location[-1] == "namespace" or (location[-1] == "name" and gitops_markers.is_hook(obj))
-        if not text_at(obj, *location) and not optional:
+    for field in ("apiVersion", "kind"):
+        value = obj.get(field)
+        if value is None or value == "":
             return (), f"not a Kubernetes object: it has no {field}"
+        if not isinstance(value, str):
+            return (field,), f"{field} must be a string; quote it"
+        if not _TYPE_NAME.fullmatch(value):
+            return (field,), f"not a Kubernetes object: its {field} holds characters that none can"
+    return None
+
+
+def _name_fault(obj: Object) -> _Fault | None:
+    metadata = map_at(obj, "metadata")
+    if metadata.get("name") in (None, "") and not gitops_markers.is_hook(obj):
+        return (), "not a Kubernetes object: it has no metadata.name"
+    for field in ("name", "namespace"):
+        if (value := metadata.get(field)) is not None and not isinstance(value, str):
+            return ("metadata", field), f"metadata.{field} must be a string; quote it"
     return None
 
 

@@ -59,6 +59,8 @@ def report(comparison: Comparison, explained_too: bool) -> Report:
     """The report with its findings masked. Explained ones that will not be shown keep only their number."""
 
     def shown(result: Result) -> Result:
+        if not (result.drift or result.explained or result.notices):
+            return result
         one, explained = comparison.compared[result.identity], result.explained
         if explained_too or not explained:
             explained = tuple(finding(found, one) for found in explained)

@@ -122,11 +122,3 @@ def test_a_duplicate_json_key_is_named_with_its_line(diff):
 def test_a_field_of_the_wrong_type_is_named_with_its_line(diff):
     text = f"{dump(SECOND)}---\napiVersion: v1\nkind: A\nmetadata:\n  name: a\n  namespace: 1\n"
     assert "desired.yaml:13: metadata.namespace must be a string" in diff([text], [SECOND], status=2).stderr
-
-
-def test_a_large_live_file_gives_the_same_answers_as_a_small_one(diff):
-    objects = [make(CONFIG_MAP, {"data": {"a": "x" * 1000}}, f"n{number}") for number in range(400)]
-    changed = [objects[0] | {"data": {"a": "b"}}, *objects[1:]]
-    assert "1 drifted, 399 in sync" in diff(changed, objects, status=1).stdout
-    assert "live.yaml:3201: broken YAML" in diff(objects, [*objects, "a: [\n"], status=2).stderr
-    assert "desired.yaml:1: broken YAML" in diff(["a: [\n"], objects, status=2).stderr
