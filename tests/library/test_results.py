@@ -2,7 +2,7 @@
 
 import gc
 import pickle
-import tracemalloc
+import sys
 
 import pytest
 
@@ -36,11 +36,7 @@ def test_memory_does_not_grow_with_the_names_seen():
             live = make(AWS_CLUSTER, {"spec": {f"field-{n}": 1, "additionalTags": {f"tag-{n}": "a"}}})
             compare([DESIRED], [owned(live, f"writer-{n} Update {{f:spec: {{}}}}")], catalog=catalog)
         gc.collect()
-        return tracemalloc.get_traced_memory()[0]
+        return sys.getallocatedblocks()
 
-    held_after(range(1100))
-    tracemalloc.start()
-    try:
-        assert -held_after(range(1100, 2200)) + held_after(range(2200, 3300)) < 50_000
-    finally:
-        tracemalloc.stop()
+    held = held_after(range(1100))  # More names than any cache keeps.
+    assert held_after(range(1100, 2200)) - held < 500

@@ -1,5 +1,7 @@
 """Hypothesis strategies for objects of the bundled kinds, and single edits to them."""
 
+from functools import cache
+
 from hypothesis import strategies as st
 
 from capi_normalizers import ABSENT, Catalog
@@ -15,21 +17,26 @@ VERSIONED_KINDS = [
     for group, kind in _KINDS
     for version in sorted(registry.bundled_facts((group, kind))["versions"])[-2:]
 ]
-_WORDS = ["a", "b", "10m", "1.33.1", "", "y", "1000m", "0644"]
+_WORDS = st.sampled_from(["a", "b", "10m", "1.33.1", "", "y", "1000m", "0644"])
+_SCALARS = {"integer": st.sampled_from([0, 1, 7]), "boolean": st.booleans()}
 _IDENTITY = [("apiVersion",), ("kind",), *(("metadata", name) for name in ("name", "namespace", "creationTimestamp"))]
+
+
+@cache  # Hypothesis takes longer to set a strategy up than to draw from it.
+def _names_in(node, most):
+    return st.lists(st.sampled_from(sorted(node.fields)), min_size=most // 2, max_size=most)
 
 
 def _value(draw, node, depth=0):
     if node.fields:
-        most = max(0, 5 - depth // 2)
-        names = draw(st.lists(st.sampled_from(sorted(node.fields)), min_size=most // 2, max_size=most))
+        names = draw(_names_in(node, max(0, 5 - depth // 2)))
         return {name: _value(draw, node.fields[name], depth + 1) for name in names}
     if node.items:
         items = [_value(draw, node.items, depth + 2) for _ in range(draw(st.integers(0, 3)))]
         return [item | dict.fromkeys(node.keys, f"key-{n}") if node.keys else item for n, item in enumerate(items)]
     if node.values:
         return {word: _value(draw, node.values, depth + 1) for word in "ab"[: draw(st.integers(0, 2))]}
-    return draw(st.sampled_from({"integer": [0, 1, 7], "boolean": [False, True]}.get(node.type, _WORDS)))
+    return draw(_SCALARS.get(node.type, _WORDS))
 
 
 @st.composite

@@ -13,6 +13,7 @@ from capi_normalizers.rules.rule_types import ANY_KIND, Moved
 from capi_normalizers.schemas import registry
 from support.places import ROOT
 
+PACK_SCHEMA = json.loads((ROOT / "docs/pack.schema.json").read_text())
 CATALOG = Catalog()
 
 
@@ -26,8 +27,12 @@ each_rule = pytest.mark.parametrize("typed", RULES, ids=lambda typed: typed.rule
 @pytest.mark.parametrize("name", catalog.built_in_texts())
 def test_a_built_in_pack_loads_as_a_users_would(name):
     pack = load_pack(catalog.built_in_texts()[name], name)
-    jsonschema.validate(pack.data, json.loads((ROOT / "docs/pack.schema.json").read_text()))
+    jsonschema.Draft202012Validator(PACK_SCHEMA).validate(pack.data)
     assert {entry["id"].partition("/")[0] for entry in pack.data["rules"]} == {name.removesuffix(".yaml")}
+
+
+def test_the_published_schema_is_one():
+    jsonschema.Draft202012Validator.check_schema(PACK_SCHEMA)
 
 
 def test_ids_are_unique():
