@@ -1,5 +1,6 @@
 """The shape of a pack, as JSON Schema. Loading checks packs against it, and editors get the same one."""
 
+from ..clusterapi.contracts import Contract
 from ..engine.predicates import PREDICATES
 from ..model.values import Object
 from ..rules.comparators import COMPARATORS
@@ -24,8 +25,22 @@ def _struct(required: str = "", /, **properties: Object) -> Object:
     return shape | {"required": required.split()}
 
 
+def _like(example: str, pattern: str) -> Object:
+    return {"type": "string", "pattern": f"^(?:{pattern})$", "examples": [example]}
+
+
 _TEXTS = _list(_TEXT)
-_TESTS = {name: _struct(" ".join(p.arguments), **dict.fromkeys(p.arguments, _TEXT)) for name, p in PREDICATES.items()}
+_CONTRACT = f"(?:{'|'.join(Contract)})"
+_ARGUMENTS = {
+    "kind": _like("apps/Deployment", "[a-z0-9.-]+/[A-Z][A-Za-z0-9]*"),
+    "least": _like('"3"', "-?[0-9]{1,18}"),
+    "name": _like(",".join(Contract), f"{_CONTRACT}(?:,{_CONTRACT})*"),
+}
+"""The arguments of tests that are more than any text."""
+_TESTS = {
+    name: _struct(" ".join(test.arguments), **{one: _ARGUMENTS.get(one, _TEXT) for one in test.arguments})
+    for name, test in PREDICATES.items()
+}
 _WHEN = _struct(
     versions=_TEXTS,
     live=_map({}),
@@ -78,7 +93,7 @@ RULE_TYPES = list(_OPTIONS)
 
 def rule_schema(rule_type: str) -> Object:
     common: Object = {
-        "id": {"type": "string", "pattern": "^[a-z0-9][a-z0-9.-]*/[a-z0-9][a-z0-9.-]*$", "examples": ["acme/zone"]},
+        "id": _like("acme/zone", "[a-z0-9][a-z0-9.-]*/[a-z0-9][a-z0-9.-]*"),
         "type": {"enum": [rule_type]},
         "kinds": {"anyOf": [_TEXTS, _map({"type": "string"})]},
         "paths": _TEXTS,

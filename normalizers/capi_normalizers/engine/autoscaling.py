@@ -7,6 +7,7 @@ from ..model import objects
 from ..model.objects import Context, GroupKind, Identity
 from ..model.values import ABSENT, Json, Object, map_at, text_at
 from ..rules.delegation import Bounds, Delegation
+from ..rules.parser import parse_kind
 from . import origin
 from .cursor import Cursor
 from .origin import Origin
@@ -71,6 +72,5 @@ def by_autoscaler(cursor: Cursor) -> Delegation | None:
 
 
 def by_scaler(cursor: Cursor, kind: str, low: str, high: str) -> Delegation | None:
-    group, _, name = kind.rpartition("/")
-    by_target = cursor.pair.context.index(_scalers((group, name), low, high).delegations)
+    by_target = cursor.pair.context.index(_scalers(parse_kind(kind), low, high).delegations)
     return by_target.get(objects.identify(cursor.pair.live))

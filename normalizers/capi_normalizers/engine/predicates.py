@@ -10,6 +10,7 @@ from ..model.values import ABSENT, dig, fingerprint, leaves, same, text_at
 from ..ownership import gitops_markers
 from ..ownership.managers import Role
 from ..rules.delegation import Delegation
+from ..rules.parser import parse_kind
 from ..rules.rule_types import Side
 from . import autoscaling, history, origin, patterns, refusal_tests
 from .cursor import Cursor
@@ -153,9 +154,8 @@ def _meets_contract(cursor: Cursor, name: str) -> bool:
 
 
 def _is_beside(cursor: Cursor, kind: str) -> bool:
-    group, _, name = kind.rpartition("/")
     namespace = objects.identify(cursor.pair.desired).namespace
-    return any(other.namespace == namespace for other in cursor.pair.context.all((group, name)))
+    return any(other.namespace == namespace for other in cursor.pair.context.all(parse_kind(kind)))
 
 
 def _has_same_items(cursor: Cursor) -> bool:

@@ -54,6 +54,12 @@ def test_a_pack_can_switch_a_built_in_rule_off(diff, tmp_path):
         (plus("when: "), "must be a mapping"),
         (plus("when: {test: autoscalde}"), "did you mean autoscaled"),
         (plus("when: {test: {annotated: {key: a}}}"), "lacks `unless`"),
+        (plus("when: {test: {beside: {kind: Service}}}"), "`kind` must look like apps/Deployment"),
+        (plus("when: {test: {below: {least: many}}}"), '`least` must look like "3"'),
+        (
+            plus("when: {test: {contract: {name: 'machine,contol-plane'}}}"),
+            "`name` must look like cluster,control-plane",
+        ),
         (plus("value: '${a..b}'"), "cannot read the path"),
         (plus("comparator: durations", "equivalent"), "did you mean duration"),
         (pack(RULE.replace("filled", "ignore")), "`type` cannot be 'ignore'"),
@@ -76,6 +82,13 @@ def test_a_pack_can_switch_a_built_in_rule_off(diff, tmp_path):
 def test_a_bad_pack_fails_with_file_and_fix(tmp_path, text, says):
     done = capi_diff("rules", "list", "--rules", save(tmp_path / "mine.yaml", text), status=2)
     assert "mine.yaml" in done.stderr and says in done.stderr and done.stdout == ""
+
+
+def test_a_test_names_a_core_kind_as_a_rule_does(diff, tmp_path):
+    rules = ("--rules", save(tmp_path / "mine.yaml", plus("when: {test: {beside: {kind: core/Service}}}")))
+    desired, live = (make("acme.example/v1 Machine", {"spec": {"a": value}}) for value in ("", "filled"))
+    diff([desired], [live], *rules, status=1)
+    diff([desired], [live, make("v1 Service")], *rules, status=0)
 
 
 def test_the_runner_fails_a_rule_whose_cases_do_not_hold(tmp_path):
