@@ -153,7 +153,9 @@ def _with_build_variables(text: str, app: Object, source: Object) -> str:
 def _edited(settings: Object, own: Object) -> Object:
     """What `kustomize edit` does for Argo CD."""
     edited = settings | {key: own[key] for key in ("namePrefix", "nameSuffix", "namespace") if own.get(key)}
-    replicas = [{"name": text_at(one, "name"), "count": _count(dig(one, "count"))} for one in list_at(own, "replicas")]
+    replicas = [
+        {"name": text_at(one, "name"), "count": _count(map_at(one).get("count"))} for one in list_at(own, "replicas")
+    ]
     for key, items in (("images", list(map(_image, list_at(own, "images")))), ("replicas", replicas)):
         edited[key] = list({text_at(item, "name"): item for item in (*list_at(settings, key), *items)}.values())
     edited |= {key: [*list_at(settings, key), *list_at(own, key)] for key in ("patches", "components")}

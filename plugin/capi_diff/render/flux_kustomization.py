@@ -2,26 +2,20 @@
 
 import json
 import os
-import re
 from collections.abc import Callable, Iterator
 
-from capi_normalizers.kubeyaml import reader
 from capi_normalizers.model import objects
-from capi_normalizers.model.values import Json, Object, list_at, map_at, text_at
+from capi_normalizers.model.values import Object, list_at, map_at, text_at
 from capi_normalizers.ownership.gitops_markers import Tool
-from capi_normalizers.pairing import bookkeeping
 
-from ..system import texts
 from ..system.texts import Source
-from . import flux_sources, kustomize, surroundings
-from .confinement import Files, RenderError, Tree, word
+from . import flux_ciphertexts, flux_sources, kustomize
+from .confinement import RenderError, Tree, word
 from .delivery import Policy
 from .surroundings import Surroundings
 from .workshop import Job
 
 KIND = ("kustomize.toolkit.fluxcd.io", "Kustomization")
-_UNKNOWN = "sops-encrypted-"
-"""Stands for an encrypted variable while flux substitutes, since YAML would trip over the ciphertext."""
 _NAME = r"[a-z0-9][a-z0-9.-]*"
 _FOR_THE_BUILD = (
     "targetNamespace",
@@ -81,7 +75,7 @@ def jobs(obj: Object, here: Surroundings) -> Iterator[Job]:
             "--dry-run",
         ]
         command += ["--kustomization-file=kustomization.json", *["--strict-substitute"] * is_strict]
-        return [_with_ciphertexts(here.workshop.output_of(command, files, tree.shown(folder)), closure.files)]
+        return [flux_ciphertexts.restored(here.workshop.output_of(command, files, tree.shown(folder)), closure.files)]
 
     yield Job(closure.inputs, run)
 
@@ -100,39 +94,15 @@ def _add_folder(closure: kustomize.Closure, tree: Tree, folder: str, is_left_out
 
 def _for_the_build(obj: Object, name: str, space: str, here: Surroundings) -> tuple[Object, bool]:
     """The Kustomization with its variables spelled out, and whether an unset one may be set in the cluster alone."""
-    spec, variables, is_strict = map_at(obj, "spec"), {}, False
+    spec, is_strict = map_at(obj, "spec"), False
+    variables: Object = {}
     for reference in map(map_at, list_at(spec, "postBuild", "substituteFrom")):
         found = here.data_of(reference, objects.identify(obj).namespace)
         is_strict |= found is None
-        for key, value in (found or {}).items():
-            variables[key] = _UNKNOWN + surroundings.fingerprint_of(value) if surroundings.is_unknown(value) else value
+        variables |= {key: flux_ciphertexts.as_variable(value) for key, value in (found or {}).items()}
     built = {key: spec[key] for key in _FOR_THE_BUILD if key in spec}
     if variables := variables | map_at(spec, "postBuild", "substitute"):
         built["postBuild"] = {"substitute": variables}
     built |= {"interval": "1h", "prune": False, "sourceRef": {"kind": "GitRepository", "name": "source"}}
     metadata = {"name": name, "namespace": space}
     return {"apiVersion": f"{KIND[0]}/v1", "kind": KIND[1], "metadata": metadata, "spec": built}, is_strict
-
-
-def _with_ciphertexts(output: Source, files: Files) -> Source:
-    """flux masks every encrypted value alike. With its ciphertext it is just as unknown, and a change of it shows."""
-    if _UNKNOWN not in output.text and not any(mask in output.text for mask in objects.SOPS_PLACEHOLDERS):
-        return output
-    sources = (texts.decode(data, path) for path, data in files.items() if objects.ENCRYPTED.encode() in data)
-    documents = (document.value for source in sources for document in reader.read(source.text, source.name))
-    encrypted = {text_at(one, "metadata", "name"): one for one in documents if bookkeeping.is_encrypted(one)}
-    restored = []
-    for obj in (document.value for document in reader.read(output.text, output.name)):
-        original = encrypted.get(text_at(obj, "metadata", "name"), {}) if text_at(obj, "kind") == "Secret" else {}
-        restored.append(_unknown_again(obj, map_at(original, "data") | map_at(original, "stringData")))
-    return output._replace(text="\n".join(map(json.dumps, restored)))
-
-
-def _unknown_again(value: Json, ciphertexts: Object, key: str = "") -> Json:
-    if isinstance(value, dict):
-        return {name: _unknown_again(inner, ciphertexts, name) for name, inner in value.items()}
-    if isinstance(value, list):
-        return [_unknown_again(inner, ciphertexts) for inner in value]
-    if value in objects.SOPS_PLACEHOLDERS and surroundings.is_unknown(text_at(ciphertexts, key)):
-        return ciphertexts[key]
-    return re.sub(rf"{_UNKNOWN}(\w{{12}})", rf"{objects.ENCRYPTED}data:\1]", value) if isinstance(value, str) else value

@@ -56,7 +56,10 @@ def _with_exclusions(tree: Tree, own: object) -> tuple[Tree, Callable[[str], boo
         lines = tree.text(file).text.splitlines() if tree.is_file(file) else []
         if not folder:
             lines = [*lines, *own.splitlines()] if isinstance(own, str) else [*_NEVER_SHIPPED, *lines]
-        return GitIgnoreSpec.from_lines(lines)
+        try:
+            return GitIgnoreSpec.from_lines(lines)
+        except ValueError as error:
+            raise RenderError(f"its source's `ignore`, or {tree.shown(file)}, cannot be read: {error}") from None
 
     by_folder: dict[str, GitIgnoreSpec] = {}
 

@@ -27,6 +27,8 @@ class Release(NamedTuple):
     kube_version: str = ""
     api_versions: str = ""
     with_crds: bool = True
+    with_own_values: bool = True
+    """Whether the values.yaml of a chart in a folder counts."""
 
 
 def value_file(tree: Tree, folder: str, name: str, is_optional: bool = False) -> bytes | str:
@@ -55,6 +57,8 @@ def of_remote(remote: Remote, release: Callable[[], Release], workshop: Workshop
 
 def _rendered(chart: Chart, release: Release, workshop: Workshop, name: str) -> Source:
     whole = chart.files | {path: charts.fetched(remote, workshop) for path, remote in chart.remotes.items()}
+    if not release.with_own_values:
+        whole.pop("values.yaml", None)
     return _template(
         "chart", {os.path.join("chart", path): data for path, data in whole.items()}, release, workshop, name
     )

@@ -1,5 +1,6 @@
 """A Flux HelmRelease."""
 
+import hashlib
 import json
 from collections.abc import Iterator
 from functools import partial
@@ -19,6 +20,7 @@ from .templating import parsed
 from .workshop import Job
 
 KIND = ("helm.toolkit.fluxcd.io", "HelmRelease")
+_LONGEST_NAME = 53
 
 
 def policy(_: Object) -> Policy:
@@ -59,7 +61,7 @@ def _of_chart(obj: Object, here: Surroundings) -> Job:
 
 
 def _release(obj: Object, files: list[bytes | str], here: Surroundings) -> Release:
-    """Referred values come first, then the inline ones, and last those with a target path."""
+    """`files` replace the chart's values. Then come referred values, inline ones, and those with a target path."""
     spec, identity = map_at(obj, "spec"), objects.identify(obj)
     values: Object = {}
     settings = []
@@ -77,11 +79,23 @@ def _release(obj: Object, files: list[bytes | str], here: Surroundings) -> Relea
         else:
             values = merged(values, own := map_at(parsed(data[key], what)))
             here.secrets.update(one for _, one in leaves(own) if isinstance(one, str) and what.startswith("Secret"))
-    name = text_at(spec, "releaseName") or "-".join(filter(None, (text_at(spec, "targetNamespace"), identity.name)))
     inline = json.dumps(merged(values, map_at(spec, "values"))).encode()
     return Release(
-        name, namespace(obj), [*files, inline], settings, with_crds=text_at(spec, "install", "crds") != "Skip"
+        _release_name(obj),
+        namespace(obj),
+        [*files, inline],
+        settings,
+        with_crds=text_at(spec, "install", "crds") != "Skip",
+        with_own_values=not any(files),
     )
+
+
+def _release_name(obj: Object) -> str:
+    """As helm-controller's `release.ShortenName` fits it into Helm's limit."""
+    parts = (text_at(obj, "spec", "targetNamespace"), objects.identify(obj).name)
+    name = text_at(obj, "spec", "releaseName") or "-".join(filter(None, parts))
+    digest = hashlib.sha256(name.encode()).hexdigest()
+    return name if len(name) <= _LONGEST_NAME else f"{name[:40]}-{digest[:12]}"
 
 
 def _post_rendered(obj: Object, source: Source, here: Surroundings) -> Source:

@@ -16,7 +16,10 @@ _PINNED = re.compile(r"[0-9a-f]{7,64}|refs/tags/.*|[v=<>~^]*[0-9*]+(\.[0-9*x]+)+
 
 def address(url: str) -> str:
     """One spelling for a repository, be it reached by HTTPS or by SSH."""
-    parts = urlsplit(url if "://" in url else "ssh://" + url.replace(":", "/", 1))
+    try:
+        parts = urlsplit(url if "://" in url else "ssh://" + url.replace(":", "/", 1))
+    except ValueError:
+        return url
     return f"{parts.hostname or ''}/{parts.path.strip('/').removesuffix('.git')}".lower()
 
 

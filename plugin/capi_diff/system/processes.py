@@ -109,6 +109,8 @@ class Runner:
                 )
             except FileNotFoundError:
                 raise ProgramError(f"{command[0]} is not on PATH; install it") from None
+            except ValueError:
+                raise ProgramError(f"an argument for {command[0]} holds a character that none can") from None
             self._running.add(process)
             return process
 

@@ -171,3 +171,20 @@ def test_generators_in_both_template_styles(repo, generator, name, names, is_go)
 )
 def test_a_generator_that_cannot_be_followed_says_why(repo, generator, name, says):
     assert says in repo.refusal(application_set(generator, name, "{path: chart}", goTemplate=True))
+
+
+@pytest.mark.parametrize(
+    ("source", "says"),
+    [
+        ("{repoURL: 'https://[x'}", "no remote of this repository"),
+        ('{path: chart, targetRevision: "a\\0b"}', "an argument for git"),
+        ('{path: chart, helm: {parameters: [{name: a, value: "a\\0b"}]}}', "an argument for helm"),
+        ("{path: base, kustomize: {replicas: [{name: absent}]}}", "kustomize failed"),
+    ],
+)
+def test_an_odd_value_in_a_source_fails_that_source(repo, source, says):
+    repo.chart()
+    repo.save("base/kustomization.yaml", "resources: [a.yaml]")
+    repo.save("base/a.yaml", config("a"))
+    errors = repo.refusal(application(source))
+    assert "not seen: Application fleet/app" in errors and says in errors

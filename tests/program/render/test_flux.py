@@ -1,5 +1,7 @@
 """--follow, through Kustomizations and HelmReleases, with the real flux."""
 
+import hashlib
+
 import pytest
 
 from support.objects import CONFIG_MAP, load, make
@@ -49,6 +51,12 @@ def test_what_the_source_ignores_is_left_out(repo):
     assert set(repo.followed(SOURCE, kustomization("{path: app}"))) == {"/a"}
 
 
+def test_a_broken_pattern_of_the_source_is_named(repo):
+    repo.save("app/a.yaml", config("a"))
+    repo.save(".sourceignore", "!\\")
+    assert ".sourceignore, cannot be read" in repo.refusal(SOURCE, kustomization("{path: app}"))
+
+
 def test_what_goes_through_a_kubeconfig_is_not_compared(repo):
     repo.save("here/a.yaml", config("here"))
     repo.save("there/a.yaml", config("there"))
@@ -88,6 +96,39 @@ def test_encrypted_values_stay_unknown(repo):
     assert text.count("encrypted or withheld") == 2
 
 
+def vault(namespace, ciphertext="YQ=="):
+    token = SECRET["stringData"]["token"].replace("data:YQ==", f"data:{ciphertext}")
+    return SECRET | {"metadata": {"name": "vault", "namespace": namespace}, "stringData": {"token": token}}
+
+
+@pytest.mark.parametrize("spec", ["", "namePrefix: edge-"])
+@pytest.mark.parametrize("changed", ["east", "west"])
+def test_a_new_ciphertext_is_a_change_of_that_secret_alone(repo, changed, spec):
+    for namespace in ("east", "west"):
+        repo.save(f"app/{namespace}.yaml", vault(namespace))
+    repo.save("hosts/all.yaml", SOURCE, kustomization(f"{{path: app, {spec}}}"))
+    commit(repo.root)
+    repo.save(f"app/{changed}.yaml", vault(changed, "Yg=="))
+    text = repo.run("plan", "--follow", "hosts", status=1).stdout
+    assert f"Secret {changed}/" in text and "1 changed, 1 unchanged" in text
+
+
+@pytest.mark.parametrize("name", ["key.yaml", "key.ini"])
+def test_a_new_ciphertext_in_a_generators_file_is_a_change(repo, name):
+    def encrypted(ciphertext):
+        value = f"ENC[AES256_GCM,data:{ciphertext}]"
+        return f"a: {value}\nsops:\n  mac: {value}\n" if name.endswith("yaml") else f"[a]\nb = {value}\n[sops]\n"
+
+    generator = {"name": "key", "namespace": "fleet", "files": [name], "options": {"disableNameSuffixHash": True}}
+    repo.save("app/kustomization.yaml", {"secretGenerator": [generator]})
+    repo.save(f"app/{name}", encrypted("YQ=="))
+    repo.save("hosts/all.yaml", SOURCE, kustomization("{path: app}"))
+    commit(repo.root)
+    repo.run("plan", "--follow", "hosts", status=0)
+    repo.save(f"app/{name}", encrypted("Yg=="))
+    assert "Secret fleet/key" in repo.run("plan", "--follow", "hosts", status=1).stdout
+
+
 @pytest.mark.parametrize("output", FORMATS)
 def test_what_is_copied_out_of_a_secret_stays_masked(repo, output):
     repo.save("app/a.yaml", make(CONFIG_MAP, "{data: {key: 'a ${word}'}}"))
@@ -118,6 +159,30 @@ def test_a_release_takes_values_in_fluxs_order_and_is_post_rendered(repo):
     )
     expected = {"a": "chart", "b": "map", "c": "inline", "d": "path", "e": "patch"}
     assert repo.followed(SOURCE, values, own) == {"own/own-shop": expected}
+
+
+@pytest.mark.parametrize(
+    ("files", "data"),
+    [
+        (["chart/prod.yaml"], {"b": "prod"}),
+        (["chart/values.yaml", "chart/prod.yaml"], {"a": "chart", "b": "prod"}),
+    ],
+)
+def test_values_files_take_the_place_of_the_charts_own(repo, files, data):
+    repo.chart()
+    repo.save("chart/prod.yaml", "b: prod")
+    own = release("{}")
+    own["spec"]["chart"]["spec"]["valuesFiles"] = files
+    assert repo.followed(SOURCE, own) == {"fleet/shop": data}
+
+
+def test_a_long_release_name_is_shortened_as_flux_does(repo):
+    repo.chart()
+    digest = hashlib.sha256(f"{'n' * 49}-shop".encode()).hexdigest()
+    assert set(repo.followed(SOURCE, release(f"{{targetNamespace: {'n' * 48}}}"))) == {f"{'n' * 48}/{'n' * 48}-shop"}
+    assert set(repo.followed(SOURCE, release(f"{{targetNamespace: {'n' * 49}}}"))) == {
+        f"{'n' * 49}/{'n' * 40}-{digest[:12]}"
+    }
 
 
 def test_a_release_of_a_chart_repository_needs_leave(repo, site):
