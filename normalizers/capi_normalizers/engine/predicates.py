@@ -36,7 +36,7 @@ def _delegating(about: str, terms: Callable[..., Delegation | None], *arguments:
 
 def _class_default(cursor: Cursor) -> bool:
     variable = next((place for place in reversed(list(cursor.lineage())) if _is_variable(place)), None)
-    if variable is None or cursor.desired is not ABSENT:
+    if variable is None or cursor.desired is not ABSENT or not isinstance(variable.live, dict):
         return False
     context, cluster = cursor.pair.context, cursor.pair.live
     schemas = cluster_class.variable_schemas(context, cluster, text_at(variable.live, "name"))

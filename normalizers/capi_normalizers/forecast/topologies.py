@@ -54,8 +54,8 @@ class Topologies:
         return self._blueprints[side, identity]
 
     def _converted(self, cluster: Object | None) -> Object | None:
-        has_class = cluster and cluster_class.class_identity(cluster)
-        return self._worlds.in_version(cluster, sections.VERSION) if cluster and has_class else None
+        converted = cluster and self._worlds.in_version(cluster, sections.VERSION)
+        return converted if converted and cluster_class.class_identity(converted) else None
 
     def _defaulted(self, side: Side, cluster: Object) -> Topology:
         used = cluster_class.class_identity(cluster)

@@ -230,6 +230,8 @@ class _Builder:
             nearby = "\n".join(text.split("\n", at + 1)[max(at - 1, 0) : at + 1])
             cause += "".join(f"; {advice}" for sign, advice in _SLIPS if re.search(sign, nearby, re.MULTILINE))
             raise _Problem(line + at, f"broken YAML: {cause}") from None
+        except UnicodeEncodeError as error:
+            raise _Problem(line + text.count("\n", 0, error.start), "broken YAML: half a surrogate pair") from None
         except yaml.reader.ReaderError as error:
             at = text.encode().count(b"\n", 0, error.position)
             raise _Problem(line + at, f"broken YAML: {error.reason}") from None

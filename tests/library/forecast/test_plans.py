@@ -33,3 +33,35 @@ def test_case(case, forecast):
     assert [one.cluster for one in report.stalled] == case.get("stalled", [])
     assert case.get("because", "") in " ".join(reason for one in report.groups for reason in one.because)
     assert case.get("warns", "") in " ".join(report.warnings)
+
+
+@pytest.mark.parametrize("forecast", [plan, against_the_cluster])
+@pytest.mark.parametrize(
+    ("on_both_sides", "at_the_base"),
+    [
+        ({}, {"Cluster/prod /spec/topology/variables/-": ["no variable"]}),
+        (
+            {
+                "Cluster/prod /apiVersion": "cluster.x-k8s.io/v1beta1",
+                "Cluster/prod /spec/topology/class": "standard",
+                "Cluster/prod /spec/topology/classRef": [[]],
+            },
+            {"Cluster/prod /spec/topology/version": "v1.32.0"},
+        ),
+        (
+            {
+                "ClusterClass/standard /spec/patches/1/definitions/0/jsonPatches/0": {
+                    "op": "add",
+                    "path": "/spec/template/spec/sshKeyName",
+                    "valueFrom": {"template": "{{ .instanceType }}"},
+                }
+            },
+            {"Cluster/prod /spec/topology/variables/0/value": "\ud800"},
+        ),
+    ],
+    ids=["a list for a variable", "two spellings of the class", "half a pair in a template"],
+)
+def test_a_malformed_cluster_is_still_compared(forecast, on_both_sides, at_the_base):
+    head = fleet.edited(fleet.objects(), on_both_sides)
+    report = forecast(head, fleet.edited(head, at_the_base), namespace="fleet", catalog=CATALOG)
+    assert [one.identity.name for one in report.objects if one.drift] == ["prod"]
