@@ -13,7 +13,7 @@ from pathlib import Path
 import capi_normalizers as library
 from capi_normalizers import InputError
 from capi_normalizers.authoring import cases
-from capi_normalizers.kubeyaml import fast_fields_v1, reader, writer
+from capi_normalizers.kubeyaml import block_style, events, reader, writer
 from capi_normalizers.model import paths, units
 from capi_normalizers.model.values import Json, same
 from capi_normalizers.rules import parser
@@ -38,6 +38,25 @@ _PIECES += [
     "{}",
 ]
 _FIELDS = 'm:\n- fieldsV1:\n    f:a:\n      .: {}\n      k:{"id":"a"}:\n        f:id: {}\n    f:b: {}\n  manager: x\n'
+_BLOCKS = """# c
+items:
+- a: |+
+    x
+
+    # y:
+  "on": 'p:
+    q'
+  c:
+    - d e
+      f
+    - - g
+    - h: []
+  # i
+-  j: "1"
+k:
+l: [1,
+  2]
+"""
 
 
 def mutate(text: str, chance: random.Random) -> str:
@@ -55,11 +74,10 @@ def _values(text: str) -> list[Json] | None:
 
 
 def _yaml(text: str) -> None:
-    values = _values(text)
-    # A comment that holds the tag switches the short cut for field sets off.
-    if "fieldsV1" in text and "---" not in text and text.endswith("\n") and not text.lstrip().startswith("{"):
-        assert same(values, _values(f"#{fast_fields_v1.TAG}\n{text}")) or text.startswith(("\ufeff", "%"))
-    for value in values or ():
+    if "---" not in text and (short := block_style.document(text, 1)):
+        whole = events.Builder().document(text, 1)
+        assert repr(short._replace(item_lines=())) == repr(whole._replace(item_lines=()))
+    for value in _values(text) or ():
         assert same(_values(writer.dump({"v": value})), [{"v": value}])
 
 
@@ -94,7 +112,7 @@ def _pack_samples() -> list[str]:
 def _yaml_samples() -> list[str]:
     return [
         _FIELDS,
-        _FIELDS,
+        _BLOCKS,
         "a: &a {b: 1}\nc: {<<: *a}\nd: |\n  x\n",
         '{"a": [1.5, "b"]}\n{}',
         (EXAMPLES / "subnets/desired.yaml").read_text(),

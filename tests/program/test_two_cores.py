@@ -51,15 +51,9 @@ def test_the_work_is_done_if_no_process_can_be_started(monkeypatch):
     assert two_cores.spread(str, MANY) == list(map(str, MANY))
 
 
-def test_the_first_fault_of_a_large_file_is_the_one_reported(diff):
-    objects = [make(CONFIG_MAP, {"data": {"a": "b"}}, f"n{number}") for number in MANY]
-    assert "live.yaml:2401: broken YAML" in diff(objects, [*objects[:300], *["a: [\n"] * 300], status=2).stderr
-
-
-def test_the_limit_on_aliases_holds_for_a_whole_stream(diff):
-    aliases = f"data: {{a: &a [{'0,' * 100}], b: [{'*a,' * 20}]}}\n"
-    objects = [f"apiVersion: v1\nkind: ConfigMap\nmetadata: {{name: n{number}}}\n{aliases}" for number in MANY]
-    assert "aliases expand past the limit" in diff(objects, objects[:1], status=2).stderr
+def test_the_first_fault_is_the_one_raised():
+    with pytest.raises(KeyError, match="300"):
+        two_cores.spread(dict.fromkeys(range(300)).__getitem__, MANY)
 
 
 def test_drift_withheld_secrets_and_waivers_count_whichever_process_meets_them(tmp_path):

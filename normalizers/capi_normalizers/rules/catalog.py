@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from ..kubeyaml import reader
+from ..kubeyaml import events
 from ..model import paths
 from ..model.errors import PackError, suggestion
 from ..model.objects import GroupKind
@@ -53,7 +53,7 @@ def built_in_texts() -> dict[str, str]:
 @cache
 def _built_in(name: str) -> Pack:
     # The tests put these through `load_pack`, which would cost every run its start-up time.
-    return Pack(name, reader.read(built_in_texts()[name], name)[0].value)
+    return Pack(name, events.Builder().document(built_in_texts()[name], 1).value)
 
 
 def _may_cover(text: str, kind: GroupKind) -> bool:

@@ -7,13 +7,12 @@ from typing import NamedTuple
 
 from capi_normalizers import Identity, ManifestError
 from capi_normalizers.kubeyaml import reader as yaml_reader
-from capi_normalizers.kubeyaml.reader import Document
+from capi_normalizers.kubeyaml.document import Document
 from capi_normalizers.model import objects
 from capi_normalizers.model.values import Json, Location, Object, map_at, same, text_at
 from capi_normalizers.ownership import gitops_markers
 from capi_normalizers.results import Unseen
 
-from ..system import two_cores
 from ..system.texts import Source, decode
 from . import recognition
 
@@ -94,7 +93,7 @@ class Reader:
                     raise
 
     def documents(self, source: Source) -> Iterator[tuple[Document, list[Entry]]]:
-        for document in yaml_reader.read(source.text, source.name, two_cores.spread):
+        for document in yaml_reader.read(source.text, source.name):
             entries = list(_entries(document, source))
             for line, key in document.duplicates if entries else ():
                 owner = next((entry for entry in reversed(entries) if entry.line <= line), entries[0])

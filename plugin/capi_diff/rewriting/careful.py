@@ -6,7 +6,7 @@ import yaml
 
 from capi_normalizers import InputError
 from capi_normalizers.kubeyaml import editor, positions, reader
-from capi_normalizers.kubeyaml.reader import Document
+from capi_normalizers.kubeyaml.document import Document
 from capi_normalizers.model.edits import Edit, apply
 from capi_normalizers.model.values import same
 

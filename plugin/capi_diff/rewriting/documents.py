@@ -8,7 +8,7 @@ from capi_normalizers import InputError, format_path, normalization
 from capi_normalizers.knowledge import Knowledge
 from capi_normalizers.kubeyaml import positions, writer
 from capi_normalizers.kubeyaml import reader as yaml_reader
-from capi_normalizers.kubeyaml.reader import Document
+from capi_normalizers.kubeyaml.document import Document
 from capi_normalizers.model.edits import Edit, apply
 from capi_normalizers.model.values import ABSENT, Object, same, text_at
 

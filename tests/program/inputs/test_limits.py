@@ -4,7 +4,7 @@ import resource
 
 import pytest
 
-from capi_normalizers.kubeyaml import reader
+from capi_normalizers.model.values import MAX_DEPTH
 from support.objects import CONFIG_MAP, make
 from support.programs import capi_diff
 
@@ -53,6 +53,6 @@ def test_endless_input_stops_at_the_size_limit():
 @pytest.mark.parametrize("output", ["text", "unified", "json", "patch", "markdown"])
 def test_the_deepest_input_that_is_allowed_is_compared(diff, output):
     def nested(leaf):
-        return [HEAD + "a: " + "{a: " * (reader.MAX_DEPTH - 1) + leaf + "}" * (reader.MAX_DEPTH - 1)]
+        return [HEAD + "a: " + "{a: " * (MAX_DEPTH - 1) + leaf + "}" * (MAX_DEPTH - 1)]
 
     assert "deepest" in diff(nested("deepest"), nested("other"), "-o", output, status=1).stdout
