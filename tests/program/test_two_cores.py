@@ -3,16 +3,27 @@
 import json
 import os
 import signal
+import sys
 import time
 
 import pytest
 
 from capi_diff.system import two_cores
 from support.objects import CONFIG_MAP, make
-from support.programs import capi_diff, save
+from support.programs import run, save
 
 MANY = range(600)
 needs_two_cores = pytest.mark.skipif(os.cpu_count() < 2, reason="needs a second core")
+
+
+ALWAYS_SPREAD = (
+    "from capi_diff import main; from capi_diff.system import two_cores; two_cores._FEWEST_SECONDS = 0; main.main()"
+)
+
+
+@pytest.fixture
+def long_run(monkeypatch):
+    monkeypatch.setattr(two_cores, "_expected_seconds", lambda *_: 60)
 
 
 def after_the_child_has_begun(mark, in_child):
@@ -31,19 +42,19 @@ def after_the_child_has_begun(mark, in_child):
 
 
 @needs_two_cores
-def test_two_processes_give_every_result_in_order(tmp_path):
+def test_two_processes_give_every_result_in_order(long_run, tmp_path):
     numbers, processes = zip(*two_cores.spread(after_the_child_has_begun(tmp_path / "a", int), MANY), strict=True)
     assert numbers == tuple(MANY) and set(processes) != {os.getpid()}
 
 
 @needs_two_cores
 @pytest.mark.parametrize("end", [lambda: os.kill(os.getpid(), signal.SIGKILL), lambda: 1 / 0], ids=["killed", "raises"])
-def test_what_the_child_fails_to_do_is_done_again(tmp_path, end):
+def test_what_the_child_fails_to_do_is_done_again(long_run, tmp_path, end):
     results = two_cores.spread(after_the_child_has_begun(tmp_path / "a", end), MANY)
     assert results == [(number, os.getpid()) for number in MANY]
 
 
-def test_the_work_is_done_if_no_process_can_be_started(monkeypatch):
+def test_the_work_is_done_if_no_process_can_be_started(long_run, monkeypatch):
     def refuse():
         raise BlockingIOError
 
@@ -51,7 +62,7 @@ def test_the_work_is_done_if_no_process_can_be_started(monkeypatch):
     assert two_cores.spread(str, MANY) == list(map(str, MANY))
 
 
-def test_the_first_fault_is_the_one_raised():
+def test_the_first_fault_is_the_one_raised(long_run):
     with pytest.raises(KeyError, match="300"):
         two_cores.spread(dict.fromkeys(range(300)).__getitem__, MANY)
 
@@ -65,7 +76,8 @@ def test_drift_withheld_secrets_and_waivers_count_whichever_process_meets_them(t
     waivers = [waiver | {"name": f"n{number}"} for number in MANY[::10]]
     save(tmp_path / ".capi-diff.yaml", {"version": 1, "accept": waivers})
     files = save(tmp_path / "a.yaml", *side("x", "**SOPS**")), save(tmp_path / "b.yaml", *side("z", "YQ=="))
-    report = json.loads(capi_diff("diff", files[0], "--live", files[1], "-o", "json", cwd=tmp_path, status=1).stdout)
+    command = (sys.executable, "-c", ALWAYS_SPREAD, "diff", files[0], "--live", files[1], "-o", "json")
+    report = json.loads(run(*command, cwd=tmp_path, status=1).stdout)
     in_sync = {obj["name"] for obj in report["objects"] if obj["status"] == "in-sync"}
     assert in_sync == {one["name"] for one in waivers}
     assert len(report["objects"]) == len(report["skipped"]) == len(MANY)

@@ -24,15 +24,16 @@ class Inputs(NamedTuple):
     unserved: Unserved | None
     """None if the live side came from files."""
     report: Report
+    findings_only: bool
 
     @classmethod
-    def of(cls, comparison: Comparison, unserved: Unserved | None) -> "Inputs":
+    def of(cls, comparison: Comparison, unserved: Unserved | None, findings_only: bool) -> "Inputs":
         compared = comparison.in_order()
         manifests = [(one.result.identity, one.desired) for one in compared if one.desired]
         by_kind: dict[GroupKind, list[tuple[Identity, Object]]] = {}
         for identity, obj in manifests:
             by_kind.setdefault(identity.group_kind, []).append((identity, obj))
-        return cls(compared, manifests, by_kind, comparison.knowledge, unserved, comparison.report)
+        return cls(compared, manifests, by_kind, comparison.knowledge, unserved, comparison.report, findings_only)
 
     def how_to_supply(self, what: str) -> str:
         """Advice for the way in which the live side was given."""

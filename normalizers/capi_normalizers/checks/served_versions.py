@@ -48,6 +48,8 @@ def _unserved(identity: Identity, obj: Object, crd: Object | None, inputs: Input
 def check(inputs: Inputs) -> Iterator[Remark]:
     crds = {from_openapi.crd_kind(crd): crd for crd in inputs.knowledge.schemas.definitions()}
     crds |= {from_openapi.crd_kind(crd): crd for crd in inputs.knowledge.context.desired.all(CRD).values()}
+    if inputs.findings_only and not crds and not inputs.unserved:
+        return  # Nothing then says what is served.
     is_new = _has_v1beta2(inputs, crds)
     referred: set[GroupKind] = set()
     for identity, obj in inputs.manifests:

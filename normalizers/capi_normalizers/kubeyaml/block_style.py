@@ -33,8 +33,6 @@ class _Unsure(Exception):
 
 def document(text: str, line: int) -> Document | None:
     """What `events` would make of a text that starts at `line`, or None."""
-    if not text.replace("\n", "").isprintable():  # YAML has other line breaks, and rules of its own for tabs.
-        return None
     rows = text.removesuffix("\n").split("\n")
     try:
         value, item_rows = _build(rows)
@@ -42,7 +40,9 @@ def document(text: str, line: int) -> Document | None:
         return None
     if not value or (value.get("items") and not item_rows):
         return None
-    first_row = next(number for number, row in enumerate(rows) if _steps(row))
+    first_row = 0
+    while not _steps(rows[first_row]):
+        first_row += 1
     return Document(value, line + first_row, 0, 0, item_lines=tuple([line + number for number in item_rows]))
 
 
@@ -50,7 +50,8 @@ def document(text: str, line: int) -> Document | None:
 def _steps(row: str) -> tuple[_Step, ...]:
     """A comment or a blank row has no step, and an item's first field has two."""
     parts = _ROW.fullmatch(row)
-    assert parts
+    if not parts or not row.isprintable():  # YAML has other line breaks, and rules of its own for tabs.
+        raise _Unsure
     indentation, dash, key, word, rest = parts.groups()
     level, value = 2 * len(indentation), _resolved(word) if word else _NO_WORD.get(rest, _FOR_LIBYAML)
     if key and isinstance(name := _resolved(key), str):
@@ -62,6 +63,7 @@ def _steps(row: str) -> tuple[_Step, ...]:
     return ()
 
 
+@lru_cache(maxsize=2**12)
 def _resolved(word: str) -> Json:
     return word[1:-1] if word[0] == '"' else scalars.resolve(word)
 
@@ -79,17 +81,21 @@ def _build(rows: list[str]) -> tuple[Object, list[int]]:
         if number < first_unread:
             continue
         for level, key, value in _steps(row):
-            if level > container_level and open_place is not None and len(outer) < _MAX_DEPTH:
+            if level > container_level:
+                if open_place is None or len(outer) == _MAX_DEPTH:
+                    raise _Unsure
                 outer.append((container_level, container))
                 container[open_place] = [] if key is None else {}
                 container_level, container = level, container[open_place]
-            while level < container_level:
+            while level != container_level:
+                if level > container_level:
+                    raise _Unsure
                 container_level, container = outer.pop()
-            if level != container_level:
-                raise _Unsure
 
             open_place = None
-            if value is _NESTED:
+            if type(value) is str:
+                pass
+            elif value is _NESTED:
                 open_place, value = -1 if key is None else key, None
             elif value is dict or value is list:
                 value = value()
@@ -112,9 +118,11 @@ def _by_libyaml(rows: list[str], start: int, column: int) -> tuple[Json, int]:
     end, deeper = start + 1, " " * (column + 1)
     while end < len(rows) and (rows[end].startswith(deeper) or not rows[end].strip()):
         end += 1
-    text = "\n".join([" " * column + rows[start][column:], *rows[start + 1 : end], ""])
+    own = [" " * column + rows[start][column:], *rows[start + 1 : end]]
+    if not all(map(str.isprintable, own)):
+        raise _Unsure
     # Aliases count against a limit for the whole stream, so they are left to the builder that keeps that count.
-    alone = events.Builder(_MAX_DEPTH, max_alias_nodes=0).document(text, 0)
+    alone = events.Builder(_MAX_DEPTH, max_alias_nodes=0).document("\n".join(own) + "\n", 0)
     if alone.duplicates:
         raise _Unsure
     (value,) = alone.value.values() if isinstance(alone.value, dict) else alone.value

@@ -24,10 +24,12 @@ def run(request: session.Request, output: TextOrJson, color: Colour) -> Outcome:
     return session.concluded(Outcome(text, status, console.warned(reader.warnings)), reader)
 
 
-def remarks(comparison: Comparison, unserved: Unserved | None, reader: Reader) -> list[Remark]:
+def remarks(
+    comparison: Comparison, unserved: Unserved | None, reader: Reader, findings_only: bool = False
+) -> list[Remark]:
     """The library's remarks, after those that only the text of the input shows."""
     first_of_each_object = {repeat.identity: repeat for repeat in reversed(reader.repeats)}
-    return [*map(_duplicate_key, first_of_each_object.values()), *checks.remarks(comparison, unserved)]
+    return [*map(_duplicate_key, first_of_each_object.values()), *checks.remarks(comparison, unserved, findings_only)]
 
 
 def _duplicate_key(repeat: Repeat) -> Remark:

@@ -1,6 +1,5 @@
 """`capi-diff diff`."""
 
-from capi_normalizers.checks.remarks import Level
 from capi_normalizers.rules.rule import EffectName
 
 from ..config.settings import View
@@ -17,9 +16,8 @@ def run(request: session.Request, view: View) -> Outcome:
 
     mentions = [
         f"{remark.identity}: {remark.cause} [{remark.id}; see capi-diff check]"
-        for remark in check.remarks(comparison, unserved, request.setup.reader)
-        if remark.level is Level.FINDING and not (unserved and remark.id in _SAID_ONCE_FOR_A_KIND)
-        if remark.id not in _SAID_BY_THE_FORECAST
+        for remark in check.remarks(comparison, unserved, request.setup.reader, findings_only=True)
+        if remark.id not in _SAID_BY_THE_FORECAST and not (unserved and remark.id in _SAID_ONCE_FOR_A_KIND)
     ]
     view = view.within(request.setup.project)
     is_gated_on_deletion = EffectName.DELETE in view.fail_on and set(view.fail_on) != set(EffectName)

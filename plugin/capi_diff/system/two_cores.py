@@ -2,12 +2,18 @@
 
 import contextlib
 import os
+import pickle
+import signal
+import time
 from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
 
 from capi_normalizers.model.batches import in_turn
 
-_WORTH_A_PROCESS = 256
+_FEWEST_INPUTS = 256
+_FEWEST_SECONDS = 0.4
+"""Below this, the second process costs more than it saves."""
+_SAMPLE = 11
 _SHARES = 64
 _T = TypeVar("_T")
 _R = TypeVar("_R")
@@ -15,17 +21,17 @@ _R = TypeVar("_R")
 
 def spread(job: Callable[[_T], _R], inputs: Sequence[_T]) -> list[_R]:
     """A `batches.Map`. Each process takes the next share when it is free, since the other core may be busy."""
-    if len(inputs) < _WORTH_A_PROCESS or not _can_fork():
+    if len(inputs) < _FEWEST_INPUTS or os.cpu_count() == 1 or _expected_seconds(job, inputs) < _FEWEST_SECONDS:
         return in_turn(job, inputs)
     size = len(inputs) // _SHARES + 1
     shares = [inputs[start : start + size] for start in range(0, len(inputs), size)]
 
     def work() -> dict[int, list[_R]]:
-        done = {}
+        own = {}
         with contextlib.suppress(Exception):  # The share is done again below, so the first fault is the one raised.
             for number in queue:
-                done[number] = in_turn(job, shares[number])
-        return done
+                own[number] = in_turn(job, shares[number])
+        return own
 
     done: dict[int, list[_R]] = {}
     with contextlib.suppress(OSError), _shared_queue(len(shares)) as queue, _meanwhile(work) as others:
@@ -33,11 +39,16 @@ def spread(job: Callable[[_T], _R], inputs: Sequence[_T]) -> list[_R]:
     return [result for number, share in enumerate(shares) for result in done.get(number) or in_turn(job, share)]
 
 
-def _can_fork() -> bool:
-    """Other threads are busy only while the main one waits for them."""
-    import threading
-
-    return (os.cpu_count() or 1) > 1 and threading.current_thread() is threading.main_thread()
+def _expected_seconds(job: Callable[[_T], object], inputs: Sequence[_T]) -> float:
+    """By a sample's second run, since the first one also loads what all jobs need."""
+    sample = inputs[:: len(inputs) // _SAMPLE]
+    try:
+        in_turn(job, sample)
+    except Exception:
+        return 0  # In turn, the first fault is met first.
+    start = time.perf_counter()
+    in_turn(job, sample)
+    return (time.perf_counter() - start) * len(inputs) / len(sample)
 
 
 @contextlib.contextmanager
@@ -53,9 +64,6 @@ def _shared_queue(count: int) -> Iterator[Iterator[int]]:
 @contextlib.contextmanager
 def _meanwhile(job: Callable[[], _R]) -> Iterator[Callable[[], _R | None]]:
     """Gives a function that waits for the job's result. That is None if the child failed, in whatever way."""
-    import pickle
-    import signal
-
     receiving, sending = os.pipe()
     if not (child := os.fork()):
         try:
