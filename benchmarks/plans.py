@@ -43,6 +43,6 @@ def measure(home: Path) -> Iterator[Row]:
 
     unchanged = job(500, "audit-log-maxage", "replaces no machine")
     yield race(
-        "`plan`: a changed template in a patch that 500 clusters share", changed(500), "no change", unchanged, 4, 5
+        "`plan`: a changed template in a patch that 500 clusters share", changed(500), "no change", unchanged, 4, 11
     )
     yield race("The same for 5,000 clusters", changed(5000), "500 clusters", changed(500), 11, 3)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from .drift import compare as drift
 from .drift.compare import Comparison
 from .knowledge import Knowledge
+from .model.batches import Map, in_turn
 from .model.objects import Identity
 from .model.values import Object
 from .pairing import validation
@@ -49,10 +50,10 @@ def plan(
     return with_forecast(drift.compare_revisions(knowledge, desired, base, namespace)).report
 
 
-def with_forecast(comparison: Comparison, forced: Collection[Identity] = ()) -> Comparison:
+def with_forecast(comparison: Comparison, forced: Collection[Identity] = (), each: Map = in_turn) -> Comparison:
     """A run that finds nothing does not load the forecast."""
     if not comparison.report.has_drift and not comparison.report.is_plan:
         return comparison
     from .forecast import run
 
-    return run.with_forecast(comparison, forced)
+    return run.with_forecast(comparison, forced, each)

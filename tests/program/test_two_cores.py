@@ -8,7 +8,10 @@ import time
 
 import pytest
 
+import plans
 from capi_diff.system import two_cores
+from capi_normalizers import plan
+from support import fleet
 from support.objects import CONFIG_MAP, make
 from support.programs import run, save
 
@@ -65,6 +68,16 @@ def test_the_work_is_done_if_no_process_can_be_started(long_run, monkeypatch):
 def test_the_first_fault_is_the_one_raised(long_run):
     with pytest.raises(KeyError, match="300"):
         two_cores.spread(dict.fromkeys(range(300)).__getitem__, MANY)
+
+
+def test_a_forecast_is_the_same_from_two_processes(tmp_path):
+    base = [*fleet.objects(), *map(plans.cluster, MANY)]
+    head = fleet.edited(base, {"KubeadmConfigTemplate/standard /spec/template/spec/preKubeadmCommands": ["a"]})
+    files = save(tmp_path / "head.yaml", *head), "--base", save(tmp_path / "base.yaml", *base)
+    done = run(sys.executable, "-c", ALWAYS_SPREAD, "plan", *files, "-n", "fleet", "-o", "json", status=1)
+    found = [(one["cluster"], one["group"], one["effect"]) for one in json.loads(done.stdout)["groups"]]
+    assert found == [(one.cluster, one.group, "rollout") for one in plan(head, base, namespace="fleet").groups]
+    assert len(found) > len(MANY)
 
 
 def test_drift_withheld_secrets_and_waivers_count_whichever_process_meets_them(tmp_path):

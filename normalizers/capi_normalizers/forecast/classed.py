@@ -28,6 +28,8 @@ class ClusterOutlook(NamedTuple):
     outlooks: list[Outlook]
     stalls: list[str]
     notices: list[str]
+    had_its_class: bool
+    """Whether the Cluster was there before, with its class among the inputs."""
 
 
 class Forecaster:
@@ -40,7 +42,7 @@ class Forecaster:
         old, new = (groups.of(*side) if side else {} for side in (before, after))
         old_shared, new_shared = (groups.shared_variables(side.cluster) if side else {} for side in (before, after))
         see_the_same = same(old_shared, new_shared)
-        found = ClusterOutlook([], list(_invalid_variables(before, after)), [])
+        found = ClusterOutlook([], list(_invalid_variables(before, after)), [], bool(before and before.blueprint))
         for key, group in () if found.stalls else (old | new).items():
             edit = Edit(objects.identify(group.cluster), group.path if before and after else ())
             try:

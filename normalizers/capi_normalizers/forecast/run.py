@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 from ..clusterapi import cluster_class
 from ..drift.compare import Comparison
 from ..model import objects
+from ..model.batches import Map
 from ..model.objects import CLUSTER, CLUSTER_CLASS, Identity
 from ..model.values import dig
 from ..ownership import gitops_markers
@@ -19,7 +20,7 @@ from .worlds import Worlds
 _MOST_OBJECTIONS_TOLD = 3
 
 
-def with_forecast(comparison: Comparison, forced: Collection[Identity] = ()) -> Comparison:
+def with_forecast(comparison: Comparison, forced: Collection[Identity], each: Map) -> Comparison:
     """`forced` holds objects that Flux recreates when a change is refused, beside those that say so themselves."""
     forecast = _Forecast(Worlds(comparison), forced)
     if not forecast.worlds.changed:
@@ -28,7 +29,7 @@ def with_forecast(comparison: Comparison, forced: Collection[Identity] = ()) -> 
         {one: refusals.objections(change, forecast.worlds) for one, change in forecast.worlds.changed.items()}
     )
     if any(_concerns_a_topology(identity, forecast.worlds) for identity in forecast.worlds.changed):
-        forecast.follow_topologies()
+        forecast.follow_topologies(each)
     return forecast.concluded()
 
 
@@ -65,7 +66,7 @@ class _Forecast:
             and (identity in self._forced or gitops_markers.is_forced(desired, stored, reputation_of))
         )
 
-    def follow_topologies(self) -> None:
+    def follow_topologies(self, each: Map) -> None:
         from . import class_refusals, classed  # Only a run that needs them pays for loading them.
         from .topologies import Topologies
 
@@ -73,17 +74,19 @@ class _Forecast:
         while self.turn_down(class_refusals.next_round(self.worlds, topologies, self._objections.keys())):
             topologies.forget_what_follows()
         forecaster = classed.Forecaster(self.worlds)
-        for identity in topologies.touched():
-            before = topologies.before(identity)
+
+        def outlook_of(identity: Identity) -> classed.ClusterOutlook:
             if identity in self._recreated:
-                found = forecaster.outlook(before, None, "Flux deletes and recreates it")
-            else:
-                found = forecaster.outlook(before, topologies.after(identity))
+                return forecaster.outlook(topologies.before(identity), None, "Flux deletes and recreates it")
+            return forecaster.outlook(topologies.before(identity), topologies.after(identity))
+
+        touched = topologies.touched()
+        for identity, found in zip(touched, each(outlook_of, touched), strict=True):
             self._outlooks += found.outlooks
             self._stalled += [Stalled(identity.namespace, identity.name, reason) for reason in found.stalls[:1]]
             self._notices += [(identity, notice) for notice in found.notices]
             has_doubt = any(reason.effect is EffectName.UNKNOWN for one in found.outlooks for reason in one.reasons)
-            if before and before.blueprint and not has_doubt and not found.stalls:
+            if found.had_its_class and not has_doubt and not found.stalls:
                 self._computed.add(identity)
 
     def concluded(self) -> Comparison:

@@ -157,7 +157,8 @@ def finished(comparison: Comparison, request: Request, *deliveries: Delivery) ->
         results = tuple(one._replace(source=host_of(one.identity).name) for one in comparison.report.objects)
         comparison = comparison._replace(report=comparison.report._replace(objects=results))
     drifted = (result.identity for result in comparison.report.objects if result.drift)
-    comparison = with_forecast(comparison, {identity for identity in drifted if host_of(identity).policy.forces})
+    forced = {identity for identity in drifted if host_of(identity).policy.forces}
+    comparison = with_forecast(comparison, forced, two_cores.spread)
     report = request.setup.accounted(comparison)
     ignored = [
         f"{result.identity}: a change at a path in its Kustomization's spec.ignore never arrives"
