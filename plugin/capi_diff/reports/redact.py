@@ -4,6 +4,7 @@ Masking comes after the comparison, so that a report shows which secrets changed
 """
 
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from capi_normalizers import ABSENT, Finding, Report, Result
 from capi_normalizers.drift import json_patch
@@ -36,8 +37,20 @@ def _step(step: paths.Step) -> paths.Step:
     return paths.Member(_EITHER(Zone.PLAIN, step.value)) if isinstance(step, paths.Member) else step
 
 
-def _zone(one: Compared, desired_location: Location, live_location: Location) -> Zone:
-    zone, desired, live = masking.top(one.result.identity.group_kind), one.desired, one.live
+class _Sides(NamedTuple):
+    """An object's zone and both of its sides, which all of its findings share."""
+
+    top: Zone
+    desired: Object | None
+    live: Object | None
+
+    @classmethod
+    def of(cls, one: Compared) -> "_Sides":
+        return cls(masking.top(one.result.identity.group_kind), one.desired, one.live)
+
+
+def _zone(sides: _Sides, desired_location: Location, live_location: Location) -> Zone:
+    zone, desired, live = sides
     for ours, theirs in zip(desired_location, live_location, strict=True):
         zone = masking.inside(zone, theirs if ours == -1 else ours, (desired, live))
         desired, live = dig(desired, ours), dig(live, theirs)
@@ -46,11 +59,15 @@ def _zone(one: Compared, desired_location: Location, live_location: Location) ->
 
 def finding(found: Finding, one: Compared) -> Finding:
     """The finding as a report may show it. The sides of a reordering become the items' names."""
+    return _finding(found, _Sides.of(one))
+
+
+def _finding(found: Finding, sides: _Sides) -> Finding:
     path = tuple(map(_step, found.path))
     if found.is_order:
         desired, live = ([paths.show((_step(step),)) for step in side] for side in (found.desired, found.live))
         return found._replace(path=path, desired=desired, live=live)
-    zone = _zone(one, found.desired_location, found.live_location)
+    zone = _zone(sides, found.desired_location, found.live_location)
     desired, live = _DESIRED(zone, found.desired, found.live), _LIVE(zone, found.live, found.desired)
     return found._replace(path=path, desired=desired, live=live)
 
@@ -61,12 +78,12 @@ def report(comparison: Comparison, explained_too: bool) -> Report:
     def shown(result: Result) -> Result:
         if not (result.drift or result.explained or result.notices):
             return result
-        one, explained = comparison.compared[result.identity], result.explained
+        sides, explained = _Sides.of(comparison.compared[result.identity]), result.explained
         if explained_too or not explained:
-            explained = tuple(finding(found, one) for found in explained)
+            explained = tuple(_finding(found, sides) for found in explained)
         else:
             explained = (explained[0]._replace(path=(), desired=ABSENT, live=ABSENT),) * len(explained)
-        drift = (finding(found, one) for found in result.drift)
+        drift = (_finding(found, sides) for found in result.drift)
         return result._replace(drift=tuple(drift), explained=explained, notices=tuple(map(text, result.notices)))
 
     whole = comparison.report
@@ -91,23 +108,23 @@ def patches(comparison: Comparison) -> list[Patch]:
 
 def _patch(one: Compared, comparison: Comparison) -> Patch:
     """Half a change can be worse than none, so if one value must be withheld, the whole patch is."""
-    result = one.result
+    result, sides = one.result, _Sides.of(one)
     patch = Patch(result.identity, result.api_version, result.status, [], [])
     operations = json_patch.guarded(comparison.judgement(result.identity)) if result.drift else []
     edits = [operation for operation in operations if operation.op is not Op.TEST]
     sets_secret = any(
-        not same(finding(found, one).desired, found.desired) for found in result.drift if not found.is_order
+        not same(_finding(found, sides).desired, found.desired) for found in result.drift if not found.is_order
     )
-    if sets_secret or any(not same(_shown_value(edit, one), edit.value) for edit in edits):
+    if sets_secret or any(not same(_shown_value(edit, sides), edit.value) for edit in edits):
         return patch._replace(withheld=[edit.location for edit in edits])
     guards = [
-        guard for test in operations if test.op is Op.TEST for guard in _public_guards(test, _shown_value(test, one))
+        guard for test in operations if test.op is Op.TEST for guard in _public_guards(test, _shown_value(test, sides))
     ]
     return patch._replace(operations=[*guards, *edits])
 
 
-def _shown_value(operation: Operation, one: Compared) -> Json:
-    return _EITHER(_zone(one, operation.location, operation.location), operation.value)
+def _shown_value(operation: Operation, sides: _Sides) -> Json:
+    return _EITHER(_zone(sides, operation.location, operation.location), operation.value)
 
 
 def _public_guards(guard: Operation, shown: Json) -> Iterator[Operation]:
@@ -122,8 +139,8 @@ def _public_guards(guard: Operation, shown: Json) -> Iterator[Operation]:
 def bodies(comparison: Comparison) -> dict[objects.Identity, Bodies]:
     found = {}
     for one in _out_of_sync(comparison):
-        zone = masking.top(one.result.identity.group_kind)
-        live, desired = ABSENT if one.live is None else one.live, _without_drift(one, comparison)
+        zone, _, body = _Sides.of(one)
+        live, desired = ABSENT if body is None else body, _without_drift(one, comparison)
         found[one.result.identity] = Bodies(_LIVE(zone, live, desired), _DESIRED(zone, desired, live))
     return found
 
