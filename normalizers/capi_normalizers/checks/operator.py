@@ -22,9 +22,7 @@ def check(inputs: Inputs) -> Iterator[Remark]:
     providers: dict[Identity, Object] = {}
     for kind in facts()["provider_prefixes"]:
         providers |= context.live.all((OPERATOR_GROUP, kind))
-    providers |= {
-        i: obj for i, obj in inputs.manifests if i.group == OPERATOR_GROUP and i.kind in facts()["provider_prefixes"]
-    }
+        providers.update(inputs.manifests_by_kind.get((OPERATOR_GROUP, kind), ()))
     for identity, provider in sorted(providers.items()):
         if (short := _named_after_label(identity)) and not map_at(provider, "spec", "fetchConfig"):
             cause = f"{identity.name} is the provider's label and not its name, and it has no fetchConfig"

@@ -57,16 +57,22 @@ def match(
         homes.setdefault(identity._replace(namespace=""), []).append(identity)
     pairs: dict[Identity, Pair] = {}
     guessed: set[str] = set()
-    for identity, obj in stated:
-        if identity not in stored:
-            bare = identity._replace(namespace="")
-            if bare in stored or schemas.namespaced(identity.group_kind) is False:
-                identity = bare
-            elif not identity.namespace:
-                identity = identity._replace(namespace=namespace or "default")
-                if namespace is None and identity not in stored and len(homes.get(bare, ())) == 1:
-                    identity = homes[bare][0]
-                    guessed.add(identity.namespace)
+
+    def placed(identity: Identity) -> Identity:
+        """For an object that the live side does not hold under the identity that it states."""
+        bare = identity._replace(namespace="")
+        if bare in stored or schemas.namespaced(identity.group_kind) is False:
+            return bare
+        if identity.namespace:
+            return identity
+        assumed = identity._replace(namespace=namespace or "default")
+        if namespace is not None or assumed in stored or len(homes.get(bare, ())) != 1:
+            return assumed
+        guessed.add(homes[bare][0].namespace)
+        return homes[bare][0]
+
+    for own, obj in stated:
+        identity = own if own in stored else placed(own)
         if identity in pairs:
             raise ManifestError(f"{identity} stands twice in the desired input, perhaps once without its namespace")
         pairs[identity] = Pair(identity, obj, stored.get(identity))

@@ -57,7 +57,7 @@ def _kinds_in(text: str) -> tuple[GroupKind, ...]:
 
 def applies_to(entry: Object, kind: GroupKind) -> bool:
     """Whether a rule names a kind, which is cheaper to tell than the rest of it."""
-    return any(kind in named or ANY_KIND in named for named in map(_kinds_in, entry["kinds"]))
+    return not parse_kinds(entry["kinds"]).isdisjoint((kind, ANY_KIND))
 
 
 def rule_id(entry: Object) -> str:
