@@ -3,7 +3,7 @@
 The names here are the public API (docs/python-api.md). Every module of the package is private.
 """
 
-from .admission import Admission, admit
+from .admission.answer import Admission, admit
 from .authoring.load import load_pack
 from .comparing import compare, plan
 from .model.errors import InputError, ManifestError, PackError, UsageError

@@ -32,9 +32,8 @@ def check_answer(requested, live, basis):
     admission = admit(requested, live, manager=MANAGERS[basis], catalog=CATALOG)
     answer = admission.object
     assert same([requested, live], before)
-    assert [answer.get(name) for name in ("metadata", "status")] == [
-        requested.get(name) for name in ("metadata", "status")
-    ]
+    assert answer["metadata"] | {"managedFields": []} == requested["metadata"] | {"managedFields": []}
+    assert answer.get("status") == requested.get("status")
     assert values(answer) <= values(requested) | values(live)
 
     def drift(one, against):

@@ -19,10 +19,10 @@ def of_schema(cursor: Cursor) -> Rule | None:
         if given is not ABSENT and same(dig(given, *map(str, cursor.path[len(place.path) :])), cursor.live):
             return engine_rules.DEFAULT
         place = place.parent
-    return _own_namespace(cursor)
+    return own_namespace(cursor)
 
 
-def _own_namespace(cursor: Cursor) -> Rule | None:
+def own_namespace(cursor: Cursor) -> Rule | None:
     """In a custom resource, a reference with no namespace means the object's own, which webhooks often write out."""
     reference, holder = cursor.parent, cursor.pair.live
     if cursor.step != "namespace" or not reference or not text_at(reference.desired, "name"):

@@ -71,9 +71,11 @@ def fill_over_added_zero(cursor: Cursor) -> Rule | None:
 
 
 def default_that_returns(cursor: Cursor) -> Rule | None:
-    """A prediction holds every default that does return."""
-    if cursor.pair.is_prediction or history.a_person_wrote(cursor) or explainers.significant(cursor):
+    """A prediction holds every default that does return, except a reference's namespace that a conversion adds."""
+    if history.a_person_wrote(cursor) or explainers.significant(cursor):
         return None
+    if cursor.pair.is_prediction:
+        return defaults.own_namespace(cursor) and explainers.filled(cursor, default_only=True)
     return defaults.after_sync(cursor)
 
 

@@ -3,7 +3,7 @@
 from enum import StrEnum
 from typing import NamedTuple
 
-from ..model.values import ABSENT, Json, dig
+from ..model.values import ABSENT, Json, dig, same
 from ..ownership import field_sets
 from ..ownership.field_sets import Trail
 from ..ownership.managers import Manager, Role
@@ -80,6 +80,20 @@ def has_owner(cursor: Cursor, role: Role) -> bool:
 def a_person_wrote(cursor: Cursor) -> bool:
     """This very value. Whoever last wrote an atomic value around it may have changed something else."""
     return any(claim.manager.role is Role.PERSON and claim.reach is Reach.ITSELF for claim in claims(cursor))
+
+
+def is_gits_last_value(cursor: Cursor) -> bool:
+    """Whether the record shows that the live value is the one that Git last gave.
+
+    A count with no owner shows nothing. Scaling to zero leaves none, and from then on the server records no scaler.
+    """
+    owners = [claim.manager for claim in claims(cursor)]
+    if any(manager.applies_git for manager in cursor.pair.history.managers):
+        # Whoever changes a value takes it from the applier, and a last-applied annotation may be years old.
+        return any(owner.applies_git for owner in owners)
+    if has_last_applied(cursor):
+        return same(applied(cursor), cursor.live)
+    return bool(owners) and all(owner.role is Role.APPLIER and not owner.stands_in_for_all for owner in owners)
 
 
 def is_owned_item_by_item(cursor: Cursor) -> bool:

@@ -29,7 +29,10 @@ class Predicate(NamedTuple):
 def _delegating(about: str, terms: Callable[..., Delegation | None], *arguments: str) -> Predicate:
     def holds(cursor: Cursor, **given: str) -> bool:
         found = terms(cursor, **given)
-        return found is not None and found.covers(cursor.desired, cursor.live)
+        if found is None or not found.covers(cursor.desired, cursor.live):
+            return False
+        # Until the other actor has set a count, a different one in Git is an edit.
+        return cursor.desired is ABSENT or not history.is_gits_last_value(cursor)
 
     return Predicate(about, holds, arguments, terms)
 

@@ -1,22 +1,23 @@
-"""What an admission webhook answers to an apply: the live object, plus only the real drift."""
+"""The answer to an apply: the live object, plus only the real drift."""
 
 from collections.abc import Iterable
 from enum import StrEnum
 from typing import NamedTuple
 
-from .drift import findings, json_patch
-from .drift.judgement import Judgement, judge
-from .engine.cursor import Cursor
-from .engine.verdicts import Verdict
-from .knowledge import Knowledge
-from .model import objects
-from .model.values import ABSENT, Object, dig, list_at, same, text_at, too_deep
-from .ownership.managers import Reputation
-from .pairing import validation
-from .pairing.objects import Basis
-from .results import Finding
-from .rules import rule as engine_rules
-from .rules.catalog import Catalog
+from ..drift import findings, json_patch
+from ..drift.judgement import Judgement, judge
+from ..engine.cursor import Cursor
+from ..engine.verdicts import Verdict
+from ..knowledge import Knowledge
+from ..model import objects
+from ..model.values import ABSENT, Object, dig, list_at, same, text_at, too_deep
+from ..ownership.managers import Reputation
+from ..pairing import validation
+from ..pairing.objects import Basis
+from ..results import Finding
+from ..rules import rule as engine_rules
+from ..rules.catalog import Catalog
+from . import owners
 
 _NEVER_TOUCHED = ("apiVersion", "kind", "metadata", "status")
 
@@ -65,16 +66,17 @@ def admit_with(knowledge: Knowledge, requested: Object, live: Object, manager: s
     if doubt := _unfit(requested, live):
         return Admission(Ruling.DOUBT, requested, doubt=doubt)
     judged = _decided(judge(requested, live, knowledge, basis))
-    if not judged.explained:
+    if judged.drift and not judged.explained:
         return Admission(Ruling.NOTHING_TO_KEEP, requested)
-    if any(verdict.rule is engine_rules.WITHHELD for verdict in judged.explained):
-        return Admission(Ruling.DOUBT, requested, doubt="a value looks like a secret's placeholder")
     mended = json_patch.mended(judged) if judged.drift else live
     if judged.drift and _decided(judge(requested, mended, knowledge, basis)).drift:
         return Admission(Ruling.DOUBT, requested, doubt="the real drift cannot be applied by itself")
     answer = {name: requested[name] for name in _NEVER_TOUCHED if name in requested} | _body(mended)
     if same(_body(answer), _body(requested)):
         return Admission(Ruling.NOTHING_TO_KEEP, requested)
+    entries = owners.managed_fields(owners.Update(live, requested, answer), manager, judged, knowledge.catalog)
+    if entries != list_at(requested, "metadata", "managedFields"):
+        answer["metadata"] = answer["metadata"] | {"managedFields": entries}
     return Admission(Ruling.KEPT, answer, tuple(map(findings.explained, judged.explained)))
 
 
@@ -103,12 +105,15 @@ def _unfit(requested: Object, live: Object) -> str:
 
 
 def _decided(judged: Judgement) -> Judgement:
-    """The verdicts that shape the answer. Metadata is always the request's.
+    """The verdicts that shape the answer. Labels and annotations are always the request's.
 
-    An item that has no key and has drifted may be another item altogether, and must not inherit the old one's fills.
+    What looks like a secret's placeholder was not compared, so it arrives as it is. An item that has no key and has
+    drifted may be another item altogether, and must not inherit the old one's fills.
     """
     drift = [verdict for verdict in judged.drift if not verdict.cursor.in_metadata]
     explained = [verdict for verdict in judged.explained if not verdict.cursor.in_metadata]
+    drift += [verdict._replace(rule=None) for verdict in explained if verdict.rule is engine_rules.WITHHELD]
+    explained = [verdict for verdict in explained if verdict.rule is not engine_rules.WITHHELD]
     strangers = {item.path for verdict in drift if (item := _keyless_item(verdict.cursor))}
     if not strangers:
         return judged._replace(drift=drift, explained=explained)

@@ -1,0 +1,1 @@
+"""What an admission webhook answers to an apply."""
