@@ -222,7 +222,7 @@ def webhook(
     host: Annotated[str, typer.Option("--host", help="The address to listen on.")] = "127.0.0.1",
     port: Annotated[int, typer.Option("--port", min=0, max=65535, help="The port to listen on.")] = 9443,
     mode: Annotated[
-        Text, typer.Option("--mode", metavar="MODE", help="dry-run (the default), observe or apply.")
+        Text, typer.Option("--mode", metavar="MODE", help="apply (the default), observe or dry-run.")
     ] = None,
     rules: Rules = None,
     crds: Crds = None,

@@ -30,9 +30,9 @@ class TextOrJson(StrEnum):
 
 
 class WebhookMode(StrEnum):
+    APPLY = "apply"
     DRY_RUN = "dry-run"
     OBSERVE = "observe"
-    APPLY = "apply"
 
 
 def variable(name: str, default: str = "") -> str:

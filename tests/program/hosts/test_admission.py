@@ -7,15 +7,13 @@ import os
 import socket
 import ssl
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import jsonpatch
 import pytest
 import trustme
 
 import webhook_process
-from capi_diff.config.settings import WebhookMode
-from capi_diff.hosts.admission import review
-from capi_normalizers.knowledge import Knowledge
 from support.objects import make, owned
 from support.programs import capi_diff, run
 from webhook_process import until
@@ -41,9 +39,12 @@ def issue(folder):
     AUTHORITY.cert_pem.write_to_path(folder / "authority")
 
 
-def serving(folder, *flags):
+def serving(folder, *flags, before="pass"):
+    """`before` is Python that the server's process runs first."""
     issue(folder)
-    return webhook_process.running(folder / "cert", folder / "key", folder / "authority", *flags, env=os.environ)
+    command = [sys.executable, "-c", f"{before}\nfrom capi_diff.main import main; main()", "webhook"]
+    files = (folder / "cert", folder / "key", folder / "authority")
+    return webhook_process.running(*files, *flags, env=os.environ, command=command)
 
 
 @pytest.fixture(scope="module")
@@ -71,13 +72,12 @@ def test_a_dry_run_is_patched_and_the_books_hold_no_value(webhook):
 @pytest.mark.parametrize(
     "changes",
     [
-        {"dryRun": False},
         {"operation": "CREATE", "oldObject": None},
         {"subResource": "status"},
         {"options": {"fieldManager": "manager"}},
         {"options": 7},
     ],
-    ids=["a real apply", "a create", "a subresource", "a controller", "no manager"],
+    ids=["a create", "a subresource", "a controller", "no manager"],
 )
 def test_anything_else_passes_untouched(webhook, changes):
     assert response(webhook, **changes).keys() == {"uid", "allowed"}
@@ -92,11 +92,39 @@ def test_doubt_is_allowed_with_a_warning_a_log_line_and_a_count(webhook, changes
     assert webhook.log.read_text().splitlines()[-1].startswith("capi-diff: warning: doubt:")
 
 
-def test_a_fault_of_our_own_is_allowed_too_and_quotes_nothing(monkeypatch):
-    monkeypatch.setattr(review, "admit_with", lambda *_: {}["private-value"])
-    answer = review.answer(REQUEST, Knowledge.of([], []), WebhookMode.APPLY)
-    sent = json.loads(review.response(REQUEST, answer))["response"]
-    assert sent["allowed"] and "KeyError" in sent["warnings"][0] and "private" not in str(sent)
+BREAKING = "from capi_diff.hosts.admission import review; review.admit_with = lambda *_: {}['private-value']"
+
+
+@pytest.mark.parametrize(("mode", "status"), [("apply", 500), ("observe", 200)])
+def test_a_fault_of_our_own_lets_no_sync_through_unguarded_and_quotes_nothing(tmp_path, mode, status):
+    with serving(tmp_path, f"--mode={mode}", before=BREAKING) as webhook:
+        got, text = webhook.call("/mutate", body())
+        assert got == status and "KeyError" in text and "private" not in text + webhook.log.read_text()
+
+
+HOLDING_LARGE_REVIEWS = """
+import pathlib, time
+from capi_diff.hosts.admission import review
+parse = review.parse
+def held(body):
+    while len(body) > 500_000 and not pathlib.Path({go!r}).exists():
+        pathlib.Path({held!r}).touch()
+        time.sleep(0.01)
+    return parse(body)
+review.parse = held
+"""
+
+
+def test_large_reviews_hold_up_neither_a_small_one_nor_the_probes(tmp_path):
+    holding = HOLDING_LARGE_REVIEWS.format(go=str(tmp_path / "go"), held=str(tmp_path / "held"))
+    with serving(tmp_path, before=holding) as webhook, ThreadPoolExecutor(6) as clients:
+        large = [clients.submit(response, webhook, padding="x" * 500_000) for _ in range(6)]
+        try:
+            until((tmp_path / "held").exists)
+            assert "patch" in response(webhook) and webhook.call("/healthz")[0] == 200
+        finally:
+            (tmp_path / "go").touch()
+        assert all("patch" in one.result() for one in large)
 
 
 @pytest.mark.parametrize(
@@ -123,11 +151,21 @@ def test_an_oversized_review_is_refused_before_it_is_read(webhook):
     assert webhook.call("/healthz")[0] == 200
 
 
-@pytest.mark.parametrize(("mode", "action"), [("observe", "would-keep"), ("apply", "kept")])
-def test_the_other_modes_look_at_real_applies_and_only_apply_changes_them(tmp_path, mode, action):
-    with serving(tmp_path, f"--mode={mode}") as webhook:
-        assert [("patch" in response(webhook, dryRun=dry)) for dry in (False, True)] == [mode == "apply"] * 2
-        assert webhook.metric(f'capi_diff_reviews_total{{action="{action}"}}') == 2
+def test_by_default_a_dry_run_and_its_apply_get_one_answer(webhook):
+    assert "patch" in response(webhook) and response(webhook, dryRun=False) == response(webhook)
+    assert "changes previews only" not in webhook.log.read_text()
+
+
+def test_observe_mode_only_counts(tmp_path):
+    with serving(tmp_path, "--mode=observe") as webhook:
+        assert not any("patch" in response(webhook, dryRun=dry) for dry in (False, True))
+        assert webhook.metric('capi_diff_reviews_total{action="would-keep"}') == 2
+
+
+def test_dry_run_mode_says_what_it_does_not_protect(tmp_path):
+    with serving(tmp_path, "--mode=dry-run") as webhook:
+        assert [("patch" in response(webhook, dryRun=dry)) for dry in (False, True)] == [False, True]
+        assert "A real sync still resets an autoscaled pool" in webhook.log.read_text()
 
 
 def test_a_renewed_certificate_is_served_and_a_broken_one_is_not(tmp_path):
@@ -150,10 +188,26 @@ def test_on_sigterm_it_answers_the_review_in_hand_and_ends_well(tmp_path):
         assert webhook.process.wait(30) == 0
 
 
+def test_on_sigterm_an_open_connection_gets_one_more_answer_which_tells_it_to_close(tmp_path):
+    with serving(tmp_path) as webhook, contextlib.closing(webhook.connection()) as connection:
+
+        def is_told_to_close():
+            connection.request("POST", "/mutate", body())
+            reply = connection.getresponse()
+            assert b'"patch"' in reply.read()
+            return reply.will_close
+
+        assert not is_told_to_close()
+        webhook.process.terminate()
+        until(lambda: "draining" in webhook.log.read_text())
+        assert is_told_to_close()
+        assert webhook.process.wait(30) == 0
+
+
 def test_bad_options_are_clear_failures(tmp_path):
     issue(tmp_path)
     files = ("--cert", tmp_path / "cert", "--key", tmp_path / "key")
-    assert "use one of dry-run" in capi_diff("webhook", *files, "--mode=deny", status=2).stderr
+    assert "use one of apply" in capi_diff("webhook", *files, "--mode=deny", status=2).stderr
     assert "no PEM certificate" in capi_diff("webhook", *files, "--key", tmp_path / "cert", status=2).stderr
     assert "No such file" in capi_diff("webhook", *files, "--key", tmp_path / "none", status=2).stderr
     with socket.create_server(("127.0.0.1", 0)) as taken:

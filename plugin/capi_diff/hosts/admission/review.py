@@ -7,7 +7,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from capi_normalizers import Finding, InputError, format_path
-from capi_normalizers.admission import Admission, Ruling, admit_with
+from capi_normalizers.admission.answer import Admission, Ruling, admit_with
 from capi_normalizers.knowledge import Knowledge
 from capi_normalizers.model import objects, paths
 from capi_normalizers.model.values import Object, map_at, text_at
@@ -41,7 +41,7 @@ class Answer(NamedTuple):
     kept: tuple[Finding, ...] = ()
     patch: list[Object] | None = None
     why: str = ""
-    """Why an apply was left as it is, although something might have been kept."""
+    """Why nothing was kept, although something might have been."""
 
 
 def parse(body: bytes) -> Object:

@@ -12,6 +12,7 @@ import prometheus_client
 from aiohttp import web
 
 from capi_normalizers import UsageError
+from capi_normalizers.model.values import Object
 
 from ...cluster.mirror import Mirror
 from ...cluster.scope import Target
@@ -25,7 +26,14 @@ from .metrics import Metrics
 from .review import Action, Answer
 
 _LARGEST_REVIEW = 8 * 2**20  # Two objects of the API server's own limit, 3 MiB, and room for the rest.
+_SMALL_REVIEW = 128 * 2**10
 _SECONDS_FOR_A_BODY = 10
+_SECONDS_FOR_IDLE_CONNECTIONS = 3
+_SECONDS_TO_DRAIN = 15
+_UNPROTECTED = (
+    "dry-run mode changes previews only. A real sync still resets an autoscaled pool to Git's count and erases what "
+    "a provider filled in, while the dashboard shows no difference. The default mode, apply, protects syncs too."
+)
 _log = logging.getLogger(__name__)
 
 
@@ -36,9 +44,16 @@ class Listener(NamedTuple):
     key: str
 
 
+class _Judged(NamedTuple):
+    request: Object
+    answer: Answer
+    response: bytes
+
+
 class _Webhook:
     def __init__(self, mode: WebhookMode, mirror: Mirror, metrics: Metrics) -> None:
         self._mode, self._mirror, self._metrics = mode, mirror, metrics
+        self._small_reviews, self._large_reviews = ThreadPoolExecutor(4), ThreadPoolExecutor(1)
         self._open_reviews = 0
         self.stopping = threading.Event()
 
@@ -46,7 +61,10 @@ class _Webhook:
         app = web.Application(client_max_size=_LARGEST_REVIEW)
         pages = {"/healthz": self._healthy, "/readyz": self._ready, "/metrics": self._counts}
         app.add_routes([web.post("/mutate", self._mutate), *(web.get(*page) for page in pages.items())])
-        runner = web.AppRunner(app, access_log=None, shutdown_timeout=1, auto_decompress=False)
+        # Once the API server has given up on a review, cancelling its handler takes it out of the queue.
+        runner = web.AppRunner(
+            app, access_log=None, shutdown_timeout=1, auto_decompress=False, handler_cancellation=True
+        )
         await runner.setup()
         try:
             site = web.TCPSite(runner, listener.host, listener.port, ssl_context=certificate.context)
@@ -54,49 +72,63 @@ class _Webhook:
         except OSError as error:
             raise UsageError(f"cannot listen on {listener.host}:{listener.port}: {error.strerror}") from None
         _log.info("serving in %s mode on %s", self._mode, site.name)
+        if self._mode is WebhookMode.DRY_RUN:
+            _log.warning(_UNPROTECTED)
         await asyncio.to_thread(self.stopping.wait)
         _log.info("draining")
         await site.stop()
-        await self._drained()
+        await self._drained(runner)
         await runner.cleanup()
 
-    async def _drained(self) -> None:
-        """aiohttp's own shutdown stops reading, which would lose a review whose body is still on its way."""
+    async def _drained(self, runner: web.AppRunner) -> None:
+        """The API server never repeats a review, so a connection must not close while one may be on its way.
+
+        Each answer now tells the client to close. Only a connection that stays idle is closed from this end.
+        """
         with contextlib.suppress(TimeoutError):
-            async with asyncio.timeout(_SECONDS_FOR_A_BODY):
-                while self._open_reviews:
+            async with asyncio.timeout(_SECONDS_TO_DRAIN):
+                idle_until = time.monotonic() + _SECONDS_FOR_IDLE_CONNECTIONS
+                while self._open_reviews or (_has_connections(runner) and time.monotonic() < idle_until):
                     await asyncio.sleep(0.01)
 
     async def _mutate(self, http: web.Request) -> web.Response:
         self._open_reviews += 1
         try:
-            if (http.content_length or 0) > _LARGEST_REVIEW:
-                raise web.HTTPRequestEntityTooLarge(_LARGEST_REVIEW, http.content_length or 0)
-            async with asyncio.timeout(_SECONDS_FOR_A_BODY):
-                body = await http.read()
-            return self._answered(body)
+            reply = await self._answered(await _body(http))
         except web.HTTPRequestEntityTooLarge:
-            return self._refused(413, f"the review is larger than {_LARGEST_REVIEW:,} bytes")
+            reply = self._refused(413, f"the review is larger than {_LARGEST_REVIEW:,} bytes")
         except (TimeoutError, ConnectionError):
-            return self._refused(408, "the body did not arrive")
+            reply = self._refused(408, "the body did not arrive")
         except review.Malformed as error:
-            return self._refused(400, str(error))
+            reply = self._refused(400, str(error))
         finally:
             self._open_reviews -= 1
-
-    def _answered(self, body: bytes) -> web.Response:
-        start = time.perf_counter()
-        request = review.parse(body)
-        answer = review.answer(request, self._mirror.knowledge, self._mode)
-        reply = web.Response(body=review.response(request, answer), content_type="application/json")
-        # The API server is waiting, and need not wait for the books.
-        asyncio.get_running_loop().call_soon(self._record, request, answer, time.perf_counter() - start)
+        if self.stopping.is_set():
+            reply.force_close()
         return reply
 
-    def _record(self, request: dict[str, object], answer: Answer, seconds: float) -> None:
+    async def _answered(self, body: bytes) -> web.Response:
+        """Reviews are judged off the event loop, and large ones queue apart, so that they hold up nothing else."""
+        start, loop = time.perf_counter(), asyncio.get_running_loop()
+        threads = self._large_reviews if len(body) > _SMALL_REVIEW else self._small_reviews
+        judged = await loop.run_in_executor(threads, self._judged, body)
+        # The API server is waiting, and need not wait for the books.
+        loop.call_soon(self._record, judged, time.perf_counter() - start)
+        if judged.answer.action is Action.ERROR and self._mode is WebhookMode.APPLY:
+            # Our own fault is an outage for this object: its sync must wait, and not go on unguarded.
+            return web.Response(status=500, text=judged.answer.why + "\n")
+        return web.Response(body=judged.response, content_type="application/json")
+
+    def _judged(self, body: bytes) -> _Judged:
+        request = review.parse(body)
+        answer = review.answer(request, self._mirror.knowledge, self._mode)
+        return _Judged(request, answer, review.response(request, answer))
+
+    def _record(self, judged: _Judged, seconds: float) -> None:
+        answer = judged.answer
         self._metrics.reviewed(answer, seconds)
         if answer.kept or answer.why:
-            _log.log(logging.WARNING if answer.why else logging.INFO, review.log_line(request, answer))
+            _log.log(logging.WARNING if answer.why else logging.INFO, review.log_line(judged.request, answer))
 
     def _refused(self, status: int, why: str) -> web.Response:
         self._metrics.reviewed(Answer(Action.MALFORMED), 0)
@@ -115,6 +147,17 @@ class _Webhook:
         self._metrics.measure(self._mirror)
         page = prometheus_client.generate_latest(self._metrics.registry)
         return web.Response(body=page, headers={"Content-Type": prometheus_client.CONTENT_TYPE_LATEST})
+
+
+async def _body(http: web.Request) -> bytes:
+    if (http.content_length or 0) > _LARGEST_REVIEW:
+        raise web.HTTPRequestEntityTooLarge(_LARGEST_REVIEW, http.content_length or 0)
+    async with asyncio.timeout(_SECONDS_FOR_A_BODY):
+        return await http.read()
+
+
+def _has_connections(runner: web.AppRunner) -> bool:
+    return bool(runner.server and runner.server.connections)
 
 
 class _Log(logging.Handler):
