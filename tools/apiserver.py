@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from capi_normalizers.model.objects import GroupKind
-from capi_normalizers.model.values import ABSENT, Object
+from capi_normalizers.model.values import ABSENT, Object, map_at
 from capi_normalizers.schemas import registry
 
 USERS = ("admin", "reader", "narrow", "getter", "watcher", "nobody")
@@ -112,7 +112,10 @@ def crd_from_facts(kind: GroupKind, version: str) -> Object:
     root["type"] = "object"
     root.setdefault("properties", {}).update(metadata={"type": "object"}, status=_openapi(registry.OPAQUE))
     plural = kind[1].lower() + ("es" if kind[1].endswith("s") else "s")
-    served = {"name": version, "served": True, "storage": True, "subresources": {"status": {}}}
+    subresources: Object = {"status": {}}
+    if "replicas" in map_at(root, "properties", "spec", "properties"):
+        subresources["scale"] = {"specReplicasPath": ".spec.replicas", "statusReplicasPath": ".status.replicas"}
+    served = {"name": version, "served": True, "storage": True, "subresources": subresources}
     return {
         "apiVersion": "apiextensions.k8s.io/v1",
         "kind": "CustomResourceDefinition",
@@ -124,6 +127,13 @@ def crd_from_facts(kind: GroupKind, version: str) -> Object:
             "versions": [served | {"schema": {"openAPIV3Schema": root}}],
         },
     }
+
+
+def open_crd(group: str, kind: str, **properties: Object) -> Object:
+    """A CRD at v1 that takes any fields."""
+    crd = crd_from_facts((group, kind), "v1")
+    crd["spec"]["versions"][0]["schema"]["openAPIV3Schema"]["properties"] |= properties
+    return crd
 
 
 def _openapi(node: registry.Node) -> Object:

@@ -2,7 +2,7 @@
 repoServer:
   extraContainers:
     - name: capi-diff
-      image: registry.example.com/capi-diff:0.2.0
+      image: registry.example.com/capi-diff:0.3.0
       command: [/var/run/argocd/argocd-cmp-server]
       securityContext:
         runAsNonRoot: true

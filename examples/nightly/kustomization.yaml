@@ -5,4 +5,4 @@ resources: [clusterrole.yaml, job.yaml]
 images:
   - name: capi-diff
     newName: registry.example.com/capi-diff # Set this to the image that you built.
-    newTag: 0.2.0
+    newTag: 0.3.0

@@ -1,3 +1,3 @@
 """The capi-diff program. Its interface is the command line; every module here is private."""
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"

@@ -2,7 +2,8 @@ format: 1
 about: What holds for every kind, and the marks that GitOps tools leave.
 managers:
   appliers: [argocd-controller, argocd-application-controller, kustomize-controller, helm-controller, helm, kubectl,
-             kubectl-client-side-apply, kubectl-last-applied, kubectl-create, before-first-apply, fleetagent, kapp]
+             kubectl-client-side-apply, kubectl-last-applied, kubectl-create, before-first-apply, fleetagent, kapp,
+             flux-operator, Terraform]
   controllers: [manager, "*-controller-manager", "capi-*", "cluster-api-*", "cert-manager-*", cluster-autoscaler, cainjector,
                 kube-apiserver, kube-scheduler, kubelet, k3s, keda, keda-operator, external-secrets, kyverno, gatekeeper,
                 pilot-discovery, kube-webhook-certgen, baremetal-operator]
