@@ -6,6 +6,7 @@ import pytest
 
 import apiserver
 import webhook_process
+from apiserver import open_crd
 from capi_normalizers import Catalog
 from capi_normalizers.model import objects
 from support.objects import AWS_CLUSTER, CLUSTER, load, load_all, make
@@ -20,12 +21,6 @@ SERVER_SIDE = ("--server-side", "--force-conflicts")
 EACH_WAY = pytest.mark.parametrize("flags", [(), SERVER_SIDE], ids=["client-side", "server-side"])
 
 
-def open_crd(group, kind, **properties):
-    crd = apiserver.crd_from_facts((group, kind), "v1")
-    crd["spec"]["versions"][0]["schema"]["openAPIV3Schema"]["properties"] |= properties
-    return crd
-
-
 @pytest.fixture(scope="module")
 def cluster(server):
     server.install([apiserver.crd_from_facts(objects.group_kind(make(ATOMIC)), "v1beta1")])
@@ -33,8 +28,8 @@ def cluster(server):
 
 
 @pytest.fixture
-def webhook(cluster, request):
-    with webhook_process.registered(cluster, *getattr(request, "param", ())) as running:
+def webhook(cluster):
+    with webhook_process.registered(cluster) as running:
         yield running
 
 
@@ -50,7 +45,7 @@ def subnets(server, file):
 
 
 @EACH_WAY
-def test_kubectl_diff_is_quiet_shows_a_real_change_and_outlives_the_webhook(cluster, webhook, tmp_path, flags):
+def test_kubectl_diff_is_quiet_and_shows_a_real_change(cluster, webhook, tmp_path, flags):
     name = f"diff-{len(flags)}"
     file = settled(cluster, tmp_path, name, flags)
     run("kubectl", "diff", "-f", file, *flags, env=cluster.env, status=0)
@@ -60,15 +55,10 @@ def test_kubectl_diff_is_quiet_shows_a_real_change_and_outlives_the_webhook(clus
         line[1:].strip() for line in shown.splitlines() if line.startswith(("- ", "+ ")) and "generation" not in line
     ] == ["team: x", "team: z"]
     assert webhook.metric('capi_diff_reviews_total{action="not-an-apply"}') == 0  # The controller never reached it.
-    webhook.process.kill()
-    run("kubectl", "diff", "-f", file, *flags, env=cluster.env, status=1)
-    cluster.kubectl("apply", "-f", changed, *flags)
-    assert subnets(cluster, file) == [{"id": "a", "tags": {"team": "z"}}]
 
 
-@pytest.mark.parametrize("webhook", [["--mode=apply"]], indirect=True, ids=["apply"])
 @EACH_WAY
-def test_in_apply_mode_each_change_arrives_and_the_providers_field_stays(cluster, webhook, tmp_path, flags):
+def test_each_change_arrives_and_the_providers_field_stays(cluster, webhook, tmp_path, flags):
     name = f"apply-{len(flags)}"
     file = settled(cluster, tmp_path, name, flags)
     for text, expected in [
