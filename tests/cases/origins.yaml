@@ -30,6 +30,24 @@ cases:
     live: {spec: {a: {b: 1}}}
     owners: [*controller]
     expect: {spec.a.b: owner/controller}
+  - name: A controller added it to an item of Git's list
+    desired: &list {spec: {a: [{b: 1}]}}
+    applied: *list
+    live: {spec: {a: [{b: 1, c: 2}]}}
+    owners: [*controller]
+    expect: {"spec.a[0].c": owner/controller}
+  - name: Not if a server-side apply may have outdated the annotation
+    desired: *list
+    applied: *list
+    live: {spec: {a: [{b: 1, c: 2}]}}
+    owners: [*controller, "kustomize-controller Apply {f:spec: {f:d: {}}}"]
+    expect: {"spec.a[0].c": drift}
+  - name: Nor if a person wrote the list last
+    desired: *list
+    applied: *list
+    live: {spec: {a: [{b: 1, c: 2}]}}
+    owners: ["kubectl-edit Update {f:spec: {f:a: {}}}"]
+    expect: {"spec.a[0].c": drift}
   - name: It lies in any other atomic value
     desired: {spec: {a: [{b: 1}]}}
     live: {spec: {a: [{b: 1, c: 2}]}}

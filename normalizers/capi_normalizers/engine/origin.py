@@ -69,6 +69,15 @@ class Writers:
             return False
         return not any(place.schema.atomic and place.desired is not ABSENT for place in self.cursor.lineage())
 
+    @property
+    def was_added_to_gits_list(self) -> bool:
+        """A controller wrote the whole list last, and the record of the last apply has the item without this field."""
+        cursor = self.cursor
+        if not _all_are(Role.CONTROLLER, self.of_atomic_value) or _any_applied_git(cursor.pair.history.managers):
+            return False  # A server-side apply leaves the annotation as some earlier apply wrote it.
+        item = next((place for place in cursor.lineage() if place.indexes), None)
+        return item is not None and item.desired is not ABSENT and history.applied(item) is not ABSENT
+
 
 def _restates_last_applied(claim: Claim) -> bool:
     """A client-side applier owns defaults too, and its annotation already says what Git gave it."""
@@ -95,6 +104,7 @@ BY_MANAGED_FIELDS: Table[Writers, Origin] = Table(
     Row("It is older than managedFields", lambda w: w.predates_the_record, Origin.DOUBTFUL),
     Row("An applier that updates owns it", lambda w: _any_is(Role.APPLIER, w.direct), Origin.UPDATED),
     Row("It lies in a controller's atomic value", lambda w: w.in_controllers_atomic_value, Origin.CONTROLLER),
+    Row("A controller added it to an item of Git's list", lambda w: w.was_added_to_gits_list, Origin.CONTROLLER),
     Row("It lies in any other atomic value", lambda w: w.of_atomic_value, Origin.DOUBTFUL),
     Row("It has no owner", lambda w: not w.direct, Origin.NOBODY),
     Row("Only controllers own it", lambda w: _all_are(Role.CONTROLLER, w.direct), Origin.CONTROLLER),

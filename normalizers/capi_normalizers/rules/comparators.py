@@ -4,8 +4,10 @@ import re
 from collections.abc import Callable, Hashable
 from typing import NamedTuple
 
+from ..kubeyaml import reader
 from ..model import objects, units
-from ..model.values import Json
+from ..model.errors import ManifestError
+from ..model.values import Json, fingerprint
 
 
 class Comparator(NamedTuple):
@@ -89,6 +91,16 @@ def _base64(text: str) -> bytes | None:
         return None
 
 
+def _yaml_collection(text: str) -> Hashable:
+    """Go's yaml.v3 reads `yes` and `off` as text. A mark after each such word makes our reader do so too."""
+    marked = re.sub(r"(?i)(?<!\\)\b(y|n|yes|no|on|off)\b", "\\1\N{SECTION SIGN}", text)
+    try:
+        values = [document.value for document in reader.read(marked, "the value")]
+    except ManifestError:
+        return None
+    return fingerprint(values[0]) if len(values) == 1 and isinstance(values[0], dict | list) else None
+
+
 def gate_switch(text: str) -> bool | None:
     """A feature gate's value as Go's `ParseBool` reads it."""
     if text in ("1", "t", "T", "true", "True", "TRUE"):
@@ -129,4 +141,5 @@ COMPARATORS = {
     ),
     "version-prefix": Comparator("versions but for the `v`", _on_text(_prefixed_version), _on_text(_prefixed_version)),
     "whole-seconds": Comparator("Go durations with fractions of a second cut off", _whole_seconds),
+    "yaml": Comparator("texts that hold a YAML mapping or list by what they hold", _on_text(_yaml_collection)),
 }

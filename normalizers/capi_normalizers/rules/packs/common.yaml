@@ -40,6 +40,20 @@ rules:
     cases:
       - {at: metadata.annotations, live: &argo {argocd.argoproj.io/tracking-id: a}, applied: *argo, noise: null,
          real_live: &wave {argocd.argoproj.io/sync-wave: "1"}, real_applied: *wave, real: null}
+  - id: common/applier-marks
+    type: filled
+    kinds: ["*"]
+    paths:
+      - metadata.labels["{objectset.rio.cattle.io/hash,kapp.k14s.io/app,kapp.k14s.io/association}"]
+      - metadata.labels["{resourceset.,}fluxcd.controlplane.io/{name,namespace}"]
+      - metadata.annotations["objectset.rio.cattle.io/id"]
+      - metadata.annotations["kapp.k14s.io/{identity,original,original-diff-md5}"]
+    despite_owner: true
+    reason: Fleet, kapp and Flux Operator mark what they apply.
+    source: rancher/fleet internal/helmdeployer/postrender.go; carvel-dev/kapp pkg/kapp/resources; flux-operator internal/controller
+    cases:
+      - {at: metadata.annotations, live: &kapp {kapp.k14s.io/identity: a}, applied: *kapp, noise: null,
+         real_live: &group {kapp.k14s.io/change-group: a}, real_applied: *group, real: null}
   - id: common/argocd-label
     type: filled
     kinds: ["*"]

@@ -27,6 +27,17 @@ rules:
     reason: A duration comes back in Go's spelling.
     source: *hook
     cases: [{at: spec.nodeDrainTimeout, version: v1beta1, live: 2m0s, noise: 2m, real: 2s}]
+  - id: rke2/user-data
+    type: equivalent
+    comparator: yaml
+    kinds: *all
+    paths: [agentConfig.additionalUserData.data.*]
+    reason: The webhook writes each mapping or list out anew, sorted and indented.
+    source: bootstrap/api/v1beta2/rke2config_webhook.go, CorrectArbitraryData
+    cases:
+      - {at: spec.agentConfig.additionalUserData.data.bootcmd, live: "\n- echo a\n", noise: "[echo a]", real: "[echo b]"}
+      - {at: spec.agentConfig.additionalUserData.data.ntp, live: "\n  enabled: \"yes\"\n  pools: []\n  ",
+         noise: "pools: []\nenabled: yes", real: "pools: []\nenabled: true"}
   - id: rke2/format
     type: filled
     kinds: *all
