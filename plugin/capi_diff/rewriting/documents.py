@@ -19,6 +19,11 @@ from . import careful
 from .overlays import Overlays
 
 EditsByObject = dict[int, list[Edit]]
+_LAYOUT_IS_IN_THE_WAY = "a comment, an anchor, a tag or the layout is in the way"
+_KUSTOMIZE_READS_IT = (
+    "kustomize reads this file, and a patch may count on a field or on a list's order; "
+    "edit it yourself, or normalize the build's output"
+)
 
 
 class Parsed(NamedTuple):
@@ -73,12 +78,9 @@ def _dumped(value: Object, as_json: bool) -> str:
     return text
 
 
-def _left_alone(source: Source, document: Document, refused: list[Edit]) -> list[str]:
-    return [
-        f"warning: {source.name}:{document.line}: {format_path(edit.location)} was left as it is, since "
-        "a comment, an anchor, a tag or the layout is in the way"
-        for edit in refused
-    ]
+def _left_alone(source: Source, document: Document, edits: list[Edit], why: str = _LAYOUT_IS_IN_THE_WAY) -> list[str]:
+    where = f"{source.name}:{document.line}"
+    return [f"warning: {where}: {format_path(edit.location)} was left as it is, since {why}" for edit in edits]
 
 
 def stream(files: Sequence[Parsed], planned: EditsByObject, keep_comments: bool = True) -> tuple[str, list[str]]:
@@ -109,7 +111,9 @@ def in_place(file: Parsed, planned: EditsByObject, overlays: Overlays) -> tuple[
     for document, entries in file.documents:
         edits = _document_edits(entries, planned)
         if any(edit.value is ABSENT for edit in edits) and overlays.may_read(file.source.name):
+            held_back = [edit for edit in edits if edit.value is ABSENT]
             edits = [edit for edit in edits if edit.value is not ABSENT]
+            notes += _left_alone(file.source, document, held_back, _KUSTOMIZE_READS_IT)
         if edits:
             before = file.source.text[document.start : document.end]
             text, refused = careful.edited(before, document, edits, through_anchors=False)

@@ -213,7 +213,8 @@ def test_a_zero_stays_in_a_patch_that_lies_beside_its_kustomization(tmp_path, na
     save(tmp_path / "overlay/kustomization.yaml", "patches: [{path: ../patches/a.yaml}]")
     blank = HEAD + "spec: {region: a, imageLookupOrg: ''}\n"
     (tmp_path / "link.yaml").symlink_to(save(tmp_path / "patches/a.yaml", blank))
-    capi_diff("normalize", "--check", tmp_path / name, status=0)
+    told = capi_diff("normalize", "--check", tmp_path / name, status=0).stderr
+    assert f"{name}:1: spec.imageLookupOrg was left as it is, since kustomize reads this file" in told
     capi_diff("normalize", "--check", save(tmp_path / "patches/unused.yaml", blank), status=1)
 
 
