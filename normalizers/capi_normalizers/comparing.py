@@ -52,7 +52,8 @@ def plan(
 
 def with_forecast(comparison: Comparison, forced: Collection[Identity] = (), each: Map = in_turn) -> Comparison:
     """A run that finds nothing does not load the forecast."""
-    if not comparison.report.has_drift and not comparison.report.is_plan:
+    report = comparison.report
+    if not (report.has_drift or report.has_overwrites or report.is_plan):
         return comparison
     from .forecast import run
 

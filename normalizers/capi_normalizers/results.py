@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from .model.objects import Identity
 from .model.paths import Path
-from .model.values import Json, Location
+from .model.values import ABSENT, Json, Location, is_zero
 from .rules.rule import REFUSALS, EffectName, Rule
 
 
@@ -65,6 +65,13 @@ class Finding(NamedTuple):
     def live_location(self) -> Location:
         return self._location(1)
 
+    @property
+    def takes_away(self) -> bool:
+        """Whether writing the desired side lowers a number or erases a value."""
+        if type(self.desired) is type(self.live) is int:
+            return bool(self.desired < self.live)
+        return self.live is not ABSENT and (self.desired is ABSENT or is_zero(self.desired))
+
     def _location(self, side: int) -> Location:
         positions = iter(self.positions)
         return tuple([step if isinstance(step, str) else next(positions)[side] for step in self.path])
@@ -87,11 +94,15 @@ class Result(NamedTuple):
     is_refused: bool = False
     source: str = ""
     """The Application, Kustomization or HelmRelease that delivers it, if that is known."""
+    overwrites: tuple[Finding, ...] = ()
+    """Explained differences that a predicted apply still writes, and that move machines or erase an endpoint."""
 
     @property
     def effects(self) -> set[EffectName]:
         whole = {Status.MISSING: {EffectName.CREATE}, Status.EXTRA: {EffectName.DELETE}}
-        own = whole.get(self.status) or {finding.effect.name for finding in self.drift}
+        own = whole.get(self.status) or {finding.effect.name for finding in (*self.drift, *self.overwrites)}
+        if any(finding.takes_away for finding in self.overwrites):
+            own.add(EffectName.DELETE)  # No commit asked for that, so a gate that allows scaling must still see it.
         return own | {EffectName.REFUSED} if self.is_refused and own.isdisjoint(REFUSALS) else own
 
 
@@ -175,7 +186,13 @@ class Report(NamedTuple):
 
     @property
     def has_drift(self) -> bool:
-        return bool(self.groups) or any(result.status is not Status.IN_SYNC for result in self.objects)
+        """Between revisions an edit that is explained may still touch a group."""
+        touches_groups = self.is_plan and bool(self.groups)
+        return touches_groups or any(result.status is not Status.IN_SYNC for result in self.objects)
+
+    @property
+    def has_overwrites(self) -> bool:
+        return any(result.overwrites for result in self.objects)
 
     @property
     def effects(self) -> set[EffectName]:

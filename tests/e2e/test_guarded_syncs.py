@@ -5,16 +5,13 @@ import json
 import pytest
 
 import webhook_process
-from support.objects import CLUSTER, WORKERS, load, make
+from support.objects import AUTOSCALED, CLUSTER, WORKERS, load, make
 from support.programs import run, save
 
 ARGO_CD = ("--server-side", "--force-conflicts", "--field-manager=argocd-controller")
 FLUX = ("--server-side", "--force-conflicts", "--field-manager=kustomize-controller")
 TERRAFORM = ("--server-side", "--force-conflicts", "--field-manager=Terraform")
 EACH_APPLIER = pytest.mark.parametrize("flags", [ARGO_CD, FLUX, TERRAFORM, ()], ids=["argo", "flux", "tf", "client"])
-BOUNDS = {
-    f"cluster.x-k8s.io/cluster-api-autoscaler-node-group-{end}-size": n for end, n in [("min", "0"), ("max", "8")]
-}
 
 
 class Synced:
@@ -48,7 +45,7 @@ class Synced:
 def pool(count, version="v1.33.1", **labels):
     spec = {"clusterName": "a", "template": {"spec": {"version": version}}}
     spec |= {} if count is None else {"replicas": count}
-    return make(WORKERS, {"spec": spec}, "guarded", annotations=BOUNDS, labels={"team": "a", **labels})
+    return make(WORKERS, {"spec": spec}, "guarded", annotations=AUTOSCALED, labels={"team": "a", **labels})
 
 
 @pytest.fixture

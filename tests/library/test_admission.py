@@ -5,7 +5,7 @@ import pickle
 import pytest
 
 from capi_normalizers import Catalog, InputError, admit, format_path, load_pack
-from support.objects import AWS_CLUSTER, THING, WORKERS, applied_as, load, make, owned
+from support.objects import AUTOSCALED, AWS_CLUSTER, THING, WORKERS, applied_as, load, make, owned
 
 ATOMIC = "infrastructure.cluster.x-k8s.io/v1beta1 AWSCluster"
 FLUX = "kustomize-controller"
@@ -73,9 +73,6 @@ def test_an_item_with_no_key_inherits_nothing_once_it_has_changed():
     assert answer["spec"] == load("{disks: [{size: 1, id: a}, {size: 3}]}")
 
 
-BOUNDS = {
-    f"cluster.x-k8s.io/cluster-api-autoscaler-node-group-{end}-size": n for end, n in [("min", "0"), ("max", "8")]
-}
 COUNT = "{f:spec: {f:replicas: {}}}"
 NAME = "{f:spec: {f:clusterName: {}}}"
 BOTH = "{f:spec: {f:clusterName: {}, f:replicas: {}}}"
@@ -83,7 +80,7 @@ SCALED = f"cluster-autoscaler Update /scale {COUNT}"
 
 
 def pool(count, *entries, **spec):
-    return owned(make(WORKERS, {"spec": {"replicas": count, **spec}}, annotations=BOUNDS), *entries)
+    return owned(make(WORKERS, {"spec": {"replicas": count, **spec}}, annotations=AUTOSCALED), *entries)
 
 
 @pytest.mark.parametrize(

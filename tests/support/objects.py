@@ -12,6 +12,8 @@ PLANE = "controlplane.cluster.x-k8s.io/v1beta1 KubeadmControlPlane"
 CLUSTER = "cluster.x-k8s.io/v1beta2 Cluster"
 CONFIG_MAP = "v1 ConfigMap"
 THING = "acme.example/v1 Thing"
+_SIZE = "cluster.x-k8s.io/cluster-api-autoscaler-node-group"
+AUTOSCALED = {f"{_SIZE}-min-size": "0", f"{_SIZE}-max-size": "8"}
 
 dump = writer.dump
 

@@ -14,7 +14,7 @@ from ..pairing import bookkeeping
 from ..pairing.objects import Basis, Pair, in_namespace, match
 from ..results import Report, Result, Skipped, Status
 from ..rules import rule as engine_rules
-from . import caveats, findings
+from . import caveats, findings, overwrites
 from .judgement import Judgement, judge
 
 
@@ -175,6 +175,7 @@ def _judged(pair: Pair, knowledge: Knowledge) -> _Judged:
         explained=tuple(map(findings.explained, judged.explained)),
         reaches=tuple(cluster_class.clusters_reached(knowledge.context, pair.identity)) if judged.drift else (),
         notices=notices,
+        overwrites=tuple(overwrites.of(judged)) if pair.basis.is_prediction else (),
     )
     root = judged.root
     return _Judged(result, None if root.live is root.pair.history.stored else root.live, root.pair.converted)

@@ -80,10 +80,10 @@ def mended(judged: Judgement, as_stored: bool = True) -> Object:
 
 
 def _holding_others_values(judged: Judgement) -> set[Location]:
-    return {place.live_location for one in judged.explained if _is_anothers(one) for place in one.cursor.lineage()}
+    return {place.live_location for one in judged.explained if is_anothers(one) for place in one.cursor.lineage()}
 
 
-def _is_anothers(verdict: Verdict) -> bool:
+def is_anothers(verdict: Verdict) -> bool:
     """A zero or a default is nobody's, and alone it would be the broken rest of a mapping that Git dropped."""
     cursor, rule, _ = verdict
     is_default = rule is engine_rules.DEFAULT or (cursor.desired is ABSENT and defaults.after_sync(cursor))

@@ -83,7 +83,7 @@ def _is_part_of_a_pool(identity: Identity, context: Context) -> bool:
 
 
 def _of_findings(one: Compared, worlds: Worlds) -> Iterator[Reason]:
-    identity, found = one.result.identity, list(one.result.drift)
+    identity, found = one.result.identity, [*one.result.drift, *one.result.overwrites]
     if one.stored and any(finding.effect.name is EffectName.SCALE for finding in found):
         found = reasons.without_idle_scaling(found, one.stored, worlds.after(identity) or {})
     for finding in found:

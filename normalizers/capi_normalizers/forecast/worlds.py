@@ -37,7 +37,7 @@ class Worlds:
         """What a changed object would be if its change were admitted: Git's part of it, beside what others wrote."""
         one = self.changed[identity]
         is_all_gits = one.basis is Basis.REVISION and not any(map(_is_excused, one.result.explained))
-        if not one.desired or not one.stored or is_all_gits:
+        if not one.desired or not one.stored or is_all_gits or one.result.overwrites:
             return one.desired
         if identity not in self._synced:
             body = json_patch.mended(self.comparison.judgement(identity), as_stored=False)
@@ -62,7 +62,9 @@ class Worlds:
 
 def _changes(one: Compared) -> bool:
     """Between revisions even an explained edit may count, such as dropping a variable whose default has changed."""
-    return one.result.status is not Status.IN_SYNC or (one.basis is Basis.REVISION and bool(one.result.explained))
+    result = one.result
+    is_edited = one.basis is Basis.REVISION and bool(result.explained)
+    return result.status is not Status.IN_SYNC or is_edited or bool(result.overwrites)
 
 
 def _is_excused(finding: Finding) -> bool:

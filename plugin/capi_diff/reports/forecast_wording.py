@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from capi_normalizers import Group, Report
+from capi_normalizers import Finding, Group, Report, Result, format_path
+from capi_normalizers.drift.overwrites import is_endpoint
 from capi_normalizers.model.objects import is_cluster_api
 from capi_normalizers.results import Waived, WaiverState
 from capi_normalizers.rules.rule import EffectName
@@ -51,7 +52,7 @@ def _notable(report: Report) -> list[Group]:
 
 
 def has_news(report: Report) -> bool:
-    return report.is_plan or bool(_notable(report) or report.refused or report.stalled)
+    return report.is_plan or bool(_notable(report) or report.refused or report.stalled or report.has_overwrites)
 
 
 def _cluster(group: Group) -> str:
@@ -74,6 +75,7 @@ def total(report: Report) -> str:
         for verb, effect in (("replaces", EffectName.ROLLOUT), ("deletes", EffectName.DELETE))
         if (groups := of(effect))
     ]
+    clauses += _what_is_undone(report)
     if not clauses and not of(EffectName.UNKNOWN) and not report.unseen:
         clauses.append(_without_any_rollout(report))
     for verb, effect in (
@@ -92,6 +94,29 @@ def total(report: Report) -> str:
     return f"{'' if is_its_own_subject else 'This change ' if report.is_plan else 'A sync '}{'; '.join(clauses)}."
 
 
+def _what_is_undone(report: Report) -> Iterator[str]:
+    if removed := sum(_machines_removed(found) for result in report.objects for found in result.overwrites):
+        yield f"removes {count(removed, 'machine')} that no commit asked to remove"
+    if erased := sum(any(map(is_endpoint, result.overwrites)) for result in report.objects):
+        yield f"erases {count(erased, 'endpoint')}"
+
+
+def _machines_removed(found: Finding) -> int:
+    has_counts = found.effect.name is EffectName.SCALE and type(found.live) is type(found.desired) is int
+    return max(found.live - found.desired, 0) if has_counts else 0
+
+
+def _overwrite(result: Result, found: Finding) -> str:
+    if is_endpoint(found):
+        harm = "erases the control plane's endpoint"
+    elif removed := _machines_removed(found):
+        harm = f"removes {count(removed, 'machine')}"
+    else:
+        harm = "replaces machines" if found.effect.name is EffectName.ROLLOUT else "changes the number of machines"
+    change = f"{format_path(found.path)}: {wording.inline(found.live)} -> {wording.inline(found.desired)}"
+    return f"overwritten: {result.identity} {change}: this is no drift, but the apply writes it, which {harm}"
+
+
 def _without_any_rollout(report: Report) -> str:
     """No group is known to roll. That is not yet to say that none does."""
     admitted = (one for one in report.objects if is_cluster_api(one.identity.group) and not one.is_refused)
@@ -106,7 +131,9 @@ def obstacles(report: Report) -> list[str]:
     for namespace, cluster, reason in report.stalled:
         by_reason.setdefault(reason, []).append(f"{namespace}/{cluster}")
     refused = (f"refused: {one.identity}: {one.reason}" for one in report.refused)
-    return [*refused, *(f"stalled: {wording.some(names)}: {reason}" for reason, names in by_reason.items())]
+    stalled = (f"stalled: {wording.some(names)}: {reason}" for reason, names in by_reason.items())
+    overwritten = (_overwrite(result, found) for result in report.objects for found in result.overwrites)
+    return [*refused, *stalled, *overwritten]
 
 
 def waivers(report: Report) -> list[str]:

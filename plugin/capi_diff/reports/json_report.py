@@ -48,6 +48,8 @@ def _object(result: Result, explain: bool) -> Object:
         entry["reaches"] = [f"{cluster.namespace}/{cluster.name}" for cluster in result.reaches]
     if result.notices:
         entry["notices"] = list(result.notices)
+    if result.overwrites:
+        entry["overwrites"] = [_finding(one, explain) | {"effect": one.effect.name} for one in result.overwrites]
     drift, explained = ([_finding(one, explain) for one in found] for found in (result.drift, result.explained))
     return entry | {"drift": drift, "explained": explained}
 

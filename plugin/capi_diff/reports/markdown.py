@@ -49,8 +49,10 @@ def _summary(report: Report, layout: folding.Layout, fold: bool) -> Iterator[str
         for name, number in effects:
             clusters = {result.cluster for result in report.objects if result.cluster and name in result.effects}
             yield f"| {name} | {number:,} | {len(clusters):,} |"
-        yield f"\n| Where | Object | Change ({wording.direction(report)}) | Effect |\n| --- | --- | --- | --- |"
-        yield from _as_many_as_fit(list(_rows(report, layout)), "| | | and {:,} more | |")
+        yield ""
+    if rows := list(_rows(report, layout)):
+        yield f"| Where | Object | Change ({wording.direction(report)}) | Effect |\n| --- | --- | --- | --- |"
+        yield from _as_many_as_fit(rows, "| | | and {:,} more | |")
     yield f"{count(wording.explained_count(report), 'difference')} explained."
 
 

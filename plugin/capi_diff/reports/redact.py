@@ -84,7 +84,9 @@ def report(comparison: Comparison, explained_too: bool) -> Report:
         else:
             explained = (explained[0]._replace(path=(), desired=ABSENT, live=ABSENT),) * len(explained)
         drift = (_finding(found, sides) for found in result.drift)
-        return result._replace(drift=tuple(drift), explained=explained, notices=tuple(map(text, result.notices)))
+        overwrites = (_finding(found, sides) for found in result.overwrites)
+        notices = tuple(map(text, result.notices))
+        return result._replace(drift=tuple(drift), explained=explained, notices=notices, overwrites=tuple(overwrites))
 
     whole = comparison.report
     return whole._replace(

@@ -14,7 +14,8 @@ _COLOURS: dict[str, Style] = {"+": "green", "-": "red", "@": "cyan", "#": "dim"}
 
 
 def render(report: Report, bodies: Mapping[Identity, Bodies], paint: Painter, explain: bool) -> str:
-    total = [forecast_wording.total(report)] * (report.has_drift and forecast_wording.has_news(report))
+    has_news = (report.has_drift or report.has_overwrites) and forecast_wording.has_news(report)
+    total = [forecast_wording.total(report)] if has_news else []
     told = (*total, *forecast_wording.obstacles(report), *wording.unseen(report), *wording.notices(report))
     lines = [f"# {line}" for line in told]
     for result in report.objects:

@@ -5,8 +5,8 @@ import sys
 
 import pytest
 
-from support.objects import AWS_CLUSTER, CLUSTER, CONFIG_MAP, applied_as, make
-from support.programs import capi_diff, run, save
+from support.objects import AUTOSCALED, AWS_CLUSTER, CLUSTER, CONFIG_MAP, WORKERS, applied_as, make
+from support.programs import FORMATS, capi_diff, run, save
 
 GIT = "{spec: {network: {subnets: [{id: a, isIpv6: false, tags: {team: x}}]}}}"
 
@@ -74,3 +74,40 @@ def test_it_loads_neither_typer_nor_a_way_to_run_kubectl(tmp_path):
         for line in run(sys.executable, "-X", "importtime", "-m", "capi_diff", *paths).stderr.splitlines()
     }
     assert "yaml" in imported and not imported & {"typer", "rich", "subprocess", "semver", "jsonpatch", "jsonschema"}
+
+
+def resized(tmp_path, live, predicted):
+    def pool(count):
+        return {"a": make(WORKERS, {"spec": {"clusterName": "shop", "replicas": count}}, annotations=AUTOSCALED)}
+
+    return directories(tmp_path, pool(live), pool(predicted))
+
+
+@pytest.mark.parametrize("output", [name for name in FORMATS if name != "json"])
+def test_an_explained_write_that_removes_machines_is_no_drift_and_is_shown(tmp_path, output):
+    done = capi_diff(*resized(tmp_path, 5, 2), "-o", output, status=0)
+    assert "which removes 3 machines" in done.stdout + done.stderr
+    assert "replaces no machine" not in done.stdout
+
+
+@pytest.mark.parametrize(("predicted", "failing"), [(2, {"scale", "delete"}), (7, {"scale"})])
+def test_the_forecast_and_a_gate_see_it(tmp_path, predicted, failing):
+    paths = resized(tmp_path, 5, predicted)
+    report = json.loads(capi_diff(*paths, "-o", "json", status=0).stdout)
+    assert [(group["effect"], group["machines"]) for group in report["groups"]] == [("scale", 5)]
+    assert [(one["live"], one["desired"]) for one in report["objects"][0]["overwrites"]] == [(5, predicted)]
+    assert {
+        gate for gate in ("scale", "delete", "rollout") if capi_diff(*paths, "--fail-on", gate).returncode
+    } == failing
+
+
+def test_so_they_do_an_endpoint_that_is_blanked(tmp_path):
+    live, blank = ({"a": make(CLUSTER, {"spec": {"controlPlaneEndpoint": {"host": host}}})} for host in ("a", ""))
+    paths = directories(tmp_path, live, blank)
+    assert capi_diff(*paths, status=0).stdout.startswith("A sync erases 1 endpoint.")
+    capi_diff(*paths, "--fail-on=delete", status=1)
+
+
+def test_but_no_write_that_is_harmless(tmp_path):
+    paths = directories(tmp_path, {"a": make(AWS_CLUSTER, STORED)}, {"a": make(AWS_CLUSTER, GIT)})
+    assert "overwritten" not in capi_diff(*paths, "--apply=client", "--fail-on=delete,scale,unknown", status=0).stdout
