@@ -16,5 +16,9 @@ spec:
   destination:
     server: https://kubernetes.default.svc
     namespace: fleet
+  ignoreDifferences: # Only for manifests at v1beta1, where this annotation changes with every change of status.
+    - group: "*cluster.x-k8s.io"
+      kind: "*"
+      jsonPointers: [/metadata/annotations/cluster.x-k8s.io~1conversion-data, /metadata/generation]
   syncPolicy:
     syncOptions: [ServerSideApply=true]

@@ -89,7 +89,7 @@ def pool(count, *entries, **spec):
         pytest.param([f"{FLUX} Apply {NAME}", SCALED], 2, 5, id="the autoscaler's count stays"),
         pytest.param([f"{FLUX} Apply {NAME}", SCALED], 9, 9, id="a count out of bounds arrives"),
         pytest.param([f"{FLUX} Apply {BOTH}"], 2, 2, id="Git changes its own count"),
-        pytest.param([f"{FLUX} Apply {BOTH}", SCALED], 2, 2, id="Git changes a count that both gave"),
+        pytest.param([f"{FLUX} Apply {BOTH}", SCALED], 2, 5, id="an ignore rule had the applier copy it"),
         pytest.param([f"{FLUX} Apply {NAME}"], 2, 5, id="a pool that was once at zero has no owner"),
     ],
 )

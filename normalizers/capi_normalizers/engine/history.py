@@ -83,17 +83,19 @@ def a_person_wrote(cursor: Cursor) -> bool:
 
 
 def is_gits_last_value(cursor: Cursor) -> bool:
-    """Whether the record shows that the live value is the one that Git last gave.
+    """Whether the record shows that the live value is the one that Git last gave, and that nobody else chose it.
 
-    A count with no owner shows nothing. Scaling to zero leaves none, and from then on the server records no scaler.
+    An applier that shares a value may have copied it from the cluster, as Argo CD does under RespectIgnoreDifferences.
+    A count with no owner shows nothing: scaling to zero leaves none, and from then on the server records no scaler.
     """
     owners = [claim.manager for claim in claims(cursor)]
+    if any(owner.role is not Role.APPLIER for owner in owners):
+        return False
     if any(manager.applies_git for manager in cursor.pair.history.managers):
-        # Whoever changes a value takes it from the applier, and a last-applied annotation may be years old.
-        return any(owner.applies_git for owner in owners)
+        return any(owner.applies_git for owner in owners)  # A last-applied annotation beside it may be years old.
     if has_last_applied(cursor):
         return same(applied(cursor), cursor.live)
-    return bool(owners) and all(owner.role is Role.APPLIER and not owner.stands_in_for_all for owner in owners)
+    return any(not owner.stands_in_for_all for owner in owners)
 
 
 def is_owned_item_by_item(cursor: Cursor) -> bool:
