@@ -35,8 +35,8 @@ def _counts(kind: GroupKind, version: str, knowledge: Knowledge) -> tuple[int, i
     spec = knowledge.schemas.root(kind, version).field("spec")
     head = {"apiVersion": f"{kind[0]}/{version}", "kind": kind[1], "metadata": {"name": "a"}}
     before, after = (head | {"spec": _sample(spec, side)} for side in (0, 1))
-    drift = compare_pair(Pair(objects.identify(after), after, before, Basis.REVISION), knowledge).result.drift
-    return len(spec.fields), len({found.path[:2] for found in drift if found.effect.name is EffectName.UNKNOWN})
+    changes = compare_pair(Pair(objects.identify(after), after, before, Basis.REVISION), knowledge).changes
+    return len(spec.fields), len({finding.path[:2] for finding, impact in changes if impact.name is EffectName.UNKNOWN})
 
 
 def by_project() -> dict[str, tuple[int, int]]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import effect_coverage
-from capi_diff.config import project_file
+from capi_diff import project_file
 from capi_normalizers import Rule, load_pack
 from capi_normalizers.authoring import format as pack_format
 from capi_normalizers.engine.predicates import PREDICATES

@@ -3,15 +3,12 @@
 The names here are the public API (docs/python-api.md). Every module of the package is private.
 """
 
-from .admission.answer import Admission, admit
-from .authoring.load import load_pack
-from .comparing import compare, plan
+from .api import admit, compare, load_pack, normalize, plan
 from .model.errors import InputError, ManifestError, PackError, UsageError
 from .model.objects import Identity
 from .model.paths import show as format_path
 from .model.values import ABSENT
-from .normalization import normalize
-from .results import Cause, Effect, Finding, Group, Refused, Report, Result, Skipped, Stalled
+from .results import Admission, Cause, Effect, Finding, Group, Refused, Report, Result, Skipped, Stalled
 from .rules.catalog import Catalog, Pack
 from .rules.rule import Rule
 

@@ -31,8 +31,10 @@ class Knowledge(NamedTuple):
         return cls.within(Context(Inventory.of(desired), Inventory.of(live)), catalog or Catalog(), crds)
 
     @classmethod
-    def within(cls, context: Context, catalog: Catalog, crds: Iterable[Object]) -> "Knowledge":
-        return cls(catalog, Schemas.of(context, list(crds)), context)
+    def within(
+        cls, context: Context, catalog: Catalog, crds: Iterable[Object], excuses: Iterable[Excuse] = ()
+    ) -> "Knowledge":
+        return cls(catalog, Schemas.of(context, list(crds)), context, tuple(excuses))
 
     def about(self, desired: Iterable[Object], live: Iterable[Object]) -> "Knowledge":
         """The same rules and schemas, with other objects as context."""

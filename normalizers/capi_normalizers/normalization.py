@@ -4,36 +4,18 @@ An edit respells a value, drops a zero or reorders a list. None adds anything, a
 another actor chose, so a result that has gone stale still means what Git meant.
 """
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 
 from .engine import conditions, explainers, prepare, walk
 from .engine.cursor import Cursor
 from .knowledge import Knowledge
-from .model import edits, objects, units
-from .model.edits import Edit
+from .model import objects, units
 from .model.errors import UsageError, suggestion
-from .model.values import ABSENT, Json, Object, is_zero, same
-from .pairing import bookkeeping, validation
+from .model.values import ABSENT, Edit, Json, Object, is_zero, same
 from .pairing.objects import match
 from .rules.catalog import Catalog
 from .rules.rule_types import Equivalent, Omitted, Rewrite
 from .schemas import registry
-
-
-def normalize(
-    desired: Sequence[Object],
-    live: Sequence[Object] = (),
-    *,
-    catalog: Catalog | None = None,
-    crds: Iterable[Object] = (),
-    namespace: str | None = None,
-    enable: Collection[str] = (),
-) -> list[Object]:
-    """New manifests, in the same order. `enable` holds the ids of rules whose rewrite is opt-in."""
-    validation.check_types(desired, "desired")
-    validation.check_live(live)
-    knowledge = Knowledge.of(desired, live, catalog, crds)
-    return list(map(edits.apply, desired, edits_for(desired, live, knowledge, namespace, enable)))
 
 
 def _check_enabled(enabled: Collection[str], catalog: Catalog) -> None:
@@ -64,7 +46,7 @@ def edits_for(
 
 
 def _object_edits(desired: Object, live: Object | None, knowledge: Knowledge, enabled: Collection[str]) -> list[Edit]:
-    if objects.group_kind(desired) == objects.SECRET or bookkeeping.is_encrypted(desired):
+    if objects.group_kind(desired) == objects.SECRET or objects.is_encrypted(desired):
         return []
     if live and objects.version(live) != objects.version(desired):
         live = None

@@ -1,12 +1,16 @@
 """What callers get: plain values that compare equal, can be pickled, and hold neither input."""
 
+from collections.abc import Mapping, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
-from .model.objects import Identity
+from .model.objects import GroupKind, Identity
 from .model.paths import Path
-from .model.values import ABSENT, Json, Location, is_zero
+from .model.values import ABSENT, Json, Location, Object, is_zero
 from .rules.rule import REFUSALS, EffectName, Rule
+
+Unserved = dict[tuple[GroupKind, str], str | None]
+"""For each kind and API version in Git that a cluster does not serve: one that it does, or None."""
 
 
 class Status(StrEnum):
@@ -30,6 +34,9 @@ class Effect(NamedTuple):
     name: EffectName = EffectName.UNKNOWN
     rule: Rule | None = None
     replicas: int | None = None
+    """How many machines it replaces or deletes, if that is known."""
+    may_roll: bool = False
+    """Whether it may replace machines, where the inputs cannot tell for sure."""
 
 
 class Cause(NamedTuple):
@@ -66,6 +73,10 @@ class Finding(NamedTuple):
         return self._location(1)
 
     @property
+    def is_endpoint(self) -> bool:
+        return self.path[:2] == ("spec", "controlPlaneEndpoint")
+
+    @property
     def takes_away(self) -> bool:
         """Whether writing the desired side lowers a number or erases a value."""
         if type(self.desired) is type(self.live) is int:
@@ -99,11 +110,13 @@ class Result(NamedTuple):
 
     @property
     def effects(self) -> set[EffectName]:
-        whole = {Status.MISSING: {EffectName.CREATE}, Status.EXTRA: {EffectName.DELETE}}
-        own = whole.get(self.status) or {finding.effect.name for finding in (*self.drift, *self.overwrites)}
+        if self.status in (Status.MISSING, Status.EXTRA):
+            whole = EffectName.CREATE if self.status is Status.MISSING else EffectName.DELETE
+            return {EffectName.REFUSED if self.is_refused else whole}
+        found = {finding.effect.name for finding in (*self.drift, *self.overwrites)}
         if any(finding.takes_away for finding in self.overwrites):
-            own.add(EffectName.DELETE)  # No commit asked for that, so a gate that allows scaling must still see it.
-        return own | {EffectName.REFUSED} if self.is_refused and own.isdisjoint(REFUSALS) else own
+            found.add(EffectName.DELETE)  # No commit asked for that, so a gate that allows scaling must still see it.
+        return found
 
 
 class Skipped(NamedTuple):
@@ -131,6 +144,10 @@ class Group(NamedTuple):
     machines: int | None
     """How many it has before the sync, if that is known."""
     because: tuple[str, ...]
+    kind: str = ""
+    """MachineDeployment, MachinePool or ControlPlane; or the kind of an object whose rule counts its machines."""
+    waived: bool = False
+    """Whether waivers accept all that causes it. It still happens, and no gate sees it."""
 
 
 class Refused(NamedTuple):
@@ -139,6 +156,7 @@ class Refused(NamedTuple):
     identity: Identity
     reason: str
     rules: tuple[str, ...]
+    waived: bool = False
 
 
 class Stalled(NamedTuple):
@@ -147,6 +165,17 @@ class Stalled(NamedTuple):
     namespace: str
     cluster: str
     reason: str
+
+
+class Forecast(NamedTuple):
+    """What a sync will do, before it is laid out as a report."""
+
+    groups: tuple[Group, ...]
+    refused: Mapping[Identity, Refused]
+    stalled: tuple[Stalled, ...]
+    effects: Mapping[Identity, tuple[Effect, ...]]
+    """For each object, the effect of each of its changes."""
+    notices: Mapping[Identity, Sequence[str]]
 
 
 class WaiverState(StrEnum):
@@ -187,7 +216,7 @@ class Report(NamedTuple):
     @property
     def has_drift(self) -> bool:
         """Between revisions an edit that is explained may still touch a group."""
-        touches_groups = self.is_plan and bool(self.groups)
+        touches_groups = self.is_plan and not all(group.waived for group in self.groups)
         return touches_groups or any(result.status is not Status.IN_SYNC for result in self.objects)
 
     @property
@@ -196,10 +225,49 @@ class Report(NamedTuple):
 
     @property
     def effects(self) -> set[EffectName]:
-        """All that a sync would do. Any refusal counts under both of its names, and so does a stall."""
-        found = {group.effect for group in self.groups}.union(*(result.effects for result in self.objects))
-        return found.union(REFUSALS) if self.refused or self.stalled or not found.isdisjoint(REFUSALS) else found
+        """What a gate sees. What may roll counts as a rollout too, and a refusal or a stall under both its names."""
+        found = {group.effect for group in self.groups if not group.waived}
+        for result in self.objects:
+            found |= result.effects
+            if any(finding.effect.may_roll for finding in result.drift):
+                found.add(EffectName.ROLLOUT)
+        is_refused = not all(one.waived for one in self.refused) or not found.isdisjoint(REFUSALS)
+        return found.union(REFUSALS) if is_refused or self.stalled else found
 
     def with_status(self, status: Status) -> int:
         unparsed = self.identical if status is Status.IN_SYNC else 0
         return unparsed + sum(result.status is status for result in self.objects)
+
+
+class Ruling(StrEnum):
+    KEPT = "kept"
+    """The apply would have undone something that is no drift, and the answer keeps that."""
+    NOTHING_TO_KEEP = "nothing-to-keep"
+    NOT_AN_APPLY = "not-an-apply"
+    DOUBT = "doubt"
+
+
+class Admission(NamedTuple):
+    """Unless the ruling is `kept`, `object` is the requested object itself."""
+
+    ruling: Ruling
+    object: Object
+    kept: tuple[Finding, ...] = ()
+    doubt: str = ""
+
+
+class Level(StrEnum):
+    FINDING = "finding"
+    """Something that no sync will cure. Only this changes the exit status."""
+    NOTICE = "notice"
+    UNCHECKED = "unchecked"
+
+
+class Remark(NamedTuple):
+    """One line of `check`'s report. `id` is stable."""
+
+    level: Level
+    id: str
+    identity: Identity | None
+    cause: str
+    fix: str

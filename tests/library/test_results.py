@@ -4,9 +4,7 @@ import gc
 import pickle
 import sys
 
-import pytest
-
-from capi_normalizers import Catalog, InputError, ManifestError, PackError, UsageError, compare
+from capi_normalizers import Catalog, compare
 from support.objects import AWS_CLUSTER, make, owned
 
 DESIRED = make(AWS_CLUSTER, "{spec: {region: eu, sshKeyName: unchanged, network: {subnets: [{id: a}, {id: b}]}}}")
@@ -21,11 +19,6 @@ def test_equal_reports_compare_equal_and_survive_pickling():
 
 def test_a_report_holds_nothing_of_the_inputs_but_what_differs():
     assert b"unchanged" not in pickle.dumps(compare([DESIRED], [LIVE]))
-
-
-@pytest.mark.parametrize("error", [ManifestError, PackError, UsageError])
-def test_every_error_is_an_input_error(error):
-    assert issubclass(error, InputError)
 
 
 def test_memory_does_not_grow_with_the_names_seen():

@@ -1,13 +1,17 @@
 """Failures of the program as a whole."""
 
+import os
+import signal
 import subprocess
+from functools import partial
 
 import pytest
 import typer
 
-from capi_diff import cli, main
+from capi_diff.cli import app
 from support.objects import CONFIG_MAP, make
 from support.programs import capi_diff, run, save
+from webhook_process import until
 
 
 def test_a_closed_pipe_and_a_full_disk_are_failures(tmp_path):
@@ -33,5 +37,32 @@ def test_a_mistyped_command_gets_a_suggestion(tmp_path, typed, meant):
     assert f"Did you mean '{meant}'" in done.stderr and "No such file" not in done.stderr
 
 
-def test_main_knows_every_command():
-    assert set(main.COMMANDS) == set(typer.main.get_command(cli.app).commands)
+@pytest.mark.parametrize("command", typer.main.get_command(app.app).commands)
+def test_a_folder_with_a_commands_name_does_not_make_it_the_external_diff(tmp_path, command):
+    (tmp_path / command).mkdir()
+    assert "No such option" in capi_diff(command, ".", "--nonsense", cwd=tmp_path, status=2).stderr
+
+
+@pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGHUP, signal.SIGINT], ids=lambda one: one.name)
+def test_a_signal_ends_the_renderer_and_removes_its_files(tmp_path, ending):
+    helm = save(tmp_path / "bin/helm", f"#!/bin/sh\necho $$ > {tmp_path}/pid\nexec sleep 100\n")
+    os.chmod(helm, 0o755)
+    save(tmp_path / "chart/Chart.yaml", "name: a")
+    (tmp_path / "tmp").mkdir()
+    env = os.environ | {"PATH": f"{tmp_path}/bin:{os.environ['PATH']}", "TMPDIR": str(tmp_path / "tmp")}
+    quiet = {"stdin": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    reset = partial(signal.signal, ending, signal.SIG_DFL)  # The test run itself may be under nohup.
+    with subprocess.Popen(["capi-diff", "render", tmp_path / "chart"], env=env, preexec_fn=reset, **quiet) as process:
+        until(lambda: (tmp_path / "pid").exists() and (tmp_path / "pid").read_text())
+        process.send_signal(ending)
+        assert process.wait(30) == 2
+    assert not list((tmp_path / "tmp").iterdir())
+    with pytest.raises(ProcessLookupError):
+        os.kill(int((tmp_path / "pid").read_text()), 0)
+
+
+def test_a_project_that_names_its_paths_takes_nothing_from_standard_input(tmp_path):
+    save(tmp_path / ".capi-diff.yaml", "{version: 1, paths: [a.yaml]}")
+    save(tmp_path / "a.yaml", make(CONFIG_MAP))
+    done = run("sh", "-c", "read first; capi-diff render > /dev/null; cat", stdin="east\nwest\n", cwd=tmp_path)
+    assert done.stdout == "west\n" and "standard input was not read" in done.stderr

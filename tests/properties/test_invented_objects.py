@@ -6,9 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from capi_diff.commands import session
+from capi_diff.diagnostics import Diagnostics
 from capi_diff.rewriting import documents
 from capi_diff.rewriting.overlays import Overlays
+from capi_diff.sources.manifests import Reader
 from capi_diff.system.texts import Source
 from capi_normalizers import compare, normalize
 from capi_normalizers.knowledge import Knowledge
@@ -54,7 +55,7 @@ def test_every_edit_of_normalize_can_be_made_in_the_text(kind, data):
     obj = data.draw(objects_of(kind))
     live = [data.draw(scrambled(obj))]
     for text in (dump(obj), json.dumps(obj, indent=1), "#\n" + json.dumps(obj)):
-        (file,) = documents.parse(session.setup().reader, [Source("/a", text, "utf-8")])
+        (file,) = documents.parse(Reader(0, Diagnostics()), [Source("/a", text, "utf-8")])
         desired = documents.objects_of([file])
         edits = documents.edits_for(desired, live, Knowledge.of(desired, live, CATALOG), None, [])
         result, notes = documents.in_place(file, edits, Overlays())

@@ -5,7 +5,7 @@ from functools import cache
 from hypothesis import strategies as st
 
 from capi_normalizers import ABSENT, Catalog
-from capi_normalizers.model import edits
+from capi_normalizers.model import values
 from capi_normalizers.model.values import dig, leaves
 from capi_normalizers.schemas import registry
 from support.objects import make
@@ -48,7 +48,7 @@ def objects_of(draw, kind):
 
 
 def edited(obj, location, value):
-    return edits.apply(obj, [edits.Edit(location, value)])
+    return values.apply(obj, [values.Edit(location, value)])
 
 
 def other(value):

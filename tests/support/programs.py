@@ -1,11 +1,16 @@
 """Running programs as a user does."""
 
+import contextlib
 import os
 import subprocess
+import sys
+import tempfile
+from unittest import mock
 
 import pytest
 
 import apiserver
+from capi_diff import cli, main
 from support.objects import dump
 
 FORMATS = ("text", "unified", "json", "patch", "markdown")
@@ -28,18 +33,53 @@ def _cannot_run(reason):
 
 
 def run(*command, stdin="", env=None, status=None, **options):
-    data = stdin if isinstance(stdin, bytes) else stdin.encode()
     done = subprocess.run(
-        list(map(str, command)), input=data, env=os.environ | (env or {}), capture_output=True, **options
+        list(map(str, command)), input=_bytes(stdin), env=os.environ | (env or {}), capture_output=True, **options
     )
+    return _checked(done, status)
+
+
+def capi_diff(*arguments, stdin="", env=None, status=None, cwd="."):
+    """In this process, with its three streams in files. A test of a pipe, a terminal or a signal uses `run`."""
+    with contextlib.ExitStack() as stack:
+        files = [stack.enter_context(tempfile.TemporaryFile()) for _ in range(3)]
+        files[0].write(_bytes(stdin))
+        files[0].seek(0)
+        with (
+            contextlib.chdir(cwd),
+            mock.patch.dict(os.environ, {k: str(v) for k, v in (env or {}).items()}),
+            _streams(files),
+        ):
+            returned = cli.run(list(map(str, arguments)))
+        for file in files:
+            file.seek(0)
+        return _checked(subprocess.CompletedProcess(arguments, returned, files[1].read(), files[2].read()), status)
+
+
+@contextlib.contextmanager
+def _streams(files):
+    with contextlib.ExitStack() as stack:
+        for descriptor, file in enumerate(files):
+            original = os.dup(descriptor)
+            stack.callback(os.close, original)
+            stack.callback(os.dup2, original, descriptor)
+            os.dup2(file.fileno(), descriptor)
+        stack.enter_context(contextlib.redirect_stdout(stack.enter_context(open(1, "w", closefd=False))))
+        stack.enter_context(contextlib.redirect_stderr(stack.enter_context(open(2, "w", closefd=False))))
+        stack.callback(sys.setrecursionlimit, sys.getrecursionlimit())
+        sys.setrecursionlimit(main.RECURSION_LIMIT)
+        yield
+
+
+def _bytes(text):
+    return text if isinstance(text, bytes) else text.encode()
+
+
+def _checked(done, status):
     done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
     assert "Traceback" not in done.stderr and "internal error" not in done.stderr, done.stderr
     assert status in (None, done.returncode), done.stdout + done.stderr
     return done
-
-
-def capi_diff(*arguments, **options):
-    return run("capi-diff", *arguments, **options)
 
 
 def save(path, *contents):

@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from enum import StrEnum
 
 from ..drift import compare
+from ..drift.compare import Compared
 from ..knowledge import Knowledge
 from ..model import objects, paths
 from ..model.paths import Path
 from ..model.values import ABSENT, Json, Object, leaves, map_at, merged
 from ..pairing.objects import Basis, Pair
-from ..results import Finding, Result
+from ..results import Finding
 from ..rules import parser
 from ..rules.catalog import Catalog, Pack
 from ..rules.rule_types import ANY_KIND, Impact, Keyed, Moved, Order, Significant, TypedRule
@@ -44,19 +45,19 @@ def _silences(typed: TypedRule) -> bool:
     return not isinstance(typed, Impact | Significant) and not (isinstance(typed, Keyed) and typed.order is Order.KEPT)
 
 
-def _fault_of_noise(typed: TypedRule, case: Object, result: Result, without_rule: Result) -> str:
+def _fault_of_noise(typed: TypedRule, case: Object, result: Compared, without_rule: Compared) -> str:
     if result.drift:
         return f"the noise is reported at {paths.show(result.drift[0].path)}"
     return "the noise comes out the same without this rule" if _verdicts(result) == _verdicts(without_rule) else ""
 
 
-def _fault_of_real_change(typed: TypedRule, case: Object, result: Result, without_rule: Result) -> str:
+def _fault_of_real_change(typed: TypedRule, case: Object, result: Compared, without_rule: Compared) -> str:
     if not result.drift:
         return "the real change is not reported"
     if not any(_concerns(finding, _at(case)) for finding in result.drift):
         return f"the real change is not reported; the drift is elsewhere, at {paths.show(result.drift[0].path)}"
     if isinstance(typed, Impact):
-        is_labelled = any(finding.effect.rule == typed.rule for finding in result.drift)
+        is_labelled = any(change.impact.rule == typed.rule for change in result.changes)
         return "" if is_labelled else "the change is not labelled by this rule"
     return "the change is reported without this rule too" if not _silences(typed) and without_rule.drift else ""
 
@@ -66,7 +67,7 @@ def _concerns(finding: Finding, at: Path) -> bool:
     return all(ours == theirs for ours, theirs in zip(at, finding.path, strict=False) if isinstance(ours, str))
 
 
-def _verdicts(result: Result) -> list[tuple[str, str]]:
+def _verdicts(result: Compared) -> list[tuple[str, str]]:
     return [(paths.show(f.path), f.rule.id if f.rule else "") for f in (*result.drift, *result.explained)]
 
 
@@ -113,12 +114,12 @@ def _all_fields(obj: Object) -> Object:
     return fields
 
 
-def _play(typed: TypedRule, case: Object, half: Half, in_force: Catalog, crds: list[Object]) -> Result:
+def _play(typed: TypedRule, case: Object, half: Half, in_force: Catalog, crds: list[Object]) -> Compared:
     desired, live = sides(typed, case, half)
     others = case.get("context", ())
     basis = Basis.SERVER_SIDE_PREDICTION if case.get("predicted") else Basis.MANIFEST
     pair = Pair(objects.identify(desired), desired, live, basis)
-    return compare.compare_pair(pair, Knowledge.of(others, others, in_force, crds)).result
+    return compare.compare_pair(pair, Knowledge.of(others, others, in_force, crds))
 
 
 def _nested(at: Path, value: Json) -> Object:

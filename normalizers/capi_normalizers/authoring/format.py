@@ -1,10 +1,10 @@
 """The shape of a pack, as JSON Schema. Loading checks packs against it, and editors get the same one."""
 
 from ..clusterapi.contracts import Contract
+from ..clusterapi.conversion import CONVERSIONS
 from ..engine.predicates import PREDICATES
 from ..model.values import Object
 from ..rules.comparators import COMPARATORS
-from ..rules.conversions import CONVERSIONS
 from ..rules.rule import EffectName
 
 FORMAT = 1
@@ -86,6 +86,7 @@ _OPTIONS: dict[str, Object] = {
     "impact": {
         "effect": {"enum": [effect.value for effect in EffectName if effect is not EffectName.CREATE]},
         "replicas": _TEXT,
+        "may_roll": {"type": "boolean"},
     },
 }
 RULE_TYPES = list(_OPTIONS)

@@ -9,7 +9,7 @@ from ..model.errors import PackError
 from ..model.objects import GroupKind
 from ..model.paths import Path
 from ..model.values import Json, Object, dig, leaves
-from ..rules import absence, parser
+from ..rules import parser, rule_types
 from ..rules.rule_types import ANY_KIND, ANYTHING, Added, Delegated, Equivalent, Filled, Moved, Omitted, TypedRule
 from ..schemas import registry
 from . import format as pack_format
@@ -78,9 +78,13 @@ def _check_width(typed: TypedRule, path: Path) -> None:
 def _check_conditions(typed: TypedRule) -> None:
     if not all(map(registry.bundled_facts, typed.scope.kinds)):
         return  # A comparison that uses the rule checks it against the CRD in force, or warns that it cannot.
-    for expectation in filter(absence.is_asked_by, typed.scope.expectations):
-        places = ((kind, path) for kind in typed.scope.kinds for path in absence.places(expectation, typed.scope, kind))
-        if not any(absence.is_outside_schema(path) or is_known(kind, path) for kind, path in places):
+    for expectation in filter(rule_types.asks_for_absence, typed.scope.expectations):
+        places = (
+            (kind, path)
+            for kind in typed.scope.kinds
+            for path in rule_types.places_read(expectation, typed.scope, kind)
+        )
+        if not any(rule_types.is_outside_schema(path) or is_known(kind, path) for kind, path in places):
             raise PackError(f"no kind of the rule has {expectation.path}, so `when` would never hold it back")
 
 

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, NamedTuple
 from ..drift.compare import Compared, Comparison
 from ..knowledge import Knowledge
 from ..kubeyaml import reader
+from ..model import units
 from ..model.objects import GroupKind, Identity
 from ..model.values import Json, Object, list_at, text_at
-from ..results import Report
-from .remarks import Unserved
+from ..results import Unserved
 
 if TYPE_CHECKING:
     import semver
@@ -23,17 +23,16 @@ class Inputs(NamedTuple):
     knowledge: Knowledge
     unserved: Unserved | None
     """None if the live side came from files."""
-    report: Report
     findings_only: bool
 
     @classmethod
     def of(cls, comparison: Comparison, unserved: Unserved | None, findings_only: bool) -> "Inputs":
-        compared = comparison.in_order()
-        manifests = [(one.result.identity, one.desired) for one in compared if one.desired]
+        compared = list(comparison.compared.values())
+        manifests = [(one.identity, one.desired) for one in compared if one.desired]
         by_kind: dict[GroupKind, list[tuple[Identity, Object]]] = {}
         for identity, obj in manifests:
             by_kind.setdefault(identity.group_kind, []).append((identity, obj))
-        return cls(compared, manifests, by_kind, comparison.knowledge, unserved, comparison.report, findings_only)
+        return cls(compared, manifests, by_kind, comparison.knowledge, unserved, findings_only)
 
     def how_to_supply(self, what: str) -> str:
         """Advice for the way in which the live side was given."""
@@ -50,16 +49,6 @@ def facts() -> Object:
         return reader.read(file.read(), "facts.yaml")[0].value  # type: ignore[no-any-return]
 
 
-def release(text: Json) -> "semver.Version | None":
-    """A version such as v1.33 or 1.33.1, without any suffix, or None if it is not one."""
-    import semver
-
-    try:
-        return semver.Version.parse(text.removeprefix("v"), optional_minor_and_patch=True).finalize_version()
-    except (ValueError, AttributeError):
-        return None
-
-
 def manager_container(deployment: Object) -> Json:
     """The container `manager`, or else the first, as the Cluster API Operator picks it."""
     containers = list_at(deployment, "spec", "template", "spec", "containers")
@@ -67,5 +56,4 @@ def manager_container(deployment: Object) -> Json:
 
 
 def image_release(deployment: Object) -> "semver.Version | None":
-    tag = text_at(manager_container(deployment), "image").partition("@")[0].rpartition(":")[2]
-    return release(tag) if "." in tag else None
+    return units.release(text_at(manager_container(deployment), "image").partition("@")[0].rpartition(":")[2])

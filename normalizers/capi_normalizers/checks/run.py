@@ -1,13 +1,47 @@
-"""All checks, in one order."""
+"""All checks, in one order. Among them are the forecast's own refusals and stalls."""
+
+from collections.abc import Iterator
 
 from ..drift.compare import Comparison
-from . import feature_gates, operator, refused_edits, served_versions, unguarded
+from ..model.objects import CLUSTER, Identity
+from ..results import Level, Refused, Remark, Report, Result, Status, Unserved
+from ..rules import rule as engine_rules
+from ..rules.rule import EffectName
+from . import controllers, served_versions, unguarded
 from .inputs import Inputs
-from .remarks import Level, Remark, Unserved
+
+_BY_RULE = {
+    engine_rules.UNQUOTED.id: ("unquoted-string", "quote the value in Git"),
+    "core/skipped-minor": ("minor-version-skipped", "upgrade one minor version at a time"),
+}
+_IMMUTABLE = "immutable-edit", "make an object with a new name, or take the edit back"
+_ANY_OTHER = "edit-refused", "change it in Git"
 
 
-def remarks(comparison: Comparison, unserved: Unserved | None = None, findings_only: bool = False) -> list[Remark]:
+def remarks(
+    comparison: Comparison, report: Report, unserved: Unserved | None = None, findings_only: bool = False
+) -> list[Remark]:
     inputs = Inputs.of(comparison, unserved, findings_only)
-    checks = (feature_gates.check, operator.check, served_versions.check, refused_edits.check, unguarded.check)
-    found = (remark for check in checks for remark in check(inputs))
+    found = [*controllers.check_gates(inputs), *controllers.check_operator(inputs), *served_versions.check(inputs)]
+    found += [*_of_forecast(report, inputs), *unguarded.check(inputs)]
     return [remark for remark in found if remark.level is Level.FINDING or not findings_only]
+
+
+def _of_forecast(report: Report, inputs: Inputs) -> Iterator[Remark]:
+    results = {result.identity: result for result in report.objects}
+    for refused in report.refused:
+        if not refused.waived:
+            for name, fix in dict.fromkeys(_kinds_of(refused, results[refused.identity])):
+                yield Remark(Level.FINDING, name, refused.identity, refused.reason, fix)
+    for namespace, cluster, reason in report.stalled:
+        fix = "change the Cluster or its class in Git"
+        yield Remark(Level.FINDING, "topology-stalled", Identity(*CLUSTER, namespace, cluster), reason, fix)
+    absent = report.with_status(Status.MISSING)
+    if absent and inputs.unserved is None:
+        cause = f"the live side lacks {absent} of the objects; if they do exist, edits to them were not checked"
+        yield Remark(Level.UNCHECKED, "immutable-edit", None, cause, inputs.how_to_supply("their live objects"))
+
+
+def _kinds_of(refused: Refused, result: Result) -> Iterator[tuple[str, str]]:
+    immutable = {f.effect.rule.id for f in result.drift if f.effect.rule and f.effect.name is EffectName.IMMUTABLE}
+    return (_BY_RULE.get(rule) or (_IMMUTABLE if rule in immutable else _ANY_OTHER) for rule in refused.rules)

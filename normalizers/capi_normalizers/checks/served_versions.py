@@ -6,11 +6,11 @@ from ..clusterapi import references
 from ..model import objects, paths
 from ..model.objects import CORE_GROUP, CRD, GroupKind, Identity
 from ..model.values import Object, dig, list_at, text_at
+from ..results import Level, Remark
 from ..rules.parser import parse_kinds
 from ..schemas import from_openapi
-from . import feature_gates
+from . import controllers
 from .inputs import Inputs, facts, image_release
-from .remarks import Level, Remark
 
 
 def _served(crd: Object) -> list[str]:
@@ -19,12 +19,12 @@ def _served(crd: Object) -> list[str]:
 
 def _has_v1beta2(inputs: Inputs, crds: dict[GroupKind, Object]) -> bool | None:
     """Whether core Cluster API is v1.11 or later, or None if nothing says."""
-    core = feature_gates.controllers(inputs.knowledge.context.live).get("cluster-api")
+    core = controllers.controllers(inputs.knowledge.context.live).get("cluster-api")
     if core and (version := image_release(core)):
         return bool(version >= "1.11.0")
     if core_crds := [crd for kind, crd in crds.items() if kind[0] == CORE_GROUP]:
         return any("v1beta2" in _served(crd) for crd in core_crds)
-    stored = (one.stored for one in inputs.compared if one.stored and one.result.identity.group == CORE_GROUP)
+    stored = (one.stored for one in inputs.compared if one.stored and one.identity.group == CORE_GROUP)
     return any(objects.version(obj) == "v1beta2" for obj in stored) or None
 
 

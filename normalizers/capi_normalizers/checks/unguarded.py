@@ -8,14 +8,14 @@ from ..drift.judgement import Judgement, judge
 from ..engine import conditions, history
 from ..engine.cursor import Cursor
 from ..engine.verdicts import Verdict
-from ..forecast.reasons import shown
 from ..model import objects
+from ..model.paths import show_named
 from ..model.values import ABSENT, dig
 from ..ownership.managers import Role
+from ..results import Level, Remark
 from ..rules.rule import RuleType
 from ..rules.rule_types import Delegated
 from .inputs import Inputs
-from .remarks import Level, Remark
 
 _Advice = tuple[str, str]
 """A cause and its fix."""
@@ -28,12 +28,12 @@ def check(inputs: Inputs) -> Iterator[Remark]:
         assert one.desired is not None
         judged = judge(one.desired, one.stored or one.desired, inputs.knowledge, one.basis)
         for cause, fix in dict.fromkeys((*_count(judged), *_fills(judged))):
-            yield Remark(Level.NOTICE, "only-webhook-protects", one.result.identity, cause, fix)
+            yield Remark(Level.NOTICE, "only-webhook-protects", one.identity, cause, fix)
 
 
 def _may_be_exposed(one: Compared) -> bool:
-    is_guarded_kind = one.desired is not None and objects.is_cluster_api(one.result.identity.group)
-    return is_guarded_kind and (bool(one.result.explained) or dig(one.desired, "spec", "replicas") is not ABSENT)
+    is_guarded_kind = one.desired is not None and objects.is_cluster_api(one.identity.group)
+    return is_guarded_kind and (bool(one.explained) or dig(one.desired, "spec", "replicas") is not ABSENT)
 
 
 def _count(judged: Judgement) -> Iterator[_Advice]:
@@ -50,12 +50,12 @@ def _fills(judged: Judgement) -> Iterator[_Advice]:
         cursor = verdict.cursor
         whole = _replaced_list(cursor)
         if whole and not _comes_back(cursor):
-            place = shown(whole.path)
+            place = show_named(whole.path)
             cause = f"the provider has written into {place}, and without the webhook each sync replaces that list whole"
             fix = f"copy the live {place} into Git"
             yield cause, f"{fix}, or sync by server-side apply" if whole.schema.merges else fix
         elif cursor.desired is not ABSENT:
-            place = shown(cursor.path)
+            place = show_named(cursor.path)
             cause = f"the provider has filled in {place}, and without the webhook each sync writes Git's blank over it"
             fix = f"copy the live {place} into Git"
             yield cause, f"remove {place} from Git, or {fix}" if _is_applied_server_side(cursor) else fix

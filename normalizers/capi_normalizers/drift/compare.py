@@ -1,62 +1,83 @@
-"""The main job: pair the objects, judge each pair, and say what could not be seen."""
+"""The main job: pair the objects, judge each pair, and say what the inputs could not show."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from ..clusterapi import cluster_class, membership
 from ..knowledge import Knowledge
 from ..model import objects
-from ..model.batches import Map, in_turn
 from ..model.objects import Identity
-from ..model.values import Object, same
-from ..ownership import gitops_markers
-from ..pairing import bookkeeping
+from ..model.values import ABSENT, Object, dig, same
+from ..ownership import gitops_markers, managers
 from ..pairing.objects import Basis, Pair, in_namespace, match
-from ..results import Report, Result, Skipped, Status
+from ..results import Finding, Skipped, Status
 from ..rules import rule as engine_rules
-from . import caveats, findings, overwrites
+from ..rules import rule_types
+from ..rules.rule import Rule
+from . import findings, impacts
+from .impacts import Change
 from .judgement import Judgement, judge
+
+Prunes = Callable[[Object], bool | None]
+"""Whether a sync deletes an object that Git no longer holds, or None if that object is none of this run's business."""
 
 
 class Compared(NamedTuple):
-    """One object's result, beside what it was made from. A side that lacks the object is None."""
+    """One object's verdicts, beside what they were made from. A side that lacks the object is None."""
 
-    result: Result
-    desired: Object | None = None
-    stored: Object | None = None
+    identity: Identity
+    status: Status
+    desired: Object | None
+    stored: Object | None
     """The live object as it was given."""
     basis: Basis = Basis.MANIFEST
+    drift: tuple[Finding, ...] = ()
+    explained: tuple[Finding, ...] = ()
+    changes: tuple[Change, ...] = ()
+    """What a sync writes: the drift, and those explained differences that are written all the same."""
     reshaped: Object | None = None
     """`live`, if a field had to be moved to make it."""
     converted: bool = False
 
     @property
+    def api_version(self) -> str:
+        return str((self.desired or self.stored or {})["apiVersion"])
+
+    @property
     def live(self) -> Object | None:
         """The live object without bookkeeping, in Git's shape."""
-        return self.reshaped or (self.stored and bookkeeping.comparable(self.stored))
+        return self.reshaped or (self.stored and objects.comparable(self.stored))
 
+    @property
+    def is_changed(self) -> bool:
+        """Between revisions even an explained edit may count, such as dropping a variable whose default has changed."""
+        is_edited = self.basis is Basis.REVISION and bool(self.explained)
+        return self.status is not Status.IN_SYNC or is_edited or bool(self.changes)
 
-class _Judged(NamedTuple):
-    """What a `Compared` adds to its pair."""
+    def used(self, rule: Rule) -> bool:
+        return any(finding.rule is rule for finding in self.explained)
 
-    result: Result
-    reshaped: Object | None = None
-    converted: bool = False
-
-    def beside(self, pair: Pair) -> Compared:
-        return Compared(self.result, pair.desired, pair.live, pair.basis, self.reshaped, self.converted)
+    def notices(self) -> Iterator[str]:
+        """What a reader must know even if there is no drift."""
+        if not self.desired or not self.stored or self.basis is Basis.REVISION:
+            return
+        if dig(self.stored, "metadata", "deletionTimestamp") is not ABSENT:
+            yield "it is being deleted"
+        if objects.is_cluster_api(self.identity.group) and objects.is_paused(self.stored):
+            in_git = self.desired if self.basis is Basis.MANIFEST else managers.last_applied(self.stored)
+            if in_git is None:
+                yield "it is paused, so its controller acts on no change"
+            elif not objects.is_paused(in_git):
+                yield "it is paused by hand, so its controller acts on no change"
 
 
 class Comparison(NamedTuple):
-    """A report, with the inputs that the other views of it need. Unlike the report, it holds whole objects."""
+    """Every object that was judged, in the order of their identities. Unlike a report, it holds whole objects."""
 
-    report: Report
     compared: Mapping[Identity, Compared]
     knowledge: Knowledge
-
-    def in_order(self) -> list[Compared]:
-        """Every object that was judged, also one that the report lists as not compared in full."""
-        return [self.compared[identity] for identity in sorted(self.compared)]
+    skipped: Sequence[Skipped] = ()
+    warnings: Sequence[str] = ()
+    is_plan: bool = False
 
     def judgement(self, identity: Identity) -> Judgement:
         """Judge a pair again. Keeping every cursor would cost each run more than this costs the few that need it."""
@@ -64,140 +85,165 @@ class Comparison(NamedTuple):
         assert one.desired is not None and one.stored is not None
         return judge(one.desired, one.stored, self.knowledge, one.basis)
 
-    def warning(self, *first: str, then: Iterable[str] = ()) -> "Comparison":
-        """This comparison with more warnings, before and after its own."""
-        return self._replace(report=self.report._replace(warnings=(*first, *self.report.warnings, *then)))
 
-
-def compare_with(
+def with_live(
     knowledge: Knowledge,
     desired: Sequence[Object],
     live: Sequence[Object],
     namespace: str | None,
-    prune: Callable[[Object], bool] | None = None,
-    each: Map = in_turn,
+    prunes: Prunes = lambda obj: None,
 ) -> Comparison:
-    pairs, live, warnings = placed_pairs(desired, live, knowledge, namespace)
-    knowledge, reputation_of = knowledge.about([pair.desired for pair in pairs], live), knowledge.catalog.reputation_of
-    compared, skipped = _compared(pairs, knowledge, each)
-    if prune:
-        held = {pair.identity for pair in pairs}
-        gone = [obj for obj in live if objects.identify(obj) not in held and prune(obj)]
-        compared += [extra(obj) for obj in gone if gitops_markers.would_be_pruned(obj, reputation_of)]
-        if unknown := [obj for obj in gone if gitops_markers.shows_no_writer(obj)]:
-            warnings.append(
-                f"nothing shows who applied {len(unknown):,} of the live objects that Git lacks, such as "
-                f"{objects.identify(unknown[0])}, so none of them counts as extra; fetch them with "
-                "`kubectl get --show-managed-fields`, or compare two revisions of Git with `capi-diff plan`"
-            )
-    return conclude(compared, knowledge, skipped, warnings)
+    """Namespaces are resolved here, once, so that every lookup sees them."""
+    if namespace:
+        is_namespaced = knowledge.schemas.namespaced
+        live = [in_namespace(obj, namespace) if is_namespaced(objects.group_kind(obj)) else obj for obj in live]
+    matched, warnings = match(desired, live, knowledge.schemas, namespace)
+    pairs = [Pair(one.identity, in_namespace(one.desired, one.identity.namespace), one.live) for one in matched]
+    knowledge = knowledge.about([pair.desired for pair in pairs], live)
+    pairs, skipped = _synced(pairs, knowledge)
+    held = {pair.identity for pair in matched}
+    extra, unattributed = [], []
+    for obj in live:
+        if objects.identify(obj) in held or (is_pruned := prunes(obj)) is None:
+            continue
+        if not gitops_markers.would_be_pruned(obj, knowledge.catalog.reputation_of):
+            if gitops_markers.shows_no_writer(obj):
+                unattributed.append(objects.identify(obj))
+        elif is_pruned:
+            extra.append(obj)
+        else:
+            skipped.append(_left_behind(obj))
+    if unattributed:
+        warnings.append(
+            f"nothing shows who applied {len(unattributed):,} of the live objects that Git lacks, such as "
+            f"{unattributed[0]}, so none of them counts as extra; fetch them with "
+            "`kubectl get --show-managed-fields`, or compare two revisions of Git with `capi-diff plan`"
+        )
+    return of_pairs(knowledge, pairs, extra, skipped, warnings)
 
 
-def compare_revisions(
+def with_base(
     knowledge: Knowledge,
     desired: Sequence[Object],
     base: Sequence[Object],
     namespace: str | None,
-    is_pruned: Callable[[Object], bool] = lambda obj: not gitops_markers.is_kept_by(obj, None),
+    prunes: Prunes = lambda obj: not gitops_markers.is_kept_by(obj, None),
 ) -> Comparison:
-    """The base stands in for the cluster. `is_pruned` says whether an object's host deletes what Git drops."""
-
-    def placed(side: Sequence[Object]) -> list[Pair]:
-        is_namespaced = knowledge.schemas.namespaced
-        own = (
-            in_namespace(obj, "" if is_namespaced(objects.group_kind(obj)) is False else namespace or "default")
-            for obj in side
-        )
-        return match(own, (), knowledge.schemas, namespace)[0]
-
-    earlier = {pair.identity: pair.desired for pair in placed(base)}
-    pairs = [Pair(pair.identity, pair.desired, earlier.get(pair.identity), Basis.REVISION) for pair in placed(desired)]
-    knowledge = knowledge.about([pair.desired for pair in pairs], earlier.values())
-    compared, skipped = _compared(pairs, knowledge)
-    for identity in sorted(earlier.keys() - {pair.identity for pair in pairs}):
-        if reason := gitops_markers.skip_reason(earlier[identity], None, knowledge.catalog.reputation_of):
-            skipped.append(Skipped(identity, earlier[identity]["apiVersion"], reason))
-        elif is_pruned(earlier[identity]):
-            compared.append(extra(earlier[identity]))
+    """The base, an earlier revision of Git, stands in for the cluster."""
+    earlier, later = _placed(base, knowledge, namespace), _placed(desired, knowledge, namespace)
+    knowledge = knowledge.about(later.values(), earlier.values())
+    pairs = [Pair(identity, obj, earlier.get(identity), Basis.REVISION) for identity, obj in later.items()]
+    pairs, skipped = _synced(pairs, knowledge)
+    extra = []
+    for identity in sorted(earlier.keys() - later.keys()):
+        obj = earlier[identity]
+        if reason := gitops_markers.skip_reason(obj, None, knowledge.catalog.reputation_of):
+            skipped.append(Skipped(identity, obj["apiVersion"], reason))
+        elif prunes(obj):
+            extra.append(obj)
         else:
-            skipped.append(left_behind(earlier[identity]))
-    comparison = conclude(compared, knowledge, skipped)
-    return comparison._replace(report=comparison.report._replace(is_plan=True))
+            skipped.append(_left_behind(obj))
+    return of_pairs(knowledge, pairs, extra, skipped, is_plan=True)
 
 
-def _compared(pairs: list[Pair], knowledge: Knowledge, each: Map = in_turn) -> tuple[list[Compared], list[Skipped]]:
-    reputation_of = knowledge.catalog.reputation_of
-    reasons = [(pair, gitops_markers.skip_reason(pair.desired, pair.live, reputation_of)) for pair in pairs]
-    skipped = [Skipped(pair.identity, pair.desired["apiVersion"], reason) for pair, reason in reasons if reason]
-    synced = [pair for pair, reason in reasons if not reason]
-    return list(map(_Judged.beside, each(lambda pair: _judged(pair, knowledge), synced), synced)), skipped
+def _placed(revision: Sequence[Object], knowledge: Knowledge, namespace: str | None) -> dict[Identity, Object]:
+    placed = []
+    for obj in revision:
+        is_cluster_scoped = knowledge.schemas.namespaced(objects.group_kind(obj)) is False
+        placed.append(obj if is_cluster_scoped else in_namespace(obj, namespace or "default"))
+    return {pair.identity: pair.desired for pair in match(placed, (), knowledge.schemas, namespace)[0]}
 
 
-def placed_pairs(
-    desired: Sequence[Object], live: Sequence[Object], knowledge: Knowledge, namespace: str | None
-) -> tuple[list[Pair], Sequence[Object], list[str]]:
-    """The pairs, the live objects and warnings. Namespaces are resolved here, once, so that every lookup sees them."""
-    if namespace:
-        is_namespaced = knowledge.schemas.namespaced
-        live = [in_namespace(obj, namespace) if is_namespaced(objects.group_kind(obj)) else obj for obj in live]
-    pairs, warnings = match(desired, live, knowledge.schemas, namespace)
-    placed = [Pair(identity, in_namespace(obj, identity.namespace), stored) for identity, obj, stored, _ in pairs]
-    return placed, live, warnings
+def _synced(pairs: list[Pair], knowledge: Knowledge) -> tuple[list[Pair], list[Skipped]]:
+    """The pairs that a sync would touch, and the others."""
+    synced, skipped = [], []
+    for pair in pairs:
+        if reason := gitops_markers.skip_reason(pair.desired, pair.live, knowledge.catalog.reputation_of):
+            skipped.append(Skipped(pair.identity, pair.desired["apiVersion"], reason))
+        else:
+            synced.append(pair)
+    return synced, skipped
 
 
-def left_behind(obj: Object) -> Skipped:
+def _left_behind(obj: Object) -> Skipped:
     return Skipped(objects.identify(obj), obj["apiVersion"], "it is gone from Git, and is left behind by its host")
 
 
-def extra(live: Object) -> Compared:
-    result = Result(objects.identify(live), live["apiVersion"], Status.EXTRA)
-    return Compared(result, stored=live)
+def of_pairs(
+    knowledge: Knowledge,
+    pairs: Iterable[Pair],
+    extra: Iterable[Object] = (),
+    skipped: Sequence[Skipped] = (),
+    warnings: Sequence[str] = (),
+    is_plan: bool = False,
+) -> Comparison:
+    """`extra` holds the live objects that a sync deletes."""
+    compared = [compare_pair(pair, knowledge) for pair in pairs]
+    compared += [Compared(objects.identify(obj), Status.EXTRA, None, obj) for obj in extra]
+    compared.sort(key=lambda one: one.identity)
+    caveats = [words for one in compared if one.drift or one.explained for words in _caveats(one, knowledge)]
+    return Comparison({one.identity: one for one in compared}, knowledge, skipped, [*warnings, *caveats], is_plan)
 
 
 def compare_pair(pair: Pair, knowledge: Knowledge) -> Compared:
-    """The verdict on one object."""
-    return _judged(pair, knowledge).beside(pair)
-
-
-def _judged(pair: Pair, knowledge: Knowledge) -> _Judged:
-    api_version, notices = pair.desired["apiVersion"], tuple(caveats.notices(pair))
-    if pair.live is None:
-        return _Judged(Result(pair.identity, api_version, Status.MISSING))
-    if api_version == pair.live["apiVersion"] and same(*map(bookkeeping.comparable, (pair.desired, pair.live))):
-        # Nothing then asks for its rules or its history.
-        return _Judged(Result(pair.identity, api_version, Status.IN_SYNC, notices=notices))
-    judged = judge(pair.desired, pair.live, knowledge, pair.basis)
-    result = Result(
-        pair.identity,
-        api_version,
+    identity, desired, live, basis = pair
+    if live is None:
+        return Compared(identity, Status.MISSING, desired, None, basis)
+    if desired["apiVersion"] == live["apiVersion"] and same(objects.comparable(desired), objects.comparable(live)):
+        return Compared(identity, Status.IN_SYNC, desired, live, basis)  # Nothing asks for its rules or its history.
+    judged = judge(desired, live, knowledge, basis)
+    changes, root = tuple(impacts.changes(judged)), judged.root
+    return Compared(
+        identity,
         Status.DRIFTED if judged.drift else Status.IN_SYNC,
-        drift=tuple(map(findings.drift, judged.drift)),
+        desired,
+        live,
+        basis,
+        drift=tuple(change.finding for change in changes if not change.finding.rule),
         explained=tuple(map(findings.explained, judged.explained)),
-        reaches=tuple(cluster_class.clusters_reached(knowledge.context, pair.identity)) if judged.drift else (),
-        notices=notices,
-        overwrites=tuple(overwrites.of(judged)) if pair.basis.is_prediction else (),
+        changes=changes,
+        reshaped=None if root.live is root.pair.history.stored else root.live,
+        converted=root.pair.converted,
     )
-    root = judged.root
-    return _Judged(result, None if root.live is root.pair.history.stored else root.live, root.pair.converted)
 
 
-def conclude(
-    compared: list[Compared], knowledge: Knowledge, skipped: Sequence[Skipped] = (), warnings: Sequence[str] = ()
-) -> Comparison:
-    """Put the verdicts in order, place each object in its cluster, and say what could not be seen."""
-    homes = membership.clusters(
-        (one.result.identity, obj) for one in compared for obj in (one.desired, one.stored) if obj
-    )
-    results, left_out, notes = [], list(skipped), list(warnings)
-    for one in sorted(compared, key=lambda one: one.result.identity):
-        result = one.result
-        notes += (f"{result.identity}: {notice}" for notice in result.notices)
-        if one.stored and (result.drift or result.explained):
-            notes += caveats.warnings(result, objects.version(one.stored), one.converted, one.basis, knowledge)
-        if result.status is Status.IN_SYNC and caveats.used(result, engine_rules.WITHHELD):
-            reason = "its secret values are encrypted or withheld; the rest shows no drift"
-            left_out.append(Skipped(result.identity, result.api_version, reason))
-        else:
-            results.append(result._replace(cluster=homes[result.identity]) if result.identity in homes else result)
-    report = Report(tuple(results), tuple(sorted(left_out)), tuple(dict.fromkeys(notes)))
-    return Comparison(report, {one.result.identity: one for one in compared}, knowledge)
+def _caveats(one: Compared, knowledge: Knowledge) -> Iterator[str]:
+    """What the inputs could not show."""
+    kind, wanted = one.identity.group_kind, objects.version(one.desired or {})
+    if one.used(engine_rules.UNRECORDED):
+        yield (
+            "some live objects have neither managedFields nor a last-applied annotation, so fields removed from Git "
+            "cannot be seen; fetch them with `kubectl get --show-managed-fields`"
+        )
+    if one.drift and one.used(engine_rules.WITHHELD):
+        yield f"{one.identity}: its encrypted or withheld values were not compared"
+    if (stored := objects.version(one.stored or {})) != wanted:
+        if one.basis is Basis.REVISION and not one.converted:
+            yield f"{kind[1]} goes from {stored} to {wanted}, so a field that only moved may show as a change"
+        elif one.basis is not Basis.REVISION and (not one.converted or any(f.live is ABSENT for f in one.drift)):
+            resource = ".".join(filter(None, (kind[1].lower(), wanted, kind[0])))
+            yield (
+                f"{kind[1]} is {wanted} in Git and {stored} in the live input, so a field that moved between them "
+                f"may show as drift; for an exact answer use `kubectl get {resource} --show-managed-fields -o yaml`"
+            )
+    if any(f.positions or f.is_order for f in one.drift) and not knowledge.schemas.find(kind, wanted):
+        yield (
+            f"no schema is known for {kind[1]} {one.api_version}, so its lists were compared by "
+            "position and without defaults; supply its CRD with --crds or CAPI_DIFF_CRDS"
+        )
+    if knowledge.catalog.packs:
+        yield from _unchecked_conditions(one, wanted, knowledge)
+
+
+def _unchecked_conditions(one: Compared, version: str, knowledge: Knowledge) -> Iterator[str]:
+    """Loading a pack can check a condition's path only for the bundled kinds."""
+    kind, own_packs = one.identity.group_kind, {pack.name for pack in knowledge.catalog.packs}
+    schema = knowledge.schemas.find(kind, version)
+    for typed in knowledge.catalog.for_kind(kind):
+        if typed.rule.pack not in own_packs or not one.used(typed.rule):
+            continue
+        for expectation in filter(rule_types.asks_for_absence, typed.scope.expectations):
+            places = rule_types.places_read(expectation, typed.scope, kind)
+            if not any(rule_types.is_outside_schema(path) or (schema and schema.has(path)) for path in places):
+                lack = f"{kind[1]} has no such field" if schema else f"no schema of {kind[1]} is known"
+                yield f"the rule {typed.rule.id} holds where {expectation.path} is absent, and {lack}; is it misspelt?"

@@ -1,5 +1,6 @@
 """The engine's verdicts on one pair of objects. Findings, patches and noise are all views of a judgement."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from ..engine import prepare, verdicts
@@ -20,6 +21,12 @@ class Judgement(NamedTuple):
     """The live object as it was given."""
     stored_at: dict[Location, Location]
     """Where the cluster keeps each value that a webhook moved away from Git's path."""
+
+    def letting_through(self, is_drift: Callable[[Verdict], bool]) -> "Judgement":
+        """This judgement with some of its explained verdicts taken for drift."""
+        taken = [verdict._replace(rule=None) for verdict in self.explained if is_drift(verdict)]
+        explained = [verdict for verdict in self.explained if not is_drift(verdict)]
+        return self._replace(drift=self.drift + taken, explained=explained)
 
 
 def judge(desired: Object, live: Object, knowledge: Knowledge, basis: Basis = Basis.MANIFEST) -> Judgement:

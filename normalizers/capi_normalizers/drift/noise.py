@@ -10,8 +10,8 @@ from ..model.paths import Step
 from ..model.values import ABSENT, Json
 from ..results import Finding
 from ..rules import rule as engine_rules
-from ..rules.delegation import Delegation
 from ..rules.rule import Rule, RuleType
+from ..rules.rule_types import Delegation
 from . import findings
 from .judgement import Judgement
 
@@ -42,7 +42,7 @@ def of(judged: Judgement) -> Iterator[Noise]:
     for inner, rule, is_order in judged.explained:
         one_sided = [place for place in inner.lineage() if ABSENT in (place.desired, place.live)]
         cursor = next((place for place in reversed(one_sided) if place.path not in drifted), inner)
-        if rule is engine_rules.WITHHELD or (rule and rule.type is RuleType.EXCUSE):
+        if rule is engine_rules.WITHHELD or (rule and rule.type in (RuleType.IGNORED, RuleType.WAIVER)):
             continue  # The host sees both values, and a waiver must not outlive its day.
         if rule and cursor.path not in seen and (cursor.desired is not ABSENT or _inside_what_git_sets(cursor)):
             seen.add(cursor.path)

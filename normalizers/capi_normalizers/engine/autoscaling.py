@@ -6,8 +6,8 @@ from typing import NamedTuple
 from ..model import objects
 from ..model.objects import Context, GroupKind, Identity
 from ..model.values import ABSENT, Json, Object, map_at, text_at
-from ..rules.delegation import Bounds, Delegation
 from ..rules.parser import parse_kind
+from ..rules.rule_types import Bounds, Delegation
 from . import origin
 from .cursor import Cursor
 from .origin import Origin

@@ -1,7 +1,6 @@
 """Which rules apply at a cursor, given their `when`."""
 
-from ..rules.delegation import Delegation
-from ..rules.rule_types import OfType, Scope
+from ..rules.rule_types import Delegation, OfType, Scope
 from . import patterns
 from .cursor import Cursor
 from .predicates import PREDICATES

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, TypeVar
 from ..model.objects import Context
 from ..model.paths import Path, Step
 from ..model.values import ABSENT, Json, Location, Object
-from ..ownership.field_sets import Follower, Trail
+from ..ownership.field_sets import Trail, Walker
 from ..ownership.managers import Manager
 from ..pairing.moved_fields import Move
 from ..pairing.objects import Basis
@@ -27,7 +27,7 @@ class History(NamedTuple):
     """The managers whose field sets describe `stored`, which `version_moves` brought into Git's shape."""
     stored: Object
     version_moves: Sequence[Move]
-    follower: Follower
+    walker: Walker
     keyed_rules: Callable[["Cursor"], list[Keyed]]
     """A callback, since last-applied items pair by `keyed` rules, whose conditions may ask for history."""
 

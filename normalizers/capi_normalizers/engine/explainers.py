@@ -2,14 +2,17 @@
 
 from typing import NamedTuple
 
-from ..model import objects, paths
+from ..model import objects, paths, units
 from ..model.values import ABSENT, Json, dig, is_zero, same
 from ..rules import rule as engine_rules
 from ..rules.comparators import COMPARATORS
 from ..rules.rule import Rule
 from ..rules.rule_types import Added, Delegated, Equivalent, Filled, Keyed, Omitted, Order, Patterns, Significant
-from . import conditions, durations, patterns
+from ..schemas import registry
+from . import conditions, patterns
 from .cursor import Cursor
+
+_FREE_FORM_ENDINGS = ("annotations", "labels", "args", "values", "value", "data", "tags", "env", "parameters")
 
 
 def withheld(cursor: Cursor) -> Rule | None:
@@ -33,7 +36,7 @@ def equivalent(cursor: Cursor) -> Rule | None:
     if cursor.schema.quantity and COMPARATORS["quantity"].equivalent(cursor.desired, cursor.live):
         return engine_rules.QUANTITY
     typed = equivalence(cursor)
-    return typed.rule if typed else durations.respelled(cursor)
+    return typed.rule if typed else _respelled_duration(cursor)
 
 
 def free_order(cursor: Cursor) -> Rule | None:
@@ -156,3 +159,20 @@ def stock(cursor: Cursor) -> Stock | None:
             if (described := patterns.project(pattern, cursor.live, cursor)) is not ABSENT:
                 return Stock(typed, described)
     return None
+
+
+def _respelled_duration(cursor: Cursor) -> Rule | None:
+    """Only Go's exact spelling of Git's duration counts, and only in a field that may have a Go type."""
+    length = units.nanoseconds(cursor.desired)
+    if length is None or units.spell_duration(length) != cursor.live or cursor.indexes:
+        return None
+    is_typed = registry.is_custom(objects.group_kind(cursor.pair.live)) and not _is_free_form(cursor)
+    return engine_rules.DURATION if is_typed else None
+
+
+def _is_free_form(cursor: Cursor) -> bool:
+    if cursor.step == "value" or cursor.schema.opaque or (cursor.parent and cursor.parent.schema.values):
+        return True
+    # Without a schema, only the names above tell a map from a struct.
+    names = (step.lower() for step in cursor.path if isinstance(step, str))
+    return not cursor.schema.type and any(name.endswith(_FREE_FORM_ENDINGS) for name in names)

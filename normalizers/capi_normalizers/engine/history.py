@@ -117,7 +117,7 @@ def _trails(cursor: Cursor) -> list[Trail]:
         return field_sets.start(manager for manager in history.managers if manager not in history.elsewhere)
     if parent.trails is None:
         parent.trails = _trails(parent)
-    return history.follower.step(parent.trails, None if cursor.indexes else cursor.step, cursor.live)
+    return history.walker.step(parent.trails, None if cursor.indexes else cursor.step, cursor.live)
 
 
 def _trails_elsewhere(cursor: Cursor) -> list[Trail]:
@@ -125,7 +125,7 @@ def _trails_elsewhere(cursor: Cursor) -> list[Trail]:
     value, trails = history.stored, field_sets.start(history.elsewhere)
     for step in moved_fields.stored_location(history.stored, history.version_moves, cursor.live_location):
         value = dig(value, step)
-        trails = history.follower.step(trails, step if isinstance(step, str) else None, value)
+        trails = history.walker.step(trails, step if isinstance(step, str) else None, value)
     return trails
 
 

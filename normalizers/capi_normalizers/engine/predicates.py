@@ -2,16 +2,16 @@
 
 from collections import Counter
 from collections.abc import Callable
+from ipaddress import IPv4Network
 from typing import NamedTuple
 
-from ..clusterapi import cluster_class, contracts, storage
+from ..clusterapi import cluster_class, contracts, conversion
 from ..model import objects, units
 from ..model.values import ABSENT, dig, fingerprint, leaves, same, text_at
 from ..ownership import gitops_markers
 from ..ownership.managers import Role
-from ..rules.delegation import Delegation
 from ..rules.parser import parse_kind
-from ..rules.rule_types import Side
+from ..rules.rule_types import Delegation, Side
 from . import autoscaling, history, origin, patterns, refusal_tests
 from .cursor import Cursor
 from .origin import Origin
@@ -72,8 +72,6 @@ def _rewritten(cursor: Cursor) -> bool:
 
 
 def _cidr_within(cursor: Cursor, field: str, block: str) -> bool:
-    from ipaddress import IPv4Network
-
     try:
         inner = IPv4Network(text_at(cursor.live, field))
         return any(inner.subnet_of(IPv4Network(str(outer))) for outer in patterns.select(cursor, block, Side.LIVE))
@@ -116,7 +114,9 @@ def _stored_at(cursor: Cursor, version: str) -> bool:
     pair = cursor.pair
     is_written_at_it = any(manager.version == version for manager in pair.history.managers)
     is_older = objects.version(pair.desired) != version
-    return pair.converted or (is_older and (is_written_at_it or storage.is_stored_at(version, pair.live, pair.context)))
+    return pair.converted or (
+        is_older and (is_written_at_it or conversion.is_stored_at(version, pair.live, pair.context))
+    )
 
 
 def _items_lack(cursor: Cursor, field: str) -> bool:

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from ..knowledge import Knowledge
 from ..model import objects
 from ..model.values import ABSENT, Json, Object, text_at
-from ..ownership import field_sets, last_applied, managers
-from ..pairing import bookkeeping, moved_fields
+from ..ownership import field_sets, managers
+from ..pairing import moved_fields
 from ..pairing.moved_fields import Move
 from ..pairing.objects import Basis
 from ..rules.rule_types import Keyed
@@ -26,7 +26,7 @@ def prepare(desired: Object, live: Object, knowledge: Knowledge, basis: Basis = 
     """`live` may be empty, for a job that has no cluster to look at."""
     kind, version, live_version = objects.group_kind(desired), objects.version(desired), objects.version(live)
     moved = knowledge.catalog.moves(kind)
-    desired_body, stored = bookkeeping.comparable(desired), bookkeeping.comparable(live)
+    desired_body, stored = objects.comparable(desired), objects.comparable(live)
 
     def in_git_version(body: Object, have: str) -> tuple[Object, list[Move] | None]:
         moves = moved_fields.version_moves(body, kind, have, version, moved) if have != version else None
@@ -39,15 +39,15 @@ def prepare(desired: Object, live: Object, knowledge: Knowledge, basis: Basis = 
     applied: Json = ABSENT
     if basis is Basis.REVISION:
         applied = live_body  # All of an earlier manifest is Git's own.
-    elif manifest := last_applied.read(live):
-        applied, _ = in_git_version(bookkeeping.comparable(manifest), objects.version(manifest))
+    elif manifest := managers.last_applied(live):
+        applied, _ = in_git_version(objects.comparable(manifest), objects.version(manifest))
     writers = [] if basis is Basis.REVISION else managers.read(live, knowledge.catalog.reputation_of)
     elsewhere = [manager for manager in writers if version_moves and manager.version == live_version]
     pair = ObjectPair(
         _with_identity(desired_body, desired, desired),
         _with_identity(live_body, live or desired, desired),
         knowledge.context,
-        History(writers, applied, elsewhere, stored, version_moves or (), field_sets.Follower(), _keyed_rules),
+        History(writers, applied, elsewhere, stored, version_moves or (), field_sets.Walker(), _keyed_rules),
         basis,
         converted=version_moves is not None,
         described=knowledge.schemas.describes(kind),

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from ipaddress import ip_interface
 
 from ..clusterapi import cluster_class
 from ..model import objects, units
@@ -50,8 +51,6 @@ def comes_or_goes(cursor: Cursor, path: str) -> bool:
 
 
 def is_no_cidr(cursor: Cursor) -> bool:
-    from ipaddress import ip_interface
-
     for text in cursor.desired if isinstance(cursor.desired, list) else [cursor.desired]:
         try:
             if isinstance(text, str) and _is_plain(text):

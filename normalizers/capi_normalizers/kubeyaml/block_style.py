@@ -11,7 +11,7 @@ from typing import Any
 
 from ..model.values import MAX_DEPTH, Json, Object
 from . import events, scalars
-from .document import Document, Problem
+from .events import Document, Problem
 
 _WORD = r'(?:\.?[\w/]|\.(?=:))[!-~]{0,200}|"[^"\\]{0,200}"'
 _ROW = re.compile(rf"( *)(- )?(?:({_WORD}):(?: |$))?(?:({_WORD})(?<!:)|(.*))", re.ASCII)

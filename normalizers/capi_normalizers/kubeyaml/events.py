@@ -1,7 +1,7 @@
 """Any YAML document's value, built from libyaml's events by kubectl's rules and within fixed limits."""
 
 import re
-from typing import Any
+from typing import Any, NamedTuple
 
 import yaml
 from yaml._yaml import CParser
@@ -9,8 +9,8 @@ from yaml.events import AliasEvent, MappingStartEvent, ScalarEvent, SequenceStar
 
 from ..model.values import MAX_DEPTH, Json
 from . import scalars
-from .document import TOO_DEEP, Document, Problem
 
+TOO_DEEP = f"nesting is deeper than the limit of {MAX_DEPTH} levels"
 MAX_ALIAS_NODES = 1_000_000
 MAX_ALIAS_CHARACTERS = 64 * 2**20
 _SLIPS = (
@@ -22,6 +22,29 @@ _SLIPS = (
 )
 _MERGE = object()
 _NO_KEY = object()
+
+
+class Document(NamedTuple):
+    """One document of a stream. `text[start:end]` is its source."""
+
+    value: Json
+    line: int
+    start: int
+    end: int
+    is_json: bool = False
+    item_lines: tuple[int, ...] = ()
+    """For a List, the line of each item."""
+    duplicates: tuple[tuple[int, str], ...] = ()
+    """Line and name of each key that overrode an earlier one."""
+    dropped_tail: bool = False
+    """Whether text after a `...` line was ignored."""
+
+
+class Problem(Exception):
+    """`cause` never quotes the text, which may be a Secret."""
+
+    def __init__(self, line: int, cause: str) -> None:
+        self.line, self.cause = line, cause
 
 
 class Builder:

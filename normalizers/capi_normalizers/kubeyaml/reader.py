@@ -15,7 +15,7 @@ import yaml
 from ..model.errors import ManifestError
 from ..model.values import Json, Location, too_deep
 from . import block_style, events, scalars
-from .document import TOO_DEEP, Document, Problem
+from .events import TOO_DEEP, Document, Problem
 
 _MOST_REPEATS_LOCATED = 100
 _MARKER = re.compile(r"\n---[^\n]*")
@@ -41,20 +41,20 @@ def read(text: str, name: str) -> list[Document]:
 
 def line_of(text: str, document: Document, location: Location) -> int:
     """The line of a value in the stream `text`, or of the nearest one around it."""
-    from . import positions
+    from . import editor
 
     with contextlib.suppress(yaml.YAMLError):
-        span = positions.route(positions.parse(text[document.start : document.end], document.is_json), location)[-1]
+        span = editor.route(editor.parse(text[document.start : document.end], document.is_json), location)[-1]
         return text.count("\n", 0, document.start + (span.entry or span.start)) + 1
     return document.line
 
 
 def _located_repeats(text: str, line: int, names: list[str]) -> tuple[tuple[int, str], ...]:
     """Python's JSON parser tells no positions, so libyaml looks again."""
-    from . import positions
+    from . import editor
 
     with contextlib.suppress(yaml.YAMLError):
-        found = sorted(positions.repeated_keys(positions.parse(text, is_json=True)))
+        found = sorted(editor.repeated_keys(editor.parse(text, is_json=True)))
         return tuple((line + text.count("\n", 0, at), name) for at, name in found[:_MOST_REPEATS_LOCATED])
     return tuple((line, name) for name in names)
 

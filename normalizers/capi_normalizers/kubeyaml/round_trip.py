@@ -12,8 +12,7 @@ from ruamel.yaml.comments import CommentedBase
 from ruamel.yaml.error import YAMLError
 from ruamel.yaml.scalarstring import DoubleQuotedScalarString, PlainScalarString
 
-from ..model.edits import Edit
-from ..model.values import ABSENT, Json
+from ..model.values import ABSENT, Edit, Json
 from . import writer
 
 

@@ -1,11 +1,12 @@
 """Kubernetes objects: their identity, and finding one among the inputs."""
 
+import binascii
 import re
 from collections.abc import Callable, Hashable, Iterable
 from typing import Any, NamedTuple, TypeVar
 
 from . import paths
-from .values import Json, Object, map_at, text_at
+from .values import Json, Object, dig, map_at, text_at
 
 LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
 HELM_RELEASE = "meta.helm.sh/release-name"
@@ -26,12 +27,21 @@ CLUSTER = (CORE_GROUP, "Cluster")
 CLUSTER_CLASS = (CORE_GROUP, "ClusterClass")
 MACHINE_DEPLOYMENT = (CORE_GROUP, "MachineDeployment")
 MACHINE_POOL = (CORE_GROUP, "MachinePool")
+CLUSTER_NAME = f"{CORE_GROUP}/cluster-name"
+TOPOLOGY_OWNED = f"topology.{CORE_GROUP}/owned"
+TOPOLOGY_VERSION = "v1beta2"
+"""The API version at which Clusters and their classes are worked out."""
+CONTROL_PLANE_GROUP = "control-plane"
+AUTOSCALER_BOUNDS = tuple(f"{CORE_GROUP}/cluster-api-autoscaler-node-group-{end}-size" for end in ("min", "max"))
 PAUSED = f"{CORE_GROUP}/paused"
 AUTOSCALER = ("autoscaling", "HorizontalPodAutoscaler")
 DEPLOYMENT = ("apps", "Deployment")
 
 GroupKind = tuple[str, str]
 _T = TypeVar("_T")
+_BOOKKEEPING = frozenset(
+    ("creationTimestamp", "deletionGracePeriodSeconds", "deletionTimestamp", "generateName", "generation")
+) | {"managedFields", "name", "namespace", "resourceVersion", "selfLink", "uid"}
 
 
 class Identity(NamedTuple):
@@ -133,3 +143,33 @@ class Context:
         if build not in self._memo:
             self._memo[build] = build(self)
         return self._memo[build]  # type: ignore[no-any-return]
+
+
+def is_paused(obj: Object) -> bool:
+    return PAUSED in annotations(obj) or dig(obj, "spec", "paused") is True
+
+
+def comparable(obj: Object) -> Object:
+    """An object without its identity, status and bookkeeping, and a Secret as the server stores it."""
+    body = {key: value for key, value in obj.items() if key not in ("apiVersion", "kind", "status")}
+    metadata = body["metadata"] = {k: v for k, v in map_at(obj, "metadata").items() if k not in _BOOKKEEPING}
+    if LAST_APPLIED in map_at(metadata, "annotations"):
+        metadata["annotations"] = {k: v for k, v in metadata["annotations"].items() if k != LAST_APPLIED}
+        if not metadata["annotations"]:
+            del metadata["annotations"]
+    if is_encrypted(obj):
+        del body["sops"]
+    if isinstance(body.get("stringData"), dict) and group_kind(obj) == SECRET:
+        encoded = {key: _encode(value) for key, value in body.pop("stringData").items()}
+        body["data"] = map_at(body, "data") | encoded
+    return body
+
+
+def is_encrypted(obj: Object) -> bool:
+    return "mac" in map_at(obj, "sops")
+
+
+def _encode(value: Json) -> Json:
+    if not isinstance(value, str) or value.startswith((ENCRYPTED, WITHHELD, *SOPS_PLACEHOLDERS)):
+        return value
+    return binascii.b2a_base64(value.encode(errors="replace"), newline=False).decode()

@@ -180,3 +180,14 @@ def find(value: Json, path: Path, location: Location = ()) -> Iterator[tuple[Loc
         keys = [name for name in value if fits(step.text, name)]
     for key in keys:
         yield from find(dig(value, key), path[1:], (*location, key))
+
+
+def show_named(path: Path) -> str:
+    """A list's key may hold a secret beside the item's name, so only its first field is told."""
+    steps = (Key(step.fields[:1]) if isinstance(step, Key) else step for step in path if not isinstance(step, Member))
+    return show(tuple(steps))
+
+
+def overlap(one: Path, other: Path) -> bool:
+    """Whether one path leads to the other. An index may be any item."""
+    return all(a == b for a, b in zip(one, other, strict=False) if type(a) is type(b) and not isinstance(a, int))

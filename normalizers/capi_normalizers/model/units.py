@@ -1,8 +1,12 @@
 """Go durations and Kubernetes quantities: their value, and the spelling that the server stores."""
 
 import re
+from typing import TYPE_CHECKING
 
 from .values import Json
+
+if TYPE_CHECKING:
+    import semver
 
 SECOND = 10**9
 _TIME_UNITS = {"ns": 1, "us": 10**3, "\u00b5s": 10**3, "\u03bcs": 10**3, "ms": 10**6, "s": SECOND}
@@ -88,12 +92,29 @@ def spell_quantity(value: Json) -> str | None:
     return f"{amount}{suffixes[step]}"
 
 
-def release(value: Json) -> tuple[int, int, int] | None:
-    """The numbers of a version such as v1.33, 1.33.1 or v1.33.1+rke2r1, or None if the value is not one."""
-    found = isinstance(value, str) and re.fullmatch(r"v?([0-9]{1,9})\.([0-9]{1,9})(?:\.([0-9]{1,9}))?([-+].*)?", value)
-    return (int(found[1]), int(found[2]), int(found[3] or 0)) if found else None
+def release(value: Json) -> "semver.Version | None":
+    """A version such as v1.33, 1.33.1 or v1.33.1+rke2r1 without its suffix, or None if the value is not one."""
+    import semver  # Few runs need it.
+
+    try:
+        version = semver.Version.parse(value.removeprefix("v"), optional_minor_and_patch=True)
+    except (ValueError, AttributeError):
+        return None
+    return version.finalize_version() if "." in value else None
 
 
 def minor_release(value: Json) -> tuple[int, int] | None:
-    numbers = release(value)
-    return numbers and numbers[:2]
+    version = release(value)
+    return (version.major, version.minor) if version else None
+
+
+def regex_finds(pattern: str, text: str) -> bool | None:
+    """By RE2, which is Go's dialect and runs in linear time. None if it cannot read the pattern."""
+    import re2  # Few runs need it.
+
+    options = re2.Options()
+    options.log_errors = False
+    try:
+        return re2.search(pattern.encode(errors="replace"), text.encode(errors="replace"), options) is not None
+    except re2.error:
+        return None

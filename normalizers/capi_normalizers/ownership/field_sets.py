@@ -22,7 +22,7 @@ def start(managers: Iterable[Manager]) -> list[Trail]:
     return [(manager, manager.fields, 0) for manager in managers if manager.fields]
 
 
-class Follower:
+class Walker:
     """Goes down the field sets of one object, and indexes each list's entries once."""
 
     def __init__(self) -> None:

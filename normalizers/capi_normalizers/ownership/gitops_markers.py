@@ -9,7 +9,7 @@ from enum import Enum, auto
 
 from ..model import objects
 from ..model.values import Object, list_at, text_at
-from . import last_applied, managers
+from . import managers
 from .managers import ReputationOf, Role
 
 _FLUX = "kustomize.toolkit.fluxcd.io"
@@ -114,7 +114,7 @@ def _pruners(live: Object, reputation_of: ReputationOf) -> set[Tool]:
     tracked = {Tool.ARGO_CD} if _tracks_itself(live) else set()
     if list_at(live, "metadata", "managedFields"):
         return (_applied_by(live, reputation_of) - ({Tool.OTHER} if tracked else set())) | tracked
-    if text_at(last_applied.read(live), "metadata", "name") == objects.identify(live).name:
+    if text_at(managers.last_applied(live), "metadata", "name") == objects.identify(live).name:
         tracks_by_label = "app.kubernetes.io/instance" in objects.labels(live)
         return stamped or {Tool.ARGO_CD if tracks_by_label else Tool.OTHER}
     return tracked if list_at(live, "metadata", "ownerReferences") else stamped

@@ -1,11 +1,12 @@
-"""Field managers: the writers that an object's `metadata.managedFields` records."""
+"""The writers of a live object, as its `metadata.managedFields` and its last-applied annotation record them."""
 
+import json
 from collections.abc import Callable
 from enum import StrEnum
 from typing import NamedTuple
 
 from ..model import objects
-from ..model.values import Object, dig, list_at, map_at, text_at
+from ..model.values import Object, dig, list_at, map_at, text_at, too_deep
 
 
 class Role(StrEnum):
@@ -98,3 +99,15 @@ def _may_apply(manager: Manager) -> bool:
 
 def _acts_as_controller(manager: Manager) -> bool:
     return bool(map_at(manager.fields, "f:status") or map_at(manager.fields, "f:metadata", "f:finalizers"))
+
+
+def last_applied(live: Object) -> Object | None:
+    """The manifest of a client-side apply. One that a controller copied from another object says nothing of this."""
+    text = text_at(objects.annotations(live), objects.LAST_APPLIED)
+    try:
+        manifest = text and json.loads(text)
+    except (ValueError, RecursionError):
+        return None
+    if not isinstance(manifest, dict) or too_deep(manifest):
+        return None
+    return manifest if text_at(manifest, "kind") in ("", text_at(live, "kind")) else None

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
+from ..clusterapi import conversion
 from ..model import paths
 from ..model.objects import GroupKind
 from ..model.paths import Path
 from ..model.values import ABSENT, Json, Location, Object, clone, dig, same
-from ..rules import conversions
 from ..rules.rule_types import Moved
 
 
@@ -17,7 +17,7 @@ class Move(NamedTuple):
     by: Moved
     source: Location
     target: Location
-    convert: Callable[[Json], Json] = conversions.unchanged
+    convert: Callable[[Json], Json] = conversion.unchanged
 
 
 def _routes(moved: Moved, kind: GroupKind) -> Iterator[tuple[Path, Path]]:
@@ -44,6 +44,17 @@ def version_moves(body: Object, kind: GroupKind, have: str, want: str, rules: li
             source, target = (new, old) if backward else (old, new)
             moves += [Move(moved, at, _bind(target, source, at), convert) for at, _ in paths.find(body, source)]
     return moves
+
+
+def path_at(path: Path, kind: GroupKind, have: str, want: str, rules: list[Moved]) -> Path:
+    """A finding's path as another API version spells it."""
+    routes = [(old, new) for moved in rules if moved.between == (have, want) for old, new in _routes(moved, kind)]
+    for old, new in sorted(routes, key=lambda route: -len(route[0])):
+        steps = list(zip(old, path, strict=False))
+        if len(steps) == len(old) and all(wanted in (step, paths.ANY_ITEM) for wanted, step in steps):
+            items = (step for wanted, step in steps if wanted == paths.ANY_ITEM)
+            return (*(next(items) if step == paths.ANY_ITEM else step for step in new), *path[len(old) :])
+    return path
 
 
 def convert(body: Object, moves: list[Move]) -> Object:
@@ -89,7 +100,7 @@ def stored_location(body: Object, moves: Sequence[Move], location: Location) -> 
         return location
     move = max(fitting, key=lambda move: len(move.target))
     rest, stored = location[len(move.target) :], dig(body, *move.source)
-    if rest and move.by.conversion is conversions.NAME_VALUE_LIST:
+    if rest and move.by.conversion is conversion.NAME_VALUE_LIST:
         if isinstance(stored, list):
             rest = tuple(index for index, item in enumerate(stored) if dig(item, "name") == rest[0])[:1]
         elif isinstance(stored, dict) and isinstance(rest[0], int):

@@ -1,7 +1,6 @@
 """Packs of rules, and the catalog of those in force. Built-in packs load on demand, by kind."""
 
 import os
-import re
 from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 from typing import NamedTuple
@@ -21,8 +20,6 @@ FOLDER = os.path.join(os.path.dirname(__file__), "packs")
 _EVERY_KIND = "common.yaml"
 _EVERY_CUSTOM_KIND = "contracts.yaml"
 _MOST_REMEMBERED = 1024
-_RESERVED = re.compile(r"(aws|azure|common|core|gcp|kubeadm|kubernetes|oci|openstack|operator|vsphere)/.*")
-"""Users had every other id before a built-in pack took it, so there their rule replaces the built-in one."""
 
 
 class Pack(NamedTuple):
@@ -56,6 +53,11 @@ def _built_in(name: str) -> Pack:
     return Pack(name, events.Builder().document(built_in_texts()[name], 1).value)
 
 
+def _retired_ids() -> set[str]:
+    with open(os.path.join(FOLDER, "retired.txt"), encoding="utf-8") as file:
+        return {line.strip() for line in file if not line.startswith("#")}
+
+
 def _may_cover(text: str, kind: GroupKind) -> bool:
     return f"{kind[0] or 'core'}/" in text and any(f"{before}{kind[1]}" in text for before in "/{,")
 
@@ -79,6 +81,13 @@ class Catalog:
         """Every rule of a pack that is in force."""
         return [typed.rule for typed in self.typed_rules()]
 
+    def replacements(self) -> list[Rule]:
+        """The user's rules that take the place of a built-in one, by having its id."""
+        if not self.packs:
+            return []
+        built_in = {parser.rule_id(entry) for name in built_in_texts() for entry in _built_in(name).entries}
+        return [self._parse(entry, pack).rule for entry, pack in self._entries(()) if parser.rule_id(entry) in built_in]
+
     def typed_rules(self) -> list[TypedRule]:
         return [self._parse(entry, pack) for entry, pack in self._entries(built_in_texts())]
 
@@ -94,7 +103,7 @@ class Catalog:
             homes[name] = pack.name
         known = homes.keys() - {rule.id for rule in ENGINE_RULES}
         for pack in self.packs:
-            for name in set(pack.disabled) - known:
+            for name in set(pack.disabled) - known - _retired_ids():
                 raise PackError(f"{pack.name}: cannot disable {name}, as no pack has it; {suggestion(name, known)}")
 
     def _entries(self, names: Iterable[str]) -> Iterator[tuple[Object, Pack]]:
@@ -103,9 +112,8 @@ class Catalog:
         )
 
     def _all_entries(self, names: Iterable[str]) -> Iterator[tuple[Object, Pack]]:
-        replaced = {name for name in self._own_ids if not _RESERVED.fullmatch(name)}
         for pack in map(_built_in, names):
-            yield from ((entry, pack) for entry in pack.entries if parser.rule_id(entry) not in replaced)
+            yield from ((entry, pack) for entry in pack.entries if parser.rule_id(entry) not in self._own_ids)
         yield from ((entry, pack) for pack in self.packs for entry in pack.entries)
 
     def _parse(self, entry: Object, pack: Pack) -> TypedRule:

@@ -1,7 +1,9 @@
 """The named comparators of `equivalent` rules. A value that one cannot read is equivalent to nothing."""
 
+import binascii
 import re
 from collections.abc import Callable, Hashable
+from datetime import UTC, datetime
 from typing import NamedTuple
 
 from ..kubeyaml import reader
@@ -72,8 +74,6 @@ def _whole_seconds(value: Json) -> int | None:
 
 
 def _timestamp(text: str) -> str | None:
-    from datetime import UTC, datetime
-
     if not re.fullmatch(r"[0-9-]{10}T[0-9:]{8}(?:\.[0-9]+)?(?:Z|[-+][0-9]{2}:[0-9]{2})", text):
         return None
     try:
@@ -83,8 +83,6 @@ def _timestamp(text: str) -> str | None:
 
 
 def _base64(text: str) -> bytes | None:
-    import binascii
-
     try:
         return binascii.a2b_base64(re.sub(r"[\r\n]", "", text), strict_mode=True)
     except ValueError:

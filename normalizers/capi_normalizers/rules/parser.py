@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
+from ..clusterapi import conversion
 from ..model import paths
 from ..model.errors import PackError
 from ..model.objects import GroupKind
 from ..model.paths import Path
 from ..model.values import Json, Object
-from . import conversions
 from .comparators import COMPARATORS
 from .rule import EffectName, Rule, RuleType
 from .rule_types import (
@@ -90,13 +90,13 @@ def parse_rule(entry: Object, pack: str) -> TypedRule:
         case RuleType.DELEGATED:
             return Delegated(rule, scope, values)
         case RuleType.MOVED:
-            conversion = conversions.CONVERSIONS[entry["convert"]] if "convert" in entry else conversions.NONE
+            convert = conversion.CONVERSIONS[entry["convert"]] if "convert" in entry else conversion.NONE
             targets = _paths(pair["new"] for pair in entry["paths"])
-            return Moved(rule, scope, targets, tuple(entry.get("between", ())), conversion)
+            return Moved(rule, scope, targets, tuple(entry.get("between", ())), convert)
         case RuleType.IMPACT:
             replicas = paths.parse_all(entry["replicas"]) if "replicas" in entry else ()
-            return Impact(rule, scope, EffectName(entry["effect"]), replicas)
-        case RuleType.ENGINE | RuleType.EXCUSE:
+            return Impact(rule, scope, EffectName(entry["effect"]), replicas, entry.get("may_roll", False))
+        case RuleType.ENGINE | RuleType.IGNORED | RuleType.WAIVER:
             raise PackError("a pack cannot hold a rule of the engine")
 
 

@@ -15,29 +15,32 @@ class RuleType(StrEnum):
     MOVED = "moved"
     IMPACT = "impact"
     ENGINE = "engine"
-    EXCUSE = "excuse"
-    """Real drift that a waiver accepts, or that its host is told to ignore."""
+    IGNORED = "ignored"
+    """Real drift that its host is told to ignore, so that no sync applies it."""
+    WAIVER = "waiver"
+    """Real drift that a project accepts for a time. A sync still applies it."""
 
 
 class EffectName(StrEnum):
-    """What a sync does about a drift, gravest first."""
+    """What a sync does about a drift, gravest first. What is unknown may be a rollout, so it outranks a new size."""
 
     DELETE = "delete"
     REFUSED = "refused"
     IMMUTABLE = "immutable"
     """A refusal for the one reason that the field may not change."""
     ROLLOUT = "rollout"
-    SCALE = "scale"
-    IN_PLACE = "in-place"
     CREATE = "create"
     UNKNOWN = "unknown"
+    SCALE = "scale"
+    IN_PLACE = "in-place"
 
     @property
     def rank(self) -> int:
         """0 for the gravest."""
-        return list(EffectName).index(self)
+        return _RANKS[self]
 
 
+_RANKS = {name: rank for rank, name in enumerate(EffectName)}
 REFUSALS = (EffectName.REFUSED, EffectName.IMMUTABLE)
 
 
@@ -83,6 +86,19 @@ _TOPOLOGY = "cluster-api v1.14.0, core/reconcilers/topology/cluster"
 STATED_DEFAULT = _engine("forecast/stated-default", "Git now states the default, which changes nothing.", _SCHEMA)
 ROLLS = _engine("forecast/rolls", "Through the class, this changes what machines are made from.", _TOPOLOGY)
 ROLLS_NOTHING = _engine("forecast/rolls-nothing", "It replaces no machine of the Clusters among the inputs.", _TOPOLOGY)
+SCALES = _engine("forecast/scales", "Machines are added to a group of the topology, or removed from it.", _TOPOLOGY)
+CREATES_GROUP = _engine("forecast/creates-group", "The topology gains a group of machines.", _TOPOLOGY)
+DELETES_GROUP = _engine("forecast/deletes-group", "A group of the topology is deleted, with its machines.", _TOPOLOGY)
+STALLS = _engine("forecast/stalls", "It is admitted, after which a Cluster's topology cannot be reconciled.", _TOPOLOGY)
+NOT_COMPUTED = _engine(
+    "forecast/not-computed", "It may replace machines, but the inputs do not hold all that this depends on.", _TOPOLOGY
+)
+SAME_SIZE = _engine("forecast/same-size", "The group has this size already.", "cluster-api v1.14.0, core/webhooks")
+REFUSED_WITH_OBJECT = _engine(
+    "forecast/refused-with-object",
+    "The object is refused as a whole, so this does not change either.",
+    "the API server",
+)
 BY_CLASS = _engine("forecast/class-webhook", "Cluster API's webhook refuses it.", "cluster-api v1.14.0, core/webhooks")
 OUTSIDE_SCHEMA = _engine("forecast/outside-schema", "The API server refuses what its schema does not allow.", _SCHEMA)
 UNQUOTED = _engine("forecast/unquoted-string", "The field takes a string, so quote the value in Git.", _SCHEMA)
@@ -91,6 +107,7 @@ RECREATED = _engine(
     "The change is refused, so under `force` Flux deletes and recreates the object.",
     "fluxcd/pkg ssa",
 )
-_OF_EFFECTS = (STATED_DEFAULT, ROLLS, ROLLS_NOTHING, BY_CLASS, OUTSIDE_SCHEMA, UNQUOTED, RECREATED)
+_OF_TOPOLOGIES = (ROLLS, ROLLS_NOTHING, SCALES, CREATES_GROUP, DELETES_GROUP, STALLS, NOT_COMPUTED, BY_CLASS)
+_OF_EFFECTS = (STATED_DEFAULT, SAME_SIZE, REFUSED_WITH_OBJECT, OUTSIDE_SCHEMA, UNQUOTED, RECREATED, *_OF_TOPOLOGIES)
 _FROM_SCHEMAS = (DEFAULT, ORDER, QUANTITY, NULL, DURATION, OWN_NAMESPACE)
 ENGINE_RULES = (*_FROM_SCHEMAS, CONTROLLER, NOBODY, METADATA, NEVER_APPLIED, UNRECORDED, WITHHELD, *_OF_EFFECTS)

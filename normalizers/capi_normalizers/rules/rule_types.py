@@ -1,20 +1,22 @@
 """A parsed rule: one type for each `type` that a pack may write. docs/rules.md says what each one explains."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from enum import StrEnum
 from typing import NamedTuple, TypeVar
 
+from ..clusterapi.conversion import Conversion
+from ..model import paths
 from ..model.objects import GroupKind
 from ..model.paths import Path
-from ..model.values import Json
+from ..model.values import ABSENT, Json
 from .comparators import Comparator
-from .conversions import Conversion
 from .rule import EffectName, Rule
 
 ANY_KIND = ("*", "*")
 ANYTHING = "${*}"
 Patterns = tuple[Json, ...]
 """A choice of content patterns (see `engine.patterns`)."""
+Bounds = tuple[int, int]
 
 
 class Side(StrEnum):
@@ -140,7 +142,53 @@ class Impact(NamedTuple):
     scope: Scope
     effect: EffectName
     replicas: tuple[Path, ...]
+    may_roll: bool
 
 
 TypedRule = Equivalent | Keyed | Filled | Added | Omitted | Significant | Delegated | Moved | Impact
 OfType = TypeVar("OfType", bound=TypedRule)
+
+
+class Delegation(NamedTuple):
+    bounds: Bounds | None = None
+    bounds_after_sync: Bounds | None = None
+    annotations: tuple[str, ...] = ()
+    """The annotations that it rests on."""
+    unless: str | None = None
+    """The value of those annotations that ends it."""
+
+    def covers(self, desired: Json, live: Json) -> bool:
+        """A sync sets Git's count, so that must lie within bounds too."""
+        return _within(self.bounds, live) and (desired is ABSENT or _within(self.bounds_after_sync, desired))
+
+
+def _within(bounds: Bounds | None, count: Json) -> bool:
+    return bounds is None or (type(count) is int and bounds[0] <= count <= bounds[1])
+
+
+def asks_for_absence(expectation: Expectation) -> bool:
+    """With a misspelt path such a condition always holds, and so widens its rule."""
+    return (None in expectation.patterns) == expectation.wanted
+
+
+def places_read(expectation: Expectation, scope: Scope, kind: GroupKind) -> Iterator[Path]:
+    """The paths from the top of an object that a condition reads."""
+    rest = expectation.path.lstrip(".")
+    levels = len(expectation.path) - len(rest)
+    if not levels:
+        yield paths.parse(rest)
+        return
+    for path in (root + own for root in scope.roots(kind) for own in scope.paths):
+        mappings = [path[:depth] for depth, step in enumerate((*path, "")) if not _is_item(step)]
+        if not _is_item(path[-1]):
+            mappings.pop()
+        yield mappings[max(len(mappings) - levels, 0)] + paths.parse(rest)
+
+
+def _is_item(step: paths.Step) -> bool:
+    return step == paths.ANY_ITEM or isinstance(step, int | paths.Key)
+
+
+def is_outside_schema(path: Path) -> bool:
+    """Schema facts leave these out, and conditions may read them."""
+    return path[0] in ("status", "apiVersion", "kind") or paths.BENEATH in path

@@ -1,8 +1,12 @@
-"""A ClusterClass made ready for use: each of its templates, with the patches that it gets."""
+"""A ClusterClass made ready for use: each of its templates, with the patches that it gets.
+
+Upstream builds this in cluster-api core/reconcilers/topology/cluster/blueprint.go.
+"""
 
 import json
 from collections.abc import Callable
 from functools import cached_property
+from typing import NamedTuple
 
 from ..model import objects
 from ..model.objects import Identity
@@ -15,17 +19,17 @@ FindTemplate = Callable[[Identity, str], Object | None]
 """Takes an identity, and the API version to bring the template into."""
 
 
-class Mould:
+class PatchedTemplate:
     """One template of a class, and the patches that it gets in one place. `template` is None if no input holds it."""
 
-    def __init__(self, identity: Identity, template: Object | None, applicable: tuple[patches.Patch, ...]) -> None:
+    def __init__(self, identity: Identity, template: Object | None, applicable: tuple[patches.ClassPatch, ...]) -> None:
         self.identity = identity
         self.template = template
         self.patches = applicable
         self.reads: list[Location] = sorted({place for patch in applicable for place in patch.reads()}, key=str)
         content = {name: template.get(name) for name in ("apiVersion", "kind", "spec")} if template else identity
         self.digest = json.dumps([content, applicable], sort_keys=True)
-        """Equal for two moulds that make the same of the same variables, whatever their names."""
+        """Equal for two templates that make the same of the same variables, whatever their names."""
 
 
 class Blueprint:
@@ -37,22 +41,33 @@ class Blueprint:
         self.parts = sections.of_class(obj)
         self.definitions = Definitions(obj, status)
         self._find = find
-        self._moulds: dict[tuple[Section, str], dict[Slot, Mould]] = {}
+        self._templates: dict[tuple[Section, str], dict[Slot, PatchedTemplate]] = {}
 
     @cached_property
     def external_patches(self) -> list[Object]:
         listed = list_at(self.obj, "spec", "patches")
         return [patch for patch in listed if text_at(patch, "external", "generatePatchesExtension")]
 
-    def moulds(self, section: Section, worker_class: str) -> dict[Slot, Mould]:
-        if (part := (section, worker_class)) not in self._moulds:
+    def templates(self, section: Section, worker_class: str) -> dict[Slot, PatchedTemplate]:
+        if (part := (section, worker_class)) not in self._templates:
             entry = self.parts.get(part, {})
             references = {slot: sections.reference(entry, slot) for slot in sections.SLOTS[section]}
-            self._moulds[part] = {slot: self._mould(one, *part) for slot, one in references.items() if one}
-        return self._moulds[part]
+            self._templates[part] = {slot: self._template(one, *part) for slot, one in references.items() if one}
+        return self._templates[part]
 
-    def _mould(self, reference: Object, section: Section, worker_class: str) -> Mould:
+    def _template(self, reference: Object, section: Section, worker_class: str) -> PatchedTemplate:
         identity = Identity(*objects.group_kind(reference), self.identity.namespace, text_at(reference, "name"))
         found = self._find(identity, objects.version(reference))
         template = found and {"apiVersion": found["apiVersion"], "kind": found["kind"], "spec": map_at(found, "spec")}
-        return Mould(identity, template, tuple(patches.for_template(self.obj, reference, section, worker_class)))
+        return PatchedTemplate(
+            identity, template, tuple(patches.for_template(self.obj, reference, section, worker_class))
+        )
+
+
+class ClusterScope(NamedTuple):
+    """What the controller works from (cluster-api exp/topology/scope)."""
+
+    cluster: Object
+    """At v1beta2, with its variables defaulted."""
+    blueprint: Blueprint | None
+    """None if its class is not among the inputs."""

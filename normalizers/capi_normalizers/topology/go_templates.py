@@ -12,10 +12,9 @@ from typing import Any, NamedTuple
 
 import gotpl
 from gotpl.funcs import sprig
-from gotpl.runtime.sync_vm import _builtin_functions
 
+from ..model.errors import Stall, Unknowable
 from ..model.values import Json, Object
-from .failures import Stall, Unknowable
 
 _MOST_WORK = 1_000_000
 """In characters and items that the functions of one template take and give."""
@@ -61,14 +60,6 @@ def render(text: str, variables: Object, dialect: Dialect = CLUSTER_API) -> str:
         raise _too_much() if is_too_much else Unknowable("its template cannot be evaluated") from None
 
 
-def matches(pattern: str, text: str) -> bool | None:
-    """By Go's regular expressions, which run in linear time. None if that cannot be judged."""
-    try:
-        return render("{{ mustRegexMatch .pattern .text }}", {"pattern": pattern, "text": text}) == "true"
-    except Unknowable:
-        return None
-
-
 def _too_much() -> Unknowable:
     return Unknowable("its template does too much work", is_runaway=True)
 
@@ -93,8 +84,18 @@ def _compiled(text: str, dialect: Dialect) -> gotpl.Template:
 
 @functools.cache
 def _functions(dialect: Dialect) -> dict[str, Callable[..., object]]:
-    offered = {name: _builtin_functions("go")[name] for name in _FORMATTING} | dict(sprig.hermetic_text_func_map())
+    offered = {name: functools.partial(_formatted, name) for name in _FORMATTING} | dict(sprig.hermetic_text_func_map())
     return {name: _metered(name, function) for name, function in (*offered.items(), *dialect.functions)}
+
+
+def _formatted(name: str, *arguments: object) -> str:
+    """gotpl offers Go's own functions only inside a template."""
+    return _call_of(name, len(arguments)).render({f"a{number}": one for number, one in enumerate(arguments)})
+
+
+@functools.lru_cache(maxsize=64)
+def _call_of(name: str, count: int) -> gotpl.Template:
+    return gotpl.Template("{{" + " ".join([name, *(f".a{number}" for number in range(count))]) + "}}")
 
 
 def _metered(name: str, function: Callable[..., object]) -> Callable[..., object]:

@@ -8,10 +8,9 @@ from typing import NamedTuple
 
 from ..kubeyaml import reader
 from ..model import paths
-from ..model.errors import ManifestError
+from ..model.errors import ManifestError, Stall, Unknowable
 from ..model.values import ABSENT, Json, Location, Object, clone, dig, list_at, map_at, text_at
 from ..schemas.registry import Node
-from .failures import Stall, Unknowable
 from .sections import Section
 
 _ACTION = re.compile(r"\{\{(?:\"(?:[^\"\\]|\\.)*+\"|`[^`]*+`|[^}\"`]|\}(?!\}))*+")
@@ -21,7 +20,7 @@ _ALL_OF_THE_DATA = re.compile(r"(?<!\w)\.(?!\w)|\$(?![\w.])")
 EVERYTHING: Location = ()
 
 
-class Patch(NamedTuple):
+class ClassPatch(NamedTuple):
     """What one patch of a class does to one template."""
 
     name: str
@@ -42,7 +41,7 @@ class Write(NamedTuple):
     value: Json
 
 
-class Patched(NamedTuple):
+class PatchResult(NamedTuple):
     template: Object
     writes: list[Write]
     failures: list[str]
@@ -71,7 +70,7 @@ def selects(selector: Object, reference: Object, section: Section, worker_class:
     return any(paths.fits(str(name), worker_class) for name in list_at(resources, f"{section.singular}Class", "names"))
 
 
-def for_template(owner: Object, reference: Object, section: Section, worker_class: str) -> Iterator[Patch]:
+def for_template(owner: Object, reference: Object, section: Section, worker_class: str) -> Iterator[ClassPatch]:
     for patch in list_at(owner, "spec", "patches"):
         fitting = [
             definition
@@ -80,7 +79,7 @@ def for_template(owner: Object, reference: Object, section: Section, worker_clas
         ]
         if fitting:
             operations = (one for definition in fitting for one in list_at(definition, "jsonPatches"))
-            yield Patch(text_at(patch, "name"), text_at(patch, "enabledIf"), tuple(map(map_at, operations)))
+            yield ClassPatch(text_at(patch, "name"), text_at(patch, "enabledIf"), tuple(map(map_at, operations)))
 
 
 class Patcher:
@@ -92,9 +91,9 @@ class Patcher:
         self._runaways: dict[str, Unknowable] = {}
         self._parsed = cache(reader.read)
 
-    def apply(self, template: Object, schema: Node, patches: tuple[Patch, ...], variables: Object) -> Patched:
+    def apply(self, template: Object, schema: Node, patches: tuple[ClassPatch, ...], variables: Object) -> PatchResult:
         """Raises Unknowable."""
-        patched = Patched(clone(template), [], [])
+        patched = PatchResult(clone(template), [], [])
         for patch in patches:
             try:
                 for write in list(self._writes(patch, variables)):
@@ -107,7 +106,7 @@ class Patcher:
                 raise Unknowable(f"the patch {patch.name} cannot be computed: {doubt}") from None
         return patched
 
-    def _writes(self, patch: Patch, variables: Object) -> Iterator[Write]:
+    def _writes(self, patch: ClassPatch, variables: Object) -> Iterator[Write]:
         if patch.enabled_if and self._evaluated(patch.enabled_if, variables) is not True:
             return
         for operation in patch.operations:

@@ -6,16 +6,9 @@ from ..model import objects
 from ..model.paths import Key, Path
 from ..model.values import Json, Object, list_at, map_at, text_at
 
-VERSION = "v1beta2"
 TOPOLOGY = ("spec", "topology")
-CONTROL_PLANE_GROUP = "control-plane"
-CLUSTER_NAME = f"{objects.CORE_GROUP}/cluster-name"
-OWNED = f"topology.{objects.CORE_GROUP}/owned"
 DEFER_UPGRADE = f"topology.{objects.CORE_GROUP}/defer-upgrade"
 HOLD_UPGRADES = f"topology.{objects.CORE_GROUP}/hold-upgrade-sequence"
-AUTOSCALER_BOUNDS = tuple(
-    f"{objects.CORE_GROUP}/cluster-api-autoscaler-node-group-{end}-size" for end in ("min", "max")
-)
 
 
 class Section(StrEnum):

@@ -1,13 +1,10 @@
-"""A Cluster's variables: the defaults that the webhook writes into it, and what it refuses."""
+"""A Cluster's variables with their defaults, as in cluster-api internal/topology/variables."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from ..clusterapi import cluster_class
-from ..model import paths
 from ..model.paths import Key, Path
 from ..model.values import ABSENT, Json, Object, clone, dig, list_at, map_at, text_at
-from . import openapi
 from .sections import TOPOLOGY, WORKERS, named
 
 VARIABLES: Path = (*TOPOLOGY, "variables")
@@ -37,23 +34,6 @@ class Definitions:
         }
         self.is_whole = bool(discovered) or not discovers
         """False if an extension defines more than are known."""
-        self._misfits: dict[tuple[str, str], list[openapi.Misfit]] = {}
-
-    def misfits(self, name: str, value: Json, before: Json) -> list[openapi.Misfit]:
-        """A fleet shares most of its values, so each is checked once."""
-        if (case := (name, repr((value, before)))) not in self._misfits:
-            self._misfits[case] = list(openapi.misfits(value, self.by_name[name].schema, before))
-        return self._misfits[case]
-
-
-class Fault(NamedTuple):
-    """Why a webhook turns an object down."""
-
-    path: Path
-    complaint: str
-
-    def __str__(self) -> str:
-        return f"{paths.show(self.path)} {self.complaint}"
 
 
 def key(name: str) -> Key:
@@ -64,7 +44,7 @@ def values(holder: Json, *location: str) -> Object:
     return {name: entry.get("value") for name, entry in named(list_at(holder, *location)).items()}
 
 
-def _lists(cluster: Object) -> dict[Path, list[Json]]:
+def lists_of(cluster: Object) -> dict[Path, list[Json]]:
     """The Cluster's variables, and each group's overrides."""
     topology = map_at(cluster, *TOPOLOGY)
     groups = {("controlPlane",): map_at(topology, "controlPlane")} | {
@@ -90,7 +70,7 @@ def _with_own_lists(cluster: Object) -> Object:
 def defaulted(cluster: Object, definitions: Definitions) -> Object:
     """A copy with the class's defaults. Only the Cluster's own list gains variables."""
     result = _with_own_lists(cluster)
-    lists = _lists(result)
+    lists = lists_of(result)
     stated = named(lists[VARIABLES])
     lists[VARIABLES] += [
         {"name": name}
@@ -109,8 +89,8 @@ def defaulted(cluster: Object, definitions: Definitions) -> Object:
 def keeping_defaults(head: Object, base: Object, settled: Object) -> Object:
     """The head's Cluster as applied over the settled one. No applier owns what the webhook added, so that stays."""
     result = _with_own_lists(head)
-    in_base, in_cluster = _lists(base), _lists(settled)
-    for path, listed in _lists(result).items():
+    in_base, in_cluster = lists_of(base), lists_of(settled)
+    for path, listed in lists_of(result).items():
         stated, formerly = named(listed), named(in_base.get(path, []))
         for name, stored in named(in_cluster.get(path, [])).items():
             if name in stated:
@@ -124,22 +104,3 @@ def _kept(head: Object, base: Object, settled: Object) -> Object:
     added = {name: value for name, value in settled.items() if name not in base and name not in head}
     inner = (name for name, value in head.items() if isinstance(value, dict) and isinstance(settled.get(name), dict))
     return head | added | {name: _kept(head[name], map_at(base, name), settled[name]) for name in inner}
-
-
-def faults(cluster: Object, definitions: Definitions, before: Object | None = None) -> Iterator[Fault]:
-    """`cluster` has its defaults. `before` is for variables that may not change."""
-    earlier = _lists(before) if before else {}
-    for path, listed in _lists(cluster).items():
-        stated, formerly = named(listed), named(earlier.get(path, []))
-        if len(stated) < len(listed):
-            yield Fault(path, "holds a name twice")
-        for name, entry in stated.items():
-            value, old = entry.get("value"), dig(formerly, name, "value")
-            if name not in definitions.by_name:
-                yield from [Fault((*path, key(name)), "is not defined in the class")] * definitions.is_whole
-            else:
-                misfits = definitions.misfits(name, value, old)
-                yield from (Fault((*path, key(name), "value", *one.location), one.complaint) for one in misfits)
-    stated = named(list_at(cluster, *TOPOLOGY, "variables"))
-    required = (name for name, definition in definitions.by_name.items() if definition.is_required)
-    yield from (Fault((*VARIABLES, key(name)), "is required by the class") for name in required if name not in stated)

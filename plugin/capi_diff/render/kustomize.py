@@ -8,11 +8,11 @@ from collections.abc import Callable, Iterator
 from capi_normalizers.kubeyaml import reader
 from capi_normalizers.model.values import Json, Object, leaves, list_at, map_at, text_at
 
-from ..inputs.manifests import KUSTOMIZATIONS
+from ..sources.manifests import KUSTOMIZATIONS
 from ..system.texts import Source
 from . import helm
-from .confinement import Files, RenderError, Tree, word
-from .workshop import Job, Workshop
+from .sandbox import Job, Sandbox
+from .source_tree import Files, RenderError, SourceTree, word
 
 # kustomize reads its own keys in any letter case, so these are in lower case.
 _BASES = ("resources", "bases", "components")
@@ -35,27 +35,28 @@ _FREE_FORM = (
 _REMOTE = re.compile(r"[a-z][a-z0-9+.-]*:|[^/]+@[^/]+:|[\w-]+(\.[\w-]+)+[/:]|.*\?(ref|version)=", re.IGNORECASE)
 
 
-def file_in(tree: Tree, folder: str) -> str | None:
+def file_in(tree: SourceTree, folder: str) -> str | None:
     paths = (os.path.normpath(os.path.join(folder, name)) for name in KUSTOMIZATIONS)
     return next(filter(tree.is_file, paths), None)
 
 
-def settings_in(tree: Tree, file: str) -> Object:
+def settings_in(tree: SourceTree, file: str) -> Object:
     documents = reader.read(tree.text(file).text, tree.shown(file))
     return map_at(documents[0].value) if documents else {}
 
 
-def job(tree: Tree, folder: str, workshop: Workshop, edit: Callable[[Object], Object] | None = None) -> Job:
+def job(tree: SourceTree, folder: str, sandbox: Sandbox, edit: Callable[[Object], Object] | None = None) -> Job:
     """`edit` changes the kustomization, as Argo CD does for an Application's own settings."""
-    closure = Closure(tree, workshop)
+    closure = Closure(tree, sandbox)
     closure.add_kustomization(folder, edit)
     # A file above the kustomization is safe, since the closure holds none outside the repository.
     command = ["kustomize", "build", f"./{folder}", "--load-restrictor=LoadRestrictionsNone"]
-    command += ["--enable-helm"] * closure.uses_helm
+    if closure.uses_helm:
+        command.append("--enable-helm")
 
     def run() -> list[Source]:
         closure.check_remotes()
-        return [workshop.output_of(command, closure.files, tree.shown(folder))]
+        return [sandbox.output_of(command, closure.files, tree.shown(folder))]
 
     return Job(closure.inputs, run)
 
@@ -63,8 +64,10 @@ def job(tree: Tree, folder: str, workshop: Workshop, edit: Callable[[Object], Ob
 class Closure:
     """The files that a kustomization needs."""
 
-    def __init__(self, tree: Tree, workshop: Workshop, is_left_out: Callable[[str], bool] = lambda path: False) -> None:
-        self._tree, self._workshop, self._is_left_out = tree, workshop, is_left_out
+    def __init__(
+        self, tree: SourceTree, sandbox: Sandbox, is_left_out: Callable[[str], bool] = lambda path: False
+    ) -> None:
+        self._tree, self._sandbox, self._is_left_out = tree, sandbox, is_left_out
         self.files: Files = {}
         self.uses_helm = False
         self._remotes: list[str] = []
@@ -76,7 +79,7 @@ class Closure:
 
     def check_remotes(self) -> None:
         for what in self._remotes:
-            self._workshop.need_remote(what)
+            self._sandbox.need_remote(what)
 
     def add_file(self, path: str) -> None:
         if self._tree.is_file(path) and not self._is_left_out(path):

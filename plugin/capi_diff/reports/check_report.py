@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from capi_normalizers.checks.remarks import Level, Remark
+from capi_normalizers import Report
 from capi_normalizers.model.values import Object
-from capi_normalizers.results import Unseen
+from capi_normalizers.results import Level, Remark
 
 from ..system.console import Painter, Style, count
-from . import json_report, redact
+from . import json_report
 
 _LEVELS: dict[Level, tuple[str, str, Style]] = {
     Level.FINDING: ("findings", "finding", "red"),
@@ -16,8 +16,8 @@ _LEVELS: dict[Level, tuple[str, str, Style]] = {
 }
 
 
-def as_text(remarks: Sequence[Remark], unseen: Sequence[Unseen], paint: Painter) -> str:
-    lines = [paint(redact.text(f"not seen: {what}: {reason}"), "red") for what, reason in unseen]
+def as_text(remarks: Sequence[Remark], report: Report, paint: Painter) -> str:
+    lines = [paint(f"not seen: {what}: {reason}", "red") for what, reason in report.unseen]
     for level, (_, word, colour) in _LEVELS.items():
         for remark in (remark for remark in remarks if remark.level == level):
             lines.append(paint(f"{word} [{remark.id}] {remark.identity or ''}".rstrip(), colour))
@@ -27,11 +27,11 @@ def as_text(remarks: Sequence[Remark], unseen: Sequence[Unseen], paint: Painter)
     return "\n".join(lines) + "\n"
 
 
-def as_json(remarks: Sequence[Remark], warnings: Sequence[str], unseen: Sequence[Unseen]) -> str:
+def as_json(remarks: Sequence[Remark], report: Report) -> str:
     lists = {key: [_entry(r) for r in remarks if r.level == level] for level, (key, _, _) in _LEVELS.items()}
-    if unseen:
-        lists["unseen"] = [{"what": what, "reason": redact.text(reason)} for what, reason in unseen]
-    return json_report.dumps({"version": json_report.VERSION, **lists, "warnings": list(map(redact.text, warnings))})
+    if report.unseen:
+        lists["unseen"] = [{"what": what, "reason": reason} for what, reason in report.unseen]
+    return json_report.dumps({"version": json_report.VERSION, **lists, "warnings": list(report.warnings)})
 
 
 def _entry(remark: Remark) -> Object:

@@ -7,7 +7,7 @@ from capi_normalizers import ABSENT, Finding, Report, Result, format_path
 from capi_normalizers.model.values import fingerprint
 from capi_normalizers.results import Status
 
-from .shown import MASK
+from .redact import MASK
 
 _FEWEST_CLUSTERS = 3
 _ANY_CLUSTER = "<cluster>"

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from capi_normalizers import Finding, Group, Report, Result, format_path
-from capi_normalizers.drift.overwrites import is_endpoint
 from capi_normalizers.model.objects import is_cluster_api
 from capi_normalizers.results import Waived, WaiverState
+from capi_normalizers.rules import rule as engine_rules
 from capi_normalizers.rules.rule import EffectName
 
 from ..system.console import count
@@ -76,14 +76,18 @@ def total(report: Report) -> str:
         if (groups := of(effect))
     ]
     clauses += _what_is_undone(report)
+    if _may_roll_uncounted(report):
+        clauses.append("may replace machines that cannot be counted from these inputs")
     if not clauses and not of(EffectName.UNKNOWN) and not report.unseen:
-        clauses.append(_without_any_rollout(report))
+        is_known = all(finding.effect.name is not EffectName.UNKNOWN for finding in _cluster_api_drift(report))
+        clauses.append("replaces no machine" if is_known else "replaces no machine, as far as its effects are known")
     for verb, effect in (
         ("creates", EffectName.CREATE),
         ("scales", EffectName.SCALE),
         ("has an unknown effect on", EffectName.UNKNOWN),
     ):
-        clauses += [f"{verb} {count(len(of(effect)), 'group')}"] * bool(of(effect))
+        if groups := of(effect):
+            clauses.append(f"{verb} {count(len(groups), 'group')}")
     if refused := len(report.refused):
         clauses.append(f"{count(refused, 'change')} {'is' if refused == 1 else 'are'} refused")
     if stalled := len(report.stalled):
@@ -97,7 +101,7 @@ def total(report: Report) -> str:
 def _what_is_undone(report: Report) -> Iterator[str]:
     if removed := sum(_machines_removed(found) for result in report.objects for found in result.overwrites):
         yield f"removes {count(removed, 'machine')} that no commit asked to remove"
-    if erased := sum(any(map(is_endpoint, result.overwrites)) for result in report.objects):
+    if erased := sum(any(found.is_endpoint for found in result.overwrites) for result in report.objects):
         yield f"erases {count(erased, 'endpoint')}"
 
 
@@ -107,7 +111,7 @@ def _machines_removed(found: Finding) -> int:
 
 
 def _overwrite(result: Result, found: Finding) -> str:
-    if is_endpoint(found):
+    if found.is_endpoint:
         harm = "erases the control plane's endpoint"
     elif removed := _machines_removed(found):
         harm = f"removes {count(removed, 'machine')}"
@@ -117,13 +121,19 @@ def _overwrite(result: Result, found: Finding) -> str:
     return f"overwritten: {result.identity} {change}: this is no drift, but the apply writes it, which {harm}"
 
 
-def _without_any_rollout(report: Report) -> str:
-    """No group is known to roll. That is not yet to say that none does."""
-    admitted = (one for one in report.objects if is_cluster_api(one.identity.group) and not one.is_refused)
-    effects = {finding.effect.name for result in admitted for finding in result.drift}
-    if EffectName.ROLLOUT in effects and not report.stalled:
-        return "may replace machines that cannot be counted from these inputs"
-    return "replaces no machine" + (", as far as its effects are known" if EffectName.UNKNOWN in effects else "")
+def _cluster_api_drift(report: Report) -> list[Finding]:
+    return [finding for result in report.objects if is_cluster_api(result.identity.group) for finding in result.drift]
+
+
+def _may_roll_uncounted(report: Report) -> bool:
+    """Whether a change may replace machines although no group among the inputs shows it."""
+    for finding in _cluster_api_drift(report):
+        name, rule, machines, may_roll = finding.effect
+        if name is EffectName.ROLLOUT and machines is None:
+            return not any(group.effect is name and group.machines is None for group in report.groups)
+        if may_roll and rule is engine_rules.NOT_COMPUTED:
+            return True
+    return False
 
 
 def obstacles(report: Report) -> list[str]:
@@ -142,9 +152,8 @@ def waivers(report: Report) -> list[str]:
 
 def _waiver(one: Waived) -> str:
     subject = f"{one.kind} {f'{one.namespace}/{one.name}'.removeprefix('/')} {one.path}"
-    return f"{_WAIVER_WORDS[one.state]}: {subject}, until {one.until}: {one.reason}" + f" ({one.owner})" * bool(
-        one.owner
-    )
+    line = f"{_WAIVER_WORDS[one.state]}: {subject}, until {one.until}: {one.reason}"
+    return f"{line} ({one.owner})" if one.owner else line
 
 
 def blocks(report: Report, fold: bool) -> list[Block]:
@@ -173,7 +182,7 @@ def _in_any_cluster(group: Group) -> Group:
         if group.group.startswith(f"{group.cluster}-")
         else group.group
     )
-    return Group("", "", name, group.effect, None, because)
+    return Group("", "", name, group.effect, None, because, group.kind, group.waived)
 
 
 def _parts(groups: Sequence[Group]) -> Iterator[Part]:
@@ -181,8 +190,11 @@ def _parts(groups: Sequence[Group]) -> Iterator[Part]:
         if own := [group for group in groups if group.effect is effect]:
             counts = [group.machines for group in own if group.machines is not None]
             because = list(dict.fromkeys(reason for group in own for reason in group.because))
-            more = [f"and {count(len(because) - _MOST_REASONS, 'more reason')}"] * (len(because) > _MOST_REASONS)
-            names = list(dict.fromkeys(group.group for group in own))
+            shown = list(map(wording.cut, because[:_MOST_REASONS]))
+            if len(because) > _MOST_REASONS:
+                shown.append(f"and {count(len(because) - _MOST_REASONS, 'more reason')}")
+            if all(group.waived for group in own):
+                shown.append("a waiver accepts this, so no gate sees it")
             yield Part(
-                effect, names, sum(counts) if counts else None, [*map(wording.cut, because[:_MOST_REASONS]), *more]
+                effect, list(dict.fromkeys(group.group for group in own)), sum(counts) if counts else None, shown
             )

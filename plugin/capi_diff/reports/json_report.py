@@ -1,11 +1,14 @@
-"""The JSON report. Its keys are a promise: more may be added, and none changes."""
+"""The formats in JSON: the report, patches and a snapshot. Keys may be added, and none changes."""
 
 import json
+from collections.abc import Iterable
 
 from capi_normalizers import ABSENT, Finding, Identity, Report, Result, format_path
+from capi_normalizers.model import objects, paths
 from capi_normalizers.model.values import Json, Object
 
 from . import wording
+from .redact import ObjectPatch
 
 VERSION = 1
 
@@ -27,7 +30,10 @@ def render(report: Report, explain: bool) -> str:
     skipped = [named(left.identity, left.api_version) | {"reason": left.reason} for left in report.skipped]
     lists = {"objects": [_object(result, explain) for result in report.objects], "skipped": skipped}
     lists["groups"] = [group._asdict() for group in report.groups]
-    lists["refused"] = [one.identity._asdict() | {"reason": one.reason, "rules": one.rules} for one in report.refused]
+    lists["refused"] = [
+        one.identity._asdict() | {"reason": one.reason, "rules": one.rules, "waived": one.waived}
+        for one in report.refused
+    ]
     lists["stalled"] = [one._asdict() for one in report.stalled]
     if report.waivers:
         lists["waivers"] = [one._asdict() for one in report.waivers]
@@ -61,10 +67,33 @@ def _finding(finding: Finding, explain: bool) -> Object:
         entry["order"] = True
     if rule := finding.rule:
         return entry | {"rule": rule.id} | ({"reason": rule.reason, "source": rule.source} if explain else {})
-    name, rule, replicas = finding.effect
+    name, rule, replicas, may_roll = finding.effect
     optional: Object = {"effectRule": rule and rule.id, "advice": rule and rule.reason, "replicas": replicas}
     optional |= {
         key: value or None for key, value in (("manager", finding.cause.manager), ("time", finding.cause.time))
     }
-    optional["hint"] = finding.hint or None
+    optional |= {"hint": finding.hint or None, "mayRoll": may_roll or None}
     return entry | {"effect": name, "cause": finding.cause.name} | {k: v for k, v in optional.items() if v is not None}
+
+
+def patches(found: list[ObjectPatch]) -> tuple[str, list[str]]:
+    """The patches, and notes on what they leave out."""
+    notes = [
+        f"the patch for {patch.identity.kind} {patch.identity.name} is withheld, since it would hold a secret; "
+        "apply its manifest instead"
+        for patch in found
+        if patch.withheld
+    ]
+    return dumps(list(map(_patch, found))), notes
+
+
+def _patch(patch: ObjectPatch) -> Object:
+    entry = named(patch.identity, patch.api_version) | {"status": patch.status}
+    entry["patch"] = [operation.as_json() for operation in patch.operations]
+    return entry | {"withheld": list(map(paths.pointer, patch.withheld))} if patch.withheld else entry
+
+
+def snapshot(live: Iterable[Object]) -> str:
+    """A JSON List with one object a line, in order of identity, so that two snapshots diff well."""
+    items = (json.dumps(obj, sort_keys=True) for obj in sorted(live, key=objects.identify))
+    return '{"apiVersion": "v1", "kind": "List", "items": [\n' + ",\n".join(items) + "\n]}\n"

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from capi_normalizers import Finding, Report, Result, format_path
+from capi_normalizers.rules.rule import EffectName
 
 from ..system.console import count, inert
 from . import folding, forecast_wording, wording
@@ -48,6 +49,8 @@ def _summary(report: Report, layout: folding.Layout, fold: bool) -> Iterator[str
         yield "| Effect | Objects | Clusters |\n| --- | ---: | ---: |"
         for name, number in effects:
             clusters = {result.cluster for result in report.objects if result.cluster and name in result.effects}
+            clusters |= {f"{group.namespace}/{group.cluster}" for group in report.groups if group.effect is name}
+            clusters |= {f"{one.namespace}/{one.cluster}" for one in report.stalled if name is EffectName.REFUSED}
             yield f"| {name} | {number:,} | {len(clusters):,} |"
         yield ""
     if rows := list(_rows(report, layout)):
@@ -125,7 +128,7 @@ def _sections(report: Report, layout: folding.Layout, explain: bool) -> Iterator
     for fold in layout.folds:
         title = f"{count(len(fold.clusters), 'cluster')}: {_code(f'{fold.kind} {format_path(fold.finding.path)}')}"
         names = [", ".join(fold.clusters[at : at + 5]) for at in range(0, len(fold.clusters), 5)]
-        yield _details(title, [*_drift(fold.finding, fold.replicas), *(f"  {line}" for line in names)])
+        yield _details(title, [*_drift(report, fold.finding, fold.replicas), *(f"  {line}" for line in names)])
     for cluster, results in layout.clusters.items():
         title = f"cluster {_code(cluster)}" if cluster else "in no one cluster"
         yield _details(title, [line for result in results for line in _object(report, result, explain)])
@@ -136,7 +139,7 @@ def _object(report: Report, result: Result, explain: bool) -> Iterator[str]:
     if words := wording.whole_object(report, result):
         yield f"! {words}"
     for finding in result.drift:
-        yield from _drift(finding, finding.effect.replicas)
+        yield from _drift(report, finding, finding.effect.replicas)
     if result.reaches:
         yield f"! {wording.reach(result, 50)}"
     for finding in result.explained if explain else ():
@@ -148,10 +151,10 @@ def _object(report: Report, result: Result, explain: bool) -> Iterator[str]:
         yield f"      {finding.rule.id}: {finding.rule.reason} ({finding.rule.source})"
 
 
-def _drift(finding: Finding, replicas: int | None) -> Iterator[str]:
+def _drift(report: Report, finding: Finding, replicas: int | None) -> Iterator[str]:
     first, *rest = wording.change_lines(finding)
     yield from (re.sub("^~", "!", first), *rest)
-    notes = (finding.hint, wording.effect(finding, replicas), wording.cause(finding))
+    notes = (finding.hint, wording.effect(finding, replicas), wording.cause(report, finding))
     yield from (f"    {note}" for note in notes if note)
 
 

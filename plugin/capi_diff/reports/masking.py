@@ -1,9 +1,14 @@
-"""Which values are secrets, and a value's copy without them. In a Secret, that is all but what is known harmless."""
+"""Which values are secrets, and a value's copy without them. In a Secret, that is all but what is known harmless.
 
+Inside free text a secret is known by its shape or by the name before it, which can only be a best effort.
+"""
+
+import binascii
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Sequence
 from enum import Enum, auto
+from functools import cache
 from typing import NamedTuple
 
 from capi_normalizers import ABSENT
@@ -11,9 +16,29 @@ from capi_normalizers.model import objects, paths
 from capi_normalizers.model.objects import GroupKind
 from capi_normalizers.model.values import Json, dig, same, too_deep
 
-from . import secret_text
-from .shown import MASK
-
+MASK = "***"
+_SHORTEST = 6
+_NAMES = (
+    r"pass(?:word|wd|phrase)|pwd|token|credentials?|(?:api|private|secret|access|license|signing|encryption)[-_.]?key"
+    r"|(?:client|app|api|shared|jwt|webhook|hmac)[-_.]?secret|_secret|key-data"
+)
+# In each shape, the one group that matches is the secret.
+_SHAPES = (
+    r"(?<![A-Za-z0-9])([a-z0-9]{6}\.[a-z0-9]{16})(?![A-Za-z0-9])",  # A bootstrap token.
+    r"PRIVATE KEY(?: BLOCK)?-----\s*+((?:[^-]++|-(?!----))++)",
+    r"://[^\s/:@]{0,200}+:([^\s/]{1,500})@",
+    r"://([^\s/:@]{20,500}+)@",
+    r"(?<![\w-])(eyJ[\w-]{8,}+\.[\w-]{8,}+\.[\w-]*+)",  # A JSON Web Token.
+    r"(?i:authorization\W{1,4}(?:bearer|basic|token) )([^\s\"']++)",
+    rf"(?i:{_NAMES})\\?[\"']?[ \t]{{0,9}}+[=:][ \t]{{0,9}}+"
+    r"(?:\\\"(.{1,2000}?)\\\"|\"((?:[^\"\\\n]|\\.)++)|'([^'\n]++)|(?!(?:true|false|null)\b|[$|>\"'])(\S++))",
+    rf"--[\w-]{{0,40}}?(?i:{_NAMES})[ \t]++(?![-$])(\S++)",
+)
+_BASE64 = r"[A-Za-z0-9+/\s]{16,}+={0,2}\s*+"
+# Compiled on first use, since most runs print no value at all.
+_any_shape = cache(lambda: re.compile("|".join(_SHAPES)))
+_secret_name = cache(lambda: re.compile(rf"(?:{_NAMES})$", re.IGNORECASE))
+_base64 = cache(lambda: re.compile(_BASE64))
 _OPEN_IN_SECRET = ("apiVersion", "kind", "type", "immutable")
 _OPEN_IN_METADATA = frozenset(
     ("name", "generateName", "namespace", "labels", "finalizers", "ownerReferences", "managedFields", "uid")
@@ -31,6 +56,39 @@ _OPEN_ANNOTATIONS = (
 )
 _CREDENTIAL_FIELDS = ("token", "tlsBootstrapToken", "passwd", "certificateKey", "protectedSettings")
 _BLOB = r"(?![0-9a-f]*$)[A-Za-z0-9+/_\n-]{72,}={0,2}\s*"
+
+
+def names_a_secret(name: object) -> bool:
+    """`DB_PASSWORD` and `--client-secret` do; `secretName` and `tokenFile` name where one is kept."""
+    return isinstance(name, str) and _secret_name().search(name[-40:]) is not None
+
+
+def found_in(text: str) -> set[str]:
+    return {found[found.lastindex or 0] for found in _any_shape().finditer(text)}
+
+
+def replaced(text: str, known: Collection[str], mask_for: Callable[[str], str]) -> str:
+    """The text with a mask in place of each secret. Base64 that holds one goes whole."""
+    if len(text) < _SHORTEST:
+        return text
+    for secret in sorted((one for one in known if len(one) >= _SHORTEST and one in text), key=len, reverse=True):
+        text = text.replace(secret, mask_for(secret))
+    if _base64().fullmatch(text) and found_in(_decoded(text)):
+        return mask_for(text)
+
+    def without_secret(found: re.Match[str]) -> str:
+        start, end = found.span(found.lastindex or 0)
+        secret = text[start:end].rstrip()
+        return text[found.start() : start] + mask_for(secret) + text[start + len(secret) : found.end()]
+
+    return _any_shape().sub(without_secret, text)
+
+
+def _decoded(text: str) -> str:
+    try:
+        return binascii.a2b_base64(text).decode()
+    except ValueError:
+        return ""
 
 
 class Zone(Enum):
@@ -78,7 +136,7 @@ def inside(zone: Zone, step: str | int, holders: Sequence[Json]) -> Zone:
         return inside(Zone.SECRET, step, ())
     if zone is Zone.CLUSTER_API and step in _CREDENTIAL_FIELDS:
         return Zone.HIDDEN
-    if secret_text.names_a_secret(step) or any(_is_named_beside(step, holder) for holder in holders):
+    if names_a_secret(step) or any(_is_named_beside(step, holder) for holder in holders):
         return Zone.NAMED
     if zone is Zone.ANNOTATIONS:
         return Zone.ANNOTATION
@@ -98,13 +156,15 @@ def _is_named_beside(step: str | int, holder: Json) -> bool:
     """As in `{name: DB_PASSWORD, value: x}` and `[--password, x]`."""
     if isinstance(step, int):
         flag = dig(holder, step - 1)
-        return isinstance(flag, str) and flag.startswith("-") and "=" not in flag and secret_text.names_a_secret(flag)
-    return step == "value" and secret_text.names_a_secret(dig(holder, "name"))
+        return isinstance(flag, str) and flag.startswith("-") and "=" not in flag and names_a_secret(flag)
+    return step == "value" and names_a_secret(dig(holder, "name"))
 
 
 class Masker(NamedTuple):
     """Masks one side's values. A secret that differs from the other side's also says which side it is."""
 
+    known: Collection[str]
+    """Values that are secrets wherever they stand."""
     side: str = ""
     mask: str = MASK
 
@@ -121,7 +181,7 @@ class Masker(NamedTuple):
             return value
         if zone is Zone.ANNOTATION and (copy := self.copy_in(value, Zone.CLUSTER_API, other)):
             return copy
-        return secret_text.replaced(value, lambda secret: self._mask(isinstance(other, str) and secret not in other))
+        return replaced(value, self.known, lambda secret: self._mask(isinstance(other, str) and secret not in other))
 
     def _mask(self, differs: bool) -> str:
         return f"{self.mask} ({self.side})" if differs else self.mask

@@ -3,130 +3,148 @@
 Masking comes after the comparison, so that a report shows which secrets changed and never their values.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from capi_normalizers import ABSENT, Finding, Report, Result
+from capi_normalizers import ABSENT, Finding, Identity, Report, Result
 from capi_normalizers.drift import json_patch
 from capi_normalizers.drift.compare import Compared, Comparison
 from capi_normalizers.drift.json_patch import Op, Operation
 from capi_normalizers.model import objects, paths
 from capi_normalizers.model.values import Json, Location, Object, dig, leaves, same, text_at
-from capi_normalizers.pairing import bookkeeping
-from capi_normalizers.results import Status
+from capi_normalizers.results import Remark, Status
 
-from . import masking, secret_text
+from . import masking
 from .masking import Masker, Zone
-from .shown import Bodies, Patch
 
-_EITHER, _DESIRED, _LIVE = Masker(), Masker("desired"), Masker("live")
-
-
-def also_mask(secrets: Iterable[str]) -> None:
-    """From now on these are secrets wherever they stand."""
-    secret_text.KNOWN.update(secrets)
+MASK = masking.MASK
 
 
-def text(words: str) -> str:
-    return str(_EITHER(Zone.PLAIN, words))
+class ObjectPatch(NamedTuple):
+    identity: Identity
+    api_version: str
+    status: Status
+    operations: list[Operation]
+    withheld: list[Location]
+    """Every place that it would change, if one of them would have to quote a secret. It then has no operations."""
 
 
-def _step(step: paths.Step) -> paths.Step:
-    if isinstance(step, paths.Key):
-        return paths.Key(tuple(_EITHER(Zone.PLAIN, dict(step.fields)).items()))
-    return paths.Member(_EITHER(Zone.PLAIN, step.value)) if isinstance(step, paths.Member) else step
+class Bodies(NamedTuple):
+    """A live object, and that object without its drift. A side that lacks the object is ABSENT."""
+
+    live: Json
+    desired: Json
 
 
-class _Sides(NamedTuple):
-    """An object's zone and both of its sides, which all of its findings share."""
+class _Zones:
+    """Finds the zone of a place in one pair of objects."""
 
-    top: Zone
-    desired: Object | None
-    live: Object | None
+    def __init__(self, one: Compared) -> None:
+        self.top, self._desired, self.live = masking.top(one.identity.group_kind), one.desired, one.live
 
-    @classmethod
-    def of(cls, one: Compared) -> "_Sides":
-        return cls(masking.top(one.result.identity.group_kind), one.desired, one.live)
-
-
-def _zone(sides: _Sides, desired_location: Location, live_location: Location) -> Zone:
-    zone, desired, live = sides
-    for ours, theirs in zip(desired_location, live_location, strict=True):
-        zone = masking.inside(zone, theirs if ours == -1 else ours, (desired, live))
-        desired, live = dig(desired, ours), dig(live, theirs)
-    return zone
+    def at(self, desired_location: Location, live_location: Location) -> Zone:
+        zone, desired, live = self.top, self._desired, self.live
+        for ours, theirs in zip(desired_location, live_location, strict=True):
+            zone = masking.inside(zone, theirs if ours == -1 else ours, (desired, live))
+            desired, live = dig(desired, ours), dig(live, theirs)
+        return zone
 
 
-def finding(found: Finding, one: Compared) -> Finding:
-    """The finding as a report may show it. The sides of a reordering become the items' names."""
-    return _finding(found, _Sides.of(one))
+class Redactor:
+    """`known` holds values that are secrets wherever they stand. It may still grow."""
 
+    def __init__(self, known: Collection[str] = ()) -> None:
+        self._either, self._desired, self._live = (Masker(known, side) for side in ("", "desired", "live"))
+        self._withheld = Masker(known, mask=objects.WITHHELD)
 
-def _finding(found: Finding, sides: _Sides) -> Finding:
-    path = tuple(map(_step, found.path))
-    if found.is_order:
-        desired, live = ([paths.show((_step(step),)) for step in side] for side in (found.desired, found.live))
-        return found._replace(path=path, desired=desired, live=live)
-    zone = _zone(sides, found.desired_location, found.live_location)
-    desired, live = _DESIRED(zone, found.desired, found.live), _LIVE(zone, found.live, found.desired)
-    return found._replace(path=path, desired=desired, live=live)
+    def text(self, words: str) -> str:
+        return str(self._either(Zone.PLAIN, words))
 
+    def remark(self, remark: Remark) -> Remark:
+        return Remark(remark.level, remark.id, remark.identity, self.text(remark.cause), self.text(remark.fix))
 
-def report(comparison: Comparison, explained_too: bool) -> Report:
-    """The report with its findings masked. Explained ones that will not be shown keep only their number."""
+    def finding(self, found: Finding, one: Compared) -> Finding:
+        """The finding as a report may show it. The sides of a reordering become the items' names."""
+        return self._finding(found, _Zones(one))
 
-    def shown(result: Result) -> Result:
+    def _finding(self, found: Finding, zones: _Zones) -> Finding:
+        if found.is_order:
+            desired, live = ([paths.show((self._step(step),)) for step in side] for side in (found.desired, found.live))
+        else:
+            zone = zones.at(found.desired_location, found.live_location)
+            desired, live = self._desired(zone, found.desired, found.live), self._live(zone, found.live, found.desired)
+        return found._replace(path=tuple(map(self._step, found.path)), desired=desired, live=live)
+
+    def _step(self, step: paths.Step) -> paths.Step:
+        if isinstance(step, paths.Key):
+            return paths.Key(tuple(self._either(Zone.PLAIN, dict(step.fields)).items()))
+        return paths.Member(self._either(Zone.PLAIN, step.value)) if isinstance(step, paths.Member) else step
+
+    def report(self, whole: Report, comparison: Comparison, explained_too: bool) -> Report:
+        """Explained findings that will not be shown keep only their number."""
+        return whole._replace(
+            objects=tuple(self._result(one, comparison.compared[one.identity], explained_too) for one in whole.objects),
+            groups=tuple(group._replace(because=tuple(map(self.text, group.because))) for group in whole.groups),
+            refused=tuple(one._replace(reason=self.text(one.reason)) for one in whole.refused),
+            stalled=tuple(one._replace(reason=self.text(one.reason)) for one in whole.stalled),
+            unseen=tuple(one._replace(reason=self.text(one.reason)) for one in whole.unseen),
+            warnings=tuple(map(self.text, whole.warnings)),
+        )
+
+    def _result(self, result: Result, one: Compared, explained_too: bool) -> Result:
         if not (result.drift or result.explained or result.notices):
             return result
-        sides, explained = _Sides.of(comparison.compared[result.identity]), result.explained
-        if explained_too or not explained:
-            explained = tuple(_finding(found, sides) for found in explained)
+        zones = _Zones(one)
+        if explained_too:
+            explained = tuple(self._finding(found, zones) for found in result.explained)
         else:
-            explained = (explained[0]._replace(path=(), desired=ABSENT, live=ABSENT),) * len(explained)
-        drift = (_finding(found, sides) for found in result.drift)
-        overwrites = (_finding(found, sides) for found in result.overwrites)
-        notices = tuple(map(text, result.notices))
-        return result._replace(drift=tuple(drift), explained=explained, notices=notices, overwrites=tuple(overwrites))
+            explained = (Finding((), ABSENT, ABSENT, None),) * len(result.explained)
+        return result._replace(
+            drift=tuple(self._finding(found, zones) for found in result.drift),
+            explained=explained,
+            overwrites=tuple(self._finding(found, zones) for found in result.overwrites),
+            notices=tuple(map(self.text, result.notices)),
+        )
 
-    whole = comparison.report
-    return whole._replace(
-        objects=tuple(map(shown, whole.objects)),
-        groups=tuple(group._replace(because=tuple(map(text, group.because))) for group in whole.groups),
-        refused=tuple(one._replace(reason=text(one.reason)) for one in whole.refused),
-        stalled=tuple(one._replace(reason=text(one.reason)) for one in whole.stalled),
-        unseen=tuple(one._replace(reason=text(one.reason)) for one in whole.unseen),
-        warnings=tuple(map(text, whole.warnings)),
-    )
+    def patches(self, comparison: Comparison) -> list[ObjectPatch]:
+        return [self._patch(one, comparison) for one in _out_of_sync(comparison)]
+
+    def _patch(self, one: Compared, comparison: Comparison) -> ObjectPatch:
+        """Half a change can be worse than none, so if one value must be withheld, the whole patch is."""
+        zones = _Zones(one)
+
+        def shown(operation: Operation) -> Json:
+            return self._either(zones.at(operation.location, operation.location), operation.value)
+
+        operations = json_patch.guarded(comparison.judgement(one.identity)) if one.drift else []
+        edits = [operation for operation in operations if operation.op is not Op.TEST]
+        values = (found for found in one.drift if not found.is_order)
+        sets_secret = any(not same(self._finding(found, zones).desired, found.desired) for found in values)
+        if sets_secret or any(not same(shown(edit), edit.value) for edit in edits):
+            return ObjectPatch(one.identity, one.api_version, one.status, [], [edit.location for edit in edits])
+        guards = [guard for test in operations if test.op is Op.TEST for guard in _public_guards(test, shown(test))]
+        return ObjectPatch(one.identity, one.api_version, one.status, [*guards, *edits], [])
+
+    def bodies(self, comparison: Comparison) -> dict[Identity, Bodies]:
+        found = {}
+        for one in _out_of_sync(comparison):
+            zones = _Zones(one)
+            live, desired = ABSENT if zones.live is None else zones.live, _without_drift(one, comparison)
+            found[one.identity] = Bodies(self._live(zones.top, live, desired), self._desired(zones.top, desired, live))
+        return found
+
+    def stored(self, obj: Object) -> Object:
+        """A live object for a snapshot, with placeholders that a later comparison knows."""
+        zone = masking.top(objects.group_kind(obj))
+        safe: Object = self._withheld(zone, obj)
+        if applied := text_at(objects.annotations(obj), objects.LAST_APPLIED):
+            # The annotation's keys are what shows a removal from Git, so they stay.
+            objects.annotations(safe)[objects.LAST_APPLIED] = self._withheld.copy_in(applied, zone) or objects.WITHHELD
+        return safe
 
 
 def _out_of_sync(comparison: Comparison) -> list[Compared]:
-    results = comparison.report.objects
-    return [comparison.compared[result.identity] for result in results if result.status is not Status.IN_SYNC]
-
-
-def patches(comparison: Comparison) -> list[Patch]:
-    return [_patch(one, comparison) for one in _out_of_sync(comparison)]
-
-
-def _patch(one: Compared, comparison: Comparison) -> Patch:
-    """Half a change can be worse than none, so if one value must be withheld, the whole patch is."""
-    result, sides = one.result, _Sides.of(one)
-    patch = Patch(result.identity, result.api_version, result.status, [], [])
-    operations = json_patch.guarded(comparison.judgement(result.identity)) if result.drift else []
-    edits = [operation for operation in operations if operation.op is not Op.TEST]
-    sets_secret = any(
-        not same(_finding(found, sides).desired, found.desired) for found in result.drift if not found.is_order
-    )
-    if sets_secret or any(not same(_shown_value(edit, sides), edit.value) for edit in edits):
-        return patch._replace(withheld=[edit.location for edit in edits])
-    guards = [
-        guard for test in operations if test.op is Op.TEST for guard in _public_guards(test, _shown_value(test, sides))
-    ]
-    return patch._replace(operations=[*guards, *edits])
-
-
-def _shown_value(operation: Operation, sides: _Sides) -> Json:
-    return _EITHER(_zone(sides, operation.location, operation.location), operation.value)
+    return [one for one in comparison.compared.values() if one.status is not Status.IN_SYNC]
 
 
 def _public_guards(guard: Operation, shown: Json) -> Iterator[Operation]:
@@ -138,26 +156,7 @@ def _public_guards(guard: Operation, shown: Json) -> Iterator[Operation]:
             yield Operation(Op.TEST, guard.location + location, value)
 
 
-def bodies(comparison: Comparison) -> dict[objects.Identity, Bodies]:
-    found = {}
-    for one in _out_of_sync(comparison):
-        zone, _, body = _Sides.of(one)
-        live, desired = ABSENT if body is None else body, _without_drift(one, comparison)
-        found[one.result.identity] = Bodies(_LIVE(zone, live, desired), _DESIRED(zone, desired, live))
-    return found
-
-
 def _without_drift(one: Compared, comparison: Comparison) -> Json:
-    if not one.result.drift:
-        return bookkeeping.comparable(one.desired) if one.desired else ABSENT
-    return json_patch.mended(comparison.judgement(one.result.identity), as_stored=False)
-
-
-def stored(obj: Object) -> Object:
-    """A live object for a snapshot, with placeholders that a later comparison knows."""
-    zone, withheld = masking.top(objects.group_kind(obj)), Masker(mask=objects.WITHHELD)
-    safe: Object = withheld(zone, obj)
-    if applied := text_at(objects.annotations(obj), objects.LAST_APPLIED):
-        # The annotation's keys are what shows a removal from Git, so they stay.
-        objects.annotations(safe)[objects.LAST_APPLIED] = withheld.copy_in(applied, zone) or objects.WITHHELD
-    return safe
+    if not one.drift:
+        return objects.comparable(one.desired) if one.desired else ABSENT
+    return json_patch.mended(comparison.judgement(one.identity), as_stored=False)

@@ -16,7 +16,7 @@ _GRAVE = (EffectName.DELETE, EffectName.REFUSED, EffectName.IMMUTABLE, EffectNam
 def render(report: Report, paint: Painter, explain: bool, fold: bool) -> str:
     layout = folding.lay_out(report, fold, explain)
     blocks = list(_forecast(report, paint, fold)) if forecast_wording.has_news(report) else []
-    blocks += [list(_fold(one, paint)) for one in layout.folds]
+    blocks += [list(_fold(report, one, paint)) for one in layout.folds]
     for cluster, results in layout.clusters.items():
         heading = f"cluster {cluster}" if cluster else "in no one cluster"
         lines = [line for result in results for line in _object(report, result, paint, explain, fold)]
@@ -41,11 +41,11 @@ def _forecast(report: Report, paint: Painter, fold: bool) -> Iterator[list[str]]
         yield lines
 
 
-def _fold(fold: folding.Fold, paint: Painter) -> Iterator[str]:
-    others = f"; {count(fold.others, 'cluster')} differ" + "s" * (fold.others == 1) if fold.others else ""
+def _fold(report: Report, fold: folding.Fold, paint: Painter) -> Iterator[str]:
+    others = f"; {count(fold.others, 'cluster')} {'differs' if fold.others == 1 else 'differ'}" if fold.others else ""
     yield paint(f"{count(len(fold.clusters), 'cluster')}: {wording.some(fold.clusters)}", "cyan")
     yield "  " + paint(f"{count(fold.objects, f'{fold.kind} object')} share this change{others}", "bold")
-    yield from (f"  {line}" for line in _drift(fold.finding, fold.replicas, paint))
+    yield from (f"  {line}" for line in _drift(report, fold.finding, fold.replicas, paint))
 
 
 def _object(report: Report, result: Result, paint: Painter, explain: bool, fold: bool) -> Iterator[str]:
@@ -54,7 +54,7 @@ def _object(report: Report, result: Result, paint: Painter, explain: bool, fold:
         sign = "+" if result.status is Status.MISSING else "-"
         yield "  " + paint(f"{sign} {words}", _SIGN_COLOURS[sign])
     for finding in result.drift:
-        yield from _drift(finding, finding.effect.replicas, paint)
+        yield from _drift(report, finding, finding.effect.replicas, paint)
     if result.reaches:
         yield "  " + paint(wording.reach(result, 10 if fold else len(result.reaches)), "yellow")
     for finding in result.explained if explain else ():
@@ -64,7 +64,7 @@ def _object(report: Report, result: Result, paint: Painter, explain: bool, fold:
         yield "      " + paint(f"{finding.rule.id}: {finding.rule.reason} ({finding.rule.source})", "dim")
 
 
-def _drift(finding: Finding, replicas: int | None, paint: Painter) -> Iterator[str]:
+def _drift(report: Report, finding: Finding, replicas: int | None, paint: Painter) -> Iterator[str]:
     first, *rest = wording.change_lines(finding)
     yield "  " + paint(first, _SIGN_COLOURS[first[0]])
     yield from ("      " + paint(line, _SIGN_COLOURS.get(line[0], "")) for line in rest)
@@ -72,7 +72,7 @@ def _drift(finding: Finding, replicas: int | None, paint: Painter) -> Iterator[s
         yield "      " + paint(f"hint: {finding.hint}", "bold")
     if finding.effect.rule:
         yield "      " + paint(wording.effect(finding, replicas), "bold" if finding.effect.name in _GRAVE else "dim")
-    if cause := wording.cause(finding):
+    if cause := wording.cause(report, finding):
         yield "      " + paint(cause, "dim")
 
 
@@ -83,6 +83,8 @@ def _closing(report: Report, paint: Painter, explain: bool, folded: bool) -> Ite
     if explained := wording.explained_count(report):
         notes.append(f"{count(explained, 'difference')} explained" + ("." if explain else " (--explain lists them)."))
     if any(result.drift for result in report.objects):
-        notes.append(f"Values read {wording.direction(report)}." + " --no-fold lists every object." * folded)
+        notes.append(f"Values read {wording.direction(report)}.")
+    if folded:
+        notes.append("--no-fold lists every object.")
     if notes:
         yield paint(" ".join(notes), "dim")

@@ -8,13 +8,13 @@ from capi_normalizers.model.values import Json
 
 from ..system.console import Painter, Style
 from . import forecast_wording, line_diff, wording
-from .shown import Bodies
+from .redact import Bodies
 
 _COLOURS: dict[str, Style] = {"+": "green", "-": "red", "@": "cyan", "#": "dim"}
 
 
 def render(report: Report, bodies: Mapping[Identity, Bodies], paint: Painter, explain: bool) -> str:
-    has_news = (report.has_drift or report.has_overwrites) and forecast_wording.has_news(report)
+    has_news = (report.has_drift or report.has_overwrites or bool(report.groups)) and forecast_wording.has_news(report)
     total = [forecast_wording.total(report)] if has_news else []
     told = (*total, *forecast_wording.obstacles(report), *wording.unseen(report), *wording.notices(report))
     lines = [f"# {line}" for line in told]

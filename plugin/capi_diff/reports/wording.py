@@ -11,7 +11,7 @@ from capi_normalizers.results import CauseName, Status
 from capi_normalizers.rules.rule import EffectName
 
 from ..system.console import count
-from .shown import MASK
+from .redact import MASK
 
 ONE_LINE = 110
 _LONGEST = 2000
@@ -67,7 +67,9 @@ def effect(finding: Finding, replicas: int | None) -> str:
     return f"{name}{machines}: {rule.reason}" if rule else "effect unknown"
 
 
-def cause(finding: Finding) -> str:
+def cause(report: Report, finding: Finding) -> str:
+    if report.is_plan:
+        return ""  # Every change comes from Git, so saying so would only be noise.
     name, manager, time = finding.cause
     when = f" at {time}" if time else ""
     if name in (CauseName.CHANGED_IN_GIT, CauseName.REMOVED_FROM_GIT):
@@ -109,8 +111,9 @@ def heading(result: Result) -> str:
 
 def verdict(report: Report) -> str:
     parts = [f"{report.with_status(one):,} {status(report, one)}" for one in OUT_OF_SYNC if report.with_status(one)]
-    quiet = ["no change" if report.is_plan else "no drift"] * (not report.unseen and not report.has_drift)
-    parts = [*(parts or quiet), f"{report.with_status(Status.IN_SYNC):,} {status(report, Status.IN_SYNC)}"]
+    if not report.unseen and not report.has_drift:
+        parts.append("no change" if report.is_plan else "no drift")
+    parts.append(f"{report.with_status(Status.IN_SYNC):,} {status(report, Status.IN_SYNC)}")
     if report.skipped:
         parts.append(f"{len(report.skipped):,} not compared")
     total = count(len(report.objects) + report.identical + len(report.skipped), "object")

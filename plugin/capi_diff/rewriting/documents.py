@@ -1,21 +1,22 @@
 """`normalize` on text: untouched documents pass through byte for byte, and edited ones are read back."""
 
+import contextlib
 import json
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+import yaml
+
 from capi_normalizers import InputError, format_path, normalization
 from capi_normalizers.knowledge import Knowledge
-from capi_normalizers.kubeyaml import positions, writer
+from capi_normalizers.kubeyaml import editor, reader, writer
 from capi_normalizers.kubeyaml import reader as yaml_reader
-from capi_normalizers.kubeyaml.document import Document
-from capi_normalizers.model.edits import Edit, apply
-from capi_normalizers.model.values import ABSENT, Object, same, text_at
+from capi_normalizers.kubeyaml.events import Document
+from capi_normalizers.model.values import ABSENT, Edit, Object, apply, same, text_at
 
-from ..inputs import manifests
-from ..inputs.manifests import Entry
+from ..sources import manifests
+from ..sources.manifests import Entry
 from ..system.texts import Source
-from . import careful
 from .overlays import Overlays
 
 EditsByObject = dict[int, list[Edit]]
@@ -24,6 +25,7 @@ _KUSTOMIZE_READS_IT = (
     "kustomize reads this file, and a patch may count on a field or on a list's order; "
     "edit it yourself, or normalize the build's output"
 )
+_MOST_TRIED_SINGLY = 200
 
 
 class Parsed(NamedTuple):
@@ -95,8 +97,8 @@ def stream(files: Sequence[Parsed], planned: EditsByObject, keep_comments: bool 
             if to_yaml:
                 texts.append(_dumped(apply(document.value, edits), as_json=False))
             elif edits:
-                text, refused = careful.edited(before, document, edits, through_anchors=True)
-                if refused and (document.is_json or not keep_comments or not positions.comments(before)):
+                text, refused = edited(before, document, edits, through_anchors=True)
+                if refused and (document.is_json or not keep_comments or not editor.comments(before)):
                     text, refused = _dumped(apply(document.value, edits), document.is_json), []
                 changes.append((document, text))
                 notes += _left_alone(source, document, refused)
@@ -116,7 +118,54 @@ def in_place(file: Parsed, planned: EditsByObject, overlays: Overlays) -> tuple[
             notes += _left_alone(file.source, document, held_back, _KUSTOMIZE_READS_IT)
         if edits:
             before = file.source.text[document.start : document.end]
-            text, refused = careful.edited(before, document, edits, through_anchors=False)
+            text, refused = edited(before, document, edits, through_anchors=False)
             changes.append((document, text))
             notes += _left_alone(file.source, document, refused)
     return _replaced(file.source, changes), notes
+
+
+def edited(text: str, document: Document, edits: list[Edit], through_anchors: bool) -> tuple[str, list[Edit]]:
+    """A document's new text, and the edits that are not in it.
+
+    A splice changes the least, so it comes first. Then ruamel.yaml may try, and last each edit by itself.
+    """
+    ending = "" if document.is_json or text.endswith("\n") else "\r\n" if "\r\n" in text else "\n"
+    text += ending
+    result = _spliced(text, document, edits)
+    if not document.is_json and (result is None or (result[1] and through_anchors)):
+        result = _laid_out_anew(text, document, edits) or result
+    new_text, refused = result or _spliced_singly(text, document, edits)
+    return new_text.removesuffix(ending), refused
+
+
+def _is_faithful(before: str, after: str, document: Document, made: list[Edit]) -> bool:
+    means_the_same = same([one.value for one in reader.read(after, "")], [apply(document.value, made)])
+    return means_the_same and (
+        document.is_json or "#" not in before or editor.comments(after) == editor.comments(before)
+    )
+
+
+def _spliced(text: str, document: Document, edits: list[Edit]) -> tuple[str, list[Edit]] | None:
+    with contextlib.suppress(yaml.YAMLError, InputError):
+        after, refused = editor.apply(text, edits, document.is_json)
+        if _is_faithful(text, after, document, [edit for edit in edits if edit not in refused]):
+            return after, refused
+    return None
+
+
+def _laid_out_anew(text: str, document: Document, edits: list[Edit]) -> tuple[str, list[Edit]] | None:
+    from capi_normalizers.kubeyaml import round_trip
+
+    with contextlib.suppress(yaml.YAMLError, InputError):
+        if (after := round_trip.apply(text, edits)) and _is_faithful(text, after, document, edits):
+            return after, []
+    return None
+
+
+def _spliced_singly(text: str, document: Document, edits: list[Edit]) -> tuple[str, list[Edit]]:
+    made: list[Edit] = []
+    best = text
+    for edit in edits[:_MOST_TRIED_SINGLY]:
+        if (result := _spliced(text, document, [*made, edit])) and not result[1]:
+            best, made = result[0], [*made, edit]
+    return best, [edit for edit in edits if edit not in made]

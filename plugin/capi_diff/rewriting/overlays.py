@@ -10,7 +10,7 @@ from capi_normalizers import InputError
 from capi_normalizers.kubeyaml import reader
 from capi_normalizers.model.values import leaves
 
-from ..inputs import manifests
+from ..sources import manifests
 from ..system import texts
 
 _LEVELS_ABOVE = 2

@@ -55,16 +55,12 @@ def say(message: str) -> None:
     _write(2, f"capi-diff: {inert(message)}\n")
 
 
-def emit(outcome: Outcome) -> None:
+def emit(output: str | bytes, notes: Iterable[str]) -> None:
     sys.stdout.flush()
-    _write(1, outcome.output)
-    for note in outcome.notes:
+    _write(1, output)
+    for note in notes:
         say(note)
 
 
-def warned(warnings: Iterable[str]) -> list[str]:
-    return [f"warning: {warning}" for warning in warnings]
-
-
 def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}" + "s" * (number != 1)
+    return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"

@@ -2,11 +2,11 @@
 
 import pytest
 
+from capi_normalizers import report
 from capi_normalizers.authoring import lint
 from capi_normalizers.checks import inputs
 from capi_normalizers.checks import run as checks
-from capi_normalizers.comparing import with_forecast
-from capi_normalizers.drift.compare import compare_with
+from capi_normalizers.drift.compare import with_live
 from capi_normalizers.knowledge import Knowledge
 from capi_normalizers.model import paths
 from capi_normalizers.rules import parser
@@ -20,8 +20,8 @@ POOL = make("cluster.x-k8s.io/v1beta2 MachinePool")
 
 
 def remarks(desired, live, level="finding"):
-    comparison = with_forecast(compare_with(Knowledge.of(desired, live), desired, live, None))
-    return [remark.id for remark in checks.remarks(comparison) if remark.level == level]
+    comparison = with_live(Knowledge.of(desired, live), desired, live, None)
+    return [remark.id for remark in checks.remarks(comparison, report.build(comparison)) if remark.level == level]
 
 
 def controller(

@@ -2,8 +2,9 @@
 
 import pytest
 
+from capi_normalizers import report
 from capi_normalizers.checks import run as checks
-from capi_normalizers.drift.compare import compare_with
+from capi_normalizers.drift.compare import with_live
 from capi_normalizers.knowledge import Knowledge
 from support.objects import AUTOSCALED, AWS_CLUSTER, CLUSTER, WORKERS, make, owned
 
@@ -14,7 +15,8 @@ IN_GIT, FILLED = (f"{{spec: {{network: {{subnets: [{{id: a{more}}}]}}}}}}" for m
 
 
 def fixes(desired, *live):
-    remarks = checks.remarks(compare_with(Knowledge.of([desired], live), [desired], live, None))
+    comparison = with_live(Knowledge.of([desired], live), [desired], live, None)
+    remarks = checks.remarks(comparison, report.build(comparison))
     found = [remark for remark in remarks if remark.id == "only-webhook-protects"]
     assert all(remark.level == "notice" for remark in found)
     return [remark.fix for remark in found]

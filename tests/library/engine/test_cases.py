@@ -33,7 +33,7 @@ def play(case):
     if "owners" in case:
         live = owned(live, *case["owners"])
     pair = Pair(objects.identify(desired), desired, live, Basis(case.get("basis", Basis.MANIFEST)))
-    result = compare_pair(pair, Knowledge.of([], case.get("context", []), CATALOG)).result
+    result = compare_pair(pair, Knowledge.of([], case.get("context", []), CATALOG))
     return {format_path(f.path): f.rule.id if f.rule else "drift" for f in (*result.drift, *result.explained)}
 
 

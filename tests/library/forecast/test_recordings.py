@@ -6,14 +6,14 @@ import re
 import pytest
 
 from capi_normalizers import plan
-from capi_normalizers.drift.compare import compare_revisions
-from capi_normalizers.forecast.classed import Forecaster
-from capi_normalizers.forecast.topologies import Topologies
-from capi_normalizers.forecast.worlds import Worlds
+from capi_normalizers.drift.compare import with_base
+from capi_normalizers.forecast.managed_topology import Forecaster
+from capi_normalizers.forecast.scopes import Scopes
+from capi_normalizers.forecast.states import States
 from capi_normalizers.knowledge import Knowledge
 from capi_normalizers.model import objects
 from capi_normalizers.model.values import dig
-from capi_normalizers.topology import groups
+from capi_normalizers.topology import desired_state
 from capi_normalizers.topology.sections import Section, Slot
 from support.objects import load_all
 from support.places import SHARED, needs_shared
@@ -33,12 +33,12 @@ def folders(pattern):
 
 def generated(manifests):
     """Each group, with the objects that we make for it."""
-    worlds = Worlds(compare_revisions(Knowledge.of(manifests, [], None, ()), manifests, [], "default"))
-    topologies, forecaster = Topologies(worlds), Forecaster(worlds)
-    for topology in filter(None, map(topologies.after, topologies.touched())):
-        shared = groups.shared_variables(topology.cluster)
-        for group in groups.of(*topology).values():
-            yield group, forecaster.objects_of(group, groups.variables_of(group, shared))
+    states = States(with_base(Knowledge.of(manifests, [], None, ()), manifests, [], "default"))
+    scopes, forecaster = Scopes(states), Forecaster(states)
+    for topology in filter(None, map(scopes.after, scopes.touched())):
+        shared = desired_state.shared_variables(topology.cluster)
+        for group in desired_state.groups_of(*topology).values():
+            yield group, forecaster.objects_of(group, desired_state.variables_of(group, shared))
 
 
 def recorded_for(group, recorded):

@@ -34,14 +34,14 @@ REFERRERS = [
     ),
     make(
         "cluster.x-k8s.io/v1beta2 MachineDeployment",
-        f"{{spec: {{clusterName: shop, template: {{spec: {{infrastructureRef: {reference('Mould')}}}}}}}}}",
+        f"{{spec: {{clusterName: shop, template: {{spec: {{infrastructureRef: {reference('PatchedTemplate')}}}}}}}}}",
     ),
 ]
 OWN = [
     make(f"{GROUP}/v1 Site", "{spec: {controlPlaneEndpoint: {host: '', port: 0}}}"),
     make(f"{GROUP}/v1 Brain", "{spec: {version: v1.32.0, replicas: 3}}"),
     make(f"{GROUP}/v1 Herd", "{spec: {providerIDList: []}}"),
-    make(f"{GROUP}/v1 Mould", "{spec: {template: {spec: {size: small}}}}"),
+    make(f"{GROUP}/v1 PatchedTemplate", "{spec: {template: {spec: {size: small}}}}"),
 ]
 CRDS = [definition(obj["kind"]) for obj in OWN]
 FILLS = {"Site/shop /spec/controlPlaneEndpoint": {"host": "a", "port": 443}, "Herd/shop /spec/providerIDList": ["a"]}
@@ -66,7 +66,7 @@ def test_an_endpoint_that_git_states_is_compared():
         ({"Brain/shop /spec/version": "v1.33.0"}, [("control-plane", "rollout", 3)], []),
         ({"Brain/shop /spec/replicas": 5}, [("control-plane", "scale", 3)], []),
         ({"Brain/shop /spec/mood": "calm"}, [("control-plane", "unknown", 3)], []),
-        ({"Mould/shop /spec/template/spec/size": "large"}, [], ["Mould"]),
+        ({"PatchedTemplate/shop /spec/template/spec/size": "large"}, [], ["PatchedTemplate"]),
     ],
 )
 def test_effects(edit, groups, refused):

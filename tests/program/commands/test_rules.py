@@ -72,7 +72,7 @@ def test_a_pack_can_switch_a_built_in_rule_off(diff, tmp_path):
         (pack(RULE.replace("spec.a", "'{a,}'")), "cannot read the path"),
         (pack(RULE.replace("acme.example/", "")), "needs its group"),
         (pack(RULE.replace(", reason: r", "")), "lacks `reason`"),
-        (pack(RULE.replace("acme/r", "aws/eks-version")), "aws.yaml has that id"),
+        (pack(RULE.replace("acme/r", "schema/default")), "engine has that id"),
         (
             plus("when: {unless_desired: {spec.replicsa: 1}}").replace("acme.example/Machine", "apps/Deployment"),
             "never hold it back",

@@ -92,7 +92,7 @@ def test_doubt_is_allowed_with_a_warning_a_log_line_and_a_count(webhook, changes
     assert webhook.log.read_text().splitlines()[-1].startswith("capi-diff: warning: doubt:")
 
 
-BREAKING = "from capi_diff.hosts.admission import review; review.admit_with = lambda *_: {}['private-value']"
+BREAKING = "from capi_diff.servers import review; review.admit_with = lambda *_: {}['private-value']"
 
 
 @pytest.mark.parametrize(("mode", "status"), [("apply", 500), ("observe", 200)])
@@ -104,7 +104,7 @@ def test_a_fault_of_our_own_lets_no_sync_through_unguarded_and_quotes_nothing(tm
 
 HOLDING_LARGE_REVIEWS = """
 import pathlib, time
-from capi_diff.hosts.admission import review
+from capi_diff.servers import review
 parse = review.parse
 def held(body):
     while len(body) > 500_000 and not pathlib.Path({go!r}).exists():

@@ -2,7 +2,7 @@
 
 import pytest
 
-from capi_diff.inputs import label_selector
+from capi_diff.sources import label_selector
 from support.objects import THING, make
 
 

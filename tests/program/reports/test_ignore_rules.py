@@ -5,9 +5,9 @@ import json
 import jsonschema
 import pytest
 
+from capi_normalizers.model import objects
 from capi_normalizers.model.objects import identify
 from capi_normalizers.model.values import dig
-from capi_normalizers.pairing import bookkeeping
 from support.objects import AWS_CLUSTER, WORKERS, applied_as, load, load_all, make
 from support.places import SHARED, needs_shared, recorded_cases
 from support.programs import capi_diff, require, run, save
@@ -32,7 +32,7 @@ def stripped(obj, rules):
     require("jq")
     own = (r for r in rules if (r["group"], r["kind"], r.get("namespace", ""), r["name"]) == identify(obj))
     program = " | ".join([".", *(f"del({expression})" for rule in own for expression in rule["jqPathExpressions"])])
-    return bookkeeping.comparable(
+    return objects.comparable(
         json.loads(run("jq", program, stdin=json.dumps(obj), status=0).stdout) if program != "." else obj
     )
 
@@ -110,9 +110,7 @@ def test_on_the_recorded_cases_no_real_drift_vanishes_and_most_noise_does():
                 for side in ("LIVE", "MERGED")
             ]
             live, merged = ({f"{o['kind']}/{o['metadata']['name']}": stripped(o, rules) for o in side} for side in raw)
-            if folder.parent == settled and [*map(bookkeeping.comparable, raw[0])] != [
-                *map(bookkeeping.comparable, raw[1])
-            ]:
+            if folder.parent == settled and [*map(objects.comparable, raw[0])] != [*map(objects.comparable, raw[1])]:
                 noisy.append(settled.name)
                 quieted += [settled.name] * (live == merged)
             before = [{f"{o['kind']}/{o['metadata']['name']}": o for o in side} for side in raw]

@@ -6,7 +6,7 @@ import json
 
 import pytest
 
-from capi_diff.reports import redact
+from capi_diff.reports.redact import Redactor
 from capi_normalizers import compare
 from support.objects import CONFIG_MAP, PLANE, THING, applied_as, make
 from support.programs import FORMATS, capi_diff, save
@@ -112,7 +112,7 @@ def test_a_secret_is_masked_wherever_it_stands(diff, output):
 
 @pytest.mark.parametrize("place", PLACES)
 def test_a_snapshot_withholds_it_and_still_matches(place):
-    stored = redact.stored(applied_as(PLACES[place], PLACES[place]))
+    stored = Redactor().stored(applied_as(PLACES[place], PLACES[place]))
     assert leaks(json.dumps(stored)) == [] and not compare([PLACES[place]], [stored]).has_drift
 
 
@@ -126,10 +126,10 @@ def test_what_only_names_a_secret_is_shown(diff):
 
 
 def test_a_snapshot_still_shows_a_change_beside_a_secret():
-    stored = redact.stored(make(CONFIG_MAP, {"data": {"a": "host=old password=hunter2"}}))
+    stored = Redactor().stored(make(CONFIG_MAP, {"data": {"a": "host=old password=hunter2"}}))
     assert compare([make(CONFIG_MAP, {"data": {"a": "host=new password=hunter2"}})], [stored]).has_drift
 
 
 @pytest.mark.parametrize("unit", ["password", "password=", "--", "://a", "PRIVATE KEY-----", "eyJ-", 'token:\\"', "a"])
 def test_a_long_run_of_near_misses_is_masked_to_its_end(unit):
-    assert "hunter2" not in redact.text(unit * 20_000 + "\n-----END\n'\" password=hunter2")
+    assert "hunter2" not in Redactor().text(unit * 20_000 + "\n-----END\n'\" password=hunter2")

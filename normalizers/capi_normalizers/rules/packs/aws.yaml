@@ -300,14 +300,6 @@ rules:
     reason: A new launch template version or image may replace the pool's machines.
     source: cluster-api-provider-aws pkg/cloud/services/ec2/launchtemplate.go
     cases: [{at: spec.awsLaunchTemplate.instanceType, live: a, real: b}]
-  - id: aws/bootstrap-template
-    type: impact
-    effect: in-place
-    kinds: ["bootstrap.cluster.x-k8s.io/{EKSConfigTemplate,NodeadmConfigTemplate}"]
-    paths: ["spec.template.**"]
-    reason: This rolls nothing out, and only new machines get it. To replace machines, make a template with a new name and move the reference.
-    source: kubernetes-sigs/cluster-api MachineTemplateUpToDate
-    cases: [{at: spec.template.spec.containerRuntime, live: a, real: b}]
   - id: aws/class-bootstrap-template
     type: impact
     effect: rollout
@@ -363,6 +355,7 @@ rules:
     effect: rollout
     kinds: ["infrastructure.cluster.x-k8s.io/{AWSMachinePool,AWSManagedMachinePool}"]
     paths: ["spec.additionalTags.**"]
+    may_roll: true
     reason: If the pool has a launch template, new tags make a new version of it, and that may roll its instances.
     source: &launch-templates cluster-api-provider-aws pkg/cloud/services/ec2/launchtemplate.go
     cases: [{at: spec.additionalTags.team, live: a, real: b}]
@@ -372,6 +365,7 @@ rules:
     kinds: [infrastructure.cluster.x-k8s.io/AWSCluster, controlplane.cluster.x-k8s.io/AWSManagedControlPlane]
     paths: ["spec.additionalTags.**"]
     when: {test: {beside: {kind: infrastructure.cluster.x-k8s.io/AWSMachinePool}}}
+    may_roll: true
     reason: A cluster's AWSMachinePools inherit its tags, and that may roll their instances.
     source: *launch-templates
     cases:

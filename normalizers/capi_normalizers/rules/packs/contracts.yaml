@@ -41,22 +41,9 @@ rules:
     reason: An edit reaches only machines that are made later. To roll it out, make a template with a new name and move the reference.
     source: *of-templates
     cases: [{kind: bootstrap.cluster.x-k8s.io/AcmeConfigTemplate, at: spec.template.spec.script, live: a, real: b}]
-  - id: contracts/class-template
-    type: impact
-    effect: rollout
-    kinds: ["*"]
-    paths: ["spec.template.**"]
-    when: {test: used-by-class}
-    reason: A ClusterClass passes the edit on to each of its Clusters, which may replace machines.
-    source: The Cluster API Book, Changing a ClusterClass
-    cases:
-      - {kind: bootstrap.cluster.x-k8s.io/AcmeConfigTemplate, at: spec.template.spec.script, live: a, real: b,
-         context: [{apiVersion: cluster.x-k8s.io/v1beta2, kind: ClusterClass, metadata: {name: a, namespace: fleet}, spec: {workers: {machineDeployments: [
-           {bootstrap: {templateRef: {apiVersion: bootstrap.cluster.x-k8s.io/v1, kind: AcmeConfigTemplate, name: example}}}]}}}]}
   - id: contracts/control-plane-version
     type: impact
     effect: rollout
-    replicas: spec.replicas
     kinds: ["*"]
     paths: [spec.version, "spec.{machineTemplate.{,spec.}infrastructureRef,infrastructureTemplate,infrastructureRef}.**", "spec.{rollout.after,rolloutAfter}"]
     when: *plane

@@ -415,7 +415,6 @@ rules:
   - id: core/machine-rollout
     type: impact
     effect: rollout
-    replicas: spec.replicas
     kinds: [cluster.x-k8s.io/MachineDeployment]
     paths: ["spec.template.spec.{version,bootstrap,infrastructureRef,failureDomain}.**"]
     reason: The machines are no longer up to date, and may be replaced.
@@ -434,7 +433,6 @@ rules:
   - id: core/pool-rollout
     type: impact
     effect: rollout
-    replicas: spec.replicas
     kinds: [cluster.x-k8s.io/MachinePool]
     paths: ["spec.template.spec.{version,bootstrap,infrastructureRef}.**"]
     reason: The infrastructure provider may replace the pool's machines.
@@ -451,10 +449,8 @@ rules:
   - id: core/scale
     type: impact
     effect: scale
-    kinds:
-      cluster.x-k8s.io/{MachineDeployment,MachinePool,MachineSet}: spec
-      cluster.x-k8s.io/Cluster: spec.topology.{controlPlane,workers.machineDeployments[*],workers.machinePools[*]}
-    paths: [replicas]
+    kinds: ["cluster.x-k8s.io/{MachineDeployment,MachinePool,MachineSet}"]
+    paths: [spec.replicas]
     reason: Machines are added or removed.
     source: The Cluster API Book, Scaling Nodes
     cases: [{at: spec.replicas, live: 1, real: 2}]
@@ -466,70 +462,14 @@ rules:
     reason: The webhook refuses the update. Make an object with a new name.
     source: *hooks
     cases: [{at: spec.clusterName, live: a, real: b}]
-  - id: core/topology-upgrade
-    type: impact
-    effect: rollout
-    replicas: "spec.topology.{controlPlane,workers.*[*]}.replicas"
-    kinds: [cluster.x-k8s.io/Cluster]
-    paths: [spec.topology.version]
-    reason: The control plane is replaced, then each worker group.
-    source: &topology cluster-api exp/topology/desiredstate/desired_state.go at v1.14.0
-    cases: [{at: spec.topology.version, live: v1.32.4, real: v1.33.1}]
-  - id: core/topology-templates
-    type: impact
-    effect: rollout
-    replicas: "spec.topology.{controlPlane,workers.*[*]}.replicas"
-    kinds: {cluster.x-k8s.io/Cluster: spec.topology}
-    paths: ["{class,classNamespace,classRef,variables}.**"]
-    reason: The class's patches decide. Wherever this changes a template, machines are replaced.
-    source: *topology
-    cases: [{at: spec.topology.classRef.name, live: a, real: b}]
-  - id: core/topology-group-rollout
-    type: impact
-    effect: rollout
-    replicas: replicas
-    kinds: {cluster.x-k8s.io/Cluster: &groups "spec.topology.{controlPlane,workers.machineDeployments[*],workers.machinePools[*]}"}
-    paths: ["{class,failureDomain,variables,rollout.after}.**"]
-    reason: This group's machines may be replaced.
-    source: *topology
-    cases: [{at: "spec.topology.workers.machineDeployments[*]", live: {name: a, failureDomain: x}, real: {name: a, failureDomain: z}}]
-  - id: core/topology-in-place
+  - id: core/class-settings
     type: impact
     effect: in-place
-    kinds: {cluster.x-k8s.io/Cluster: *groups, cluster.x-k8s.io/ClusterClass: "spec.{controlPlane,workers.machineDeployments[*],workers.machinePools[*]}"}
-    paths: ["{metadata,template.metadata,deletion,node*Timeout,healthCheck,machineHealthCheck,readinessGates,taints,minReadySeconds,strategy,rollout.strategy}.**"]
-    reason: This takes effect without replacing a machine.
-    source: *topology
-    cases: [{at: spec.topology.controlPlane.metadata.labels.tier, live: a, real: b}]
-  - id: core/topology-group-added
-    type: impact
-    effect: scale
-    replicas: replicas
-    kinds: &workers {cluster.x-k8s.io/Cluster: "spec.topology.workers.{machineDeployments,machinePools}"}
-    paths: ["[*]"]
-    reason: A worker group is created.
-    source: *topology
-    cases: [{at: spec.topology.workers.machinePools, live: [], real: [{name: a}]}]
-  - id: core/topology-group-removed
-    type: impact
-    effect: delete
-    replicas: replicas
-    kinds: *workers
-    paths: ["[*]"]
-    when: {test: removed}
-    reason: The worker group is deleted with its machines.
-    source: *topology
-    cases: [{at: spec.topology.workers.machinePools, live: [{name: a}], real: []}]
-  - id: core/class-rollout
-    type: impact
-    effect: rollout
-    kinds: {cluster.x-k8s.io/ClusterClass: spec}
-    paths:
-      - "{patches,controlPlane.{ref,templateRef,machineInfrastructure}}.**"
-      - workers.*[*].{template.bootstrap,template.infrastructure,bootstrap,infrastructure,failureDomain}.**
-    reason: Every Cluster of this class gets the change at once. Wherever it changes a template, machines are replaced.
-    source: The Cluster API Book, Changing a ClusterClass
-    cases: [{at: spec.controlPlane.machineInfrastructure.templateRef.name, live: a, real: b}]
+    kinds: {cluster.x-k8s.io/ClusterClass: "spec.{controlPlane,workers.machineDeployments[*],workers.machinePools[*]}"}
+    paths: ["{deletion,node*Timeout,healthCheck,machineHealthCheck,readinessGates,taints,minReadySeconds,strategy,rollout.strategy}.**"]
+    reason: No patch can read this, and it takes effect without replacing a machine.
+    source: &topology cluster-api exp/topology/desiredstate/desired_state.go at v1.14.0
+    cases: [{at: spec.controlPlane.deletion.nodeDrainTimeoutSeconds, live: 1, real: 2}]
   - id: core/policy-in-place
     type: impact
     effect: in-place
@@ -549,9 +489,9 @@ rules:
   - id: core/rollout-after
     type: impact
     effect: rollout
-    replicas: spec.replicas
     kinds: &timed [cluster.x-k8s.io/MachineDeployment, controlplane.cluster.x-k8s.io/KubeadmControlPlane]
     paths: ["spec.{rolloutAfter,rollout.after}"]
+    may_roll: true
     reason: It may roll. Once that time has come, each machine that is older than it is replaced.
     source: cluster-api v1.14.0, ShouldRolloutAfter
     cases: [{at: spec.rollout.after, real: "2026-01-01T00:00:00Z"}]
@@ -564,27 +504,6 @@ rules:
     reason: Without a time, no machine is too old.
     source: cluster-api v1.14.0, ShouldRolloutAfter
     cases: [{at: spec.rollout.after, live: &then "2026-01-01T00:00:00Z", applied: *then, real: null}]
-  - id: core/upgrade-released
-    type: impact
-    effect: rollout
-    replicas: replicas
-    kinds: {cluster.x-k8s.io/Cluster: "spec.topology.workers.{machineDeployments,machinePools}[*]"}
-    paths: ['metadata.annotations["topology.cluster.x-k8s.io/{defer-upgrade,hold-upgrade-sequence}"]']
-    when: {test: removed}
-    reason: An upgrade that this annotation held back now goes ahead.
-    source: &desired-state cluster-api v1.14.0, exp/topology/desiredstate
-    cases: [{at: "spec.topology.workers.machineDeployments[*]", real: {name: a},
-             live: &held {name: a, metadata: {annotations: {topology.cluster.x-k8s.io/defer-upgrade: ""}}}, applied: *held}]
-  - id: core/upgrade-hook-released
-    type: impact
-    effect: rollout
-    replicas: "spec.topology.{controlPlane,workers.*[*]}.replicas"
-    kinds: [cluster.x-k8s.io/Cluster]
-    paths: ['metadata.annotations["before-upgrade.hook.cluster.cluster.x-k8s.io/*"]']
-    when: {test: removed}
-    reason: An upgrade that this annotation held back now goes ahead.
-    source: *desired-state
-    cases: [{at: metadata.annotations, live: &hooked {before-upgrade.hook.cluster.cluster.x-k8s.io/a: ""}, applied: *hooked, real: null}]
 
   - id: core/skipped-minor
     type: impact

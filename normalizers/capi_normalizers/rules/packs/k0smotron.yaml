@@ -50,7 +50,6 @@ rules:
   - id: k0smotron/machine-config
     type: impact
     effect: rollout
-    replicas: spec.replicas
     kinds: *plane
     paths: ["spec.k0sConfigSpec.**"]
     reason: The control plane's machines no longer have its configuration, and may be replaced.

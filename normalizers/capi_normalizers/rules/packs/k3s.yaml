@@ -40,7 +40,6 @@ rules:
   - id: k3s/machine-config
     type: impact
     effect: rollout
-    replicas: spec.replicas
     kinds: *plane
     paths: ["spec.kthreesConfigSpec.**"]
     reason: The control plane's machines no longer have its configuration, and are replaced.

@@ -234,7 +234,6 @@ rules:
   - id: kubeadm/control-plane-rollout
     type: impact
     effect: rollout
-    replicas: spec.replicas
     kinds: *plane
     paths: ["spec.{version,kubeadmConfigSpec}.**", spec.kubeadmConfigSpec.joinConfiguration.discovery.timeout, "spec.machineTemplate.{,spec.}infrastructureRef.**"]
     reason: The control plane's machines are no longer up to date, and may be replaced.
@@ -252,14 +251,6 @@ rules:
     reason: This takes effect without replacing a machine.
     source: *up-to-date
     cases: [{at: spec.kubeadmConfigSpec.clusterConfiguration.dns.imageTag, live: a, real: b}]
-  - id: kubeadm/control-plane-scale
-    type: impact
-    effect: scale
-    kinds: *plane
-    paths: [spec.replicas]
-    reason: Control plane machines are added or removed.
-    source: The Cluster API Book, Scaling Nodes
-    cases: [{at: spec.replicas, live: 1, real: 3}]
   - id: kubeadm/immutable-cluster-configuration
     type: impact
     effect: immutable
@@ -276,14 +267,6 @@ rules:
     reason: The template is immutable, so the sync will be refused. Make a template with a new name and move the reference.
     source: cluster-api controlplane/kubeadm/internal/webhooks/kubeadmcontrolplanetemplate.go
     cases: [{at: spec.template.spec.kubeadmConfigSpec.format, live: a, real: b}]
-  - id: kubeadm/bootstrap-template
-    type: impact
-    effect: in-place
-    kinds: [bootstrap.cluster.x-k8s.io/KubeadmConfigTemplate]
-    paths: ["spec.template.**"]
-    reason: This rolls nothing out, and only new machines get it. To replace machines, make a template with a new name and move the reference.
-    source: cluster-api mdutil.MachineTemplateUpToDate at v1.14.0
-    cases: [{at: spec.template.spec.format, live: a, real: b}]
   - id: kubeadm/class-bootstrap-template
     type: impact
     effect: rollout
@@ -299,9 +282,9 @@ rules:
   - id: kubeadm/first-or-later-machines
     type: impact
     effect: rollout
-    replicas: spec.replicas
     kinds: *plane
     paths: ["spec.kubeadmConfigSpec.{init,join}Configuration.**"]
+    may_roll: true
     reason: It may roll. The machine that founded the cluster stays if only one of initConfiguration and joinConfiguration changes.
     source: *up-to-date
     cases: [{at: spec.kubeadmConfigSpec.initConfiguration.nodeRegistration.name, live: a, real: b}]

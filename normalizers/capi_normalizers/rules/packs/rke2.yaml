@@ -70,7 +70,6 @@ rules:
   - id: rke2/machine-config
     type: impact
     effect: rollout
-    replicas: spec.replicas
     kinds: *plane
     paths: ["spec.{agentConfig,serverConfig,files,preRKE2Commands,postRKE2Commands,privateRegistriesConfig,gzipUserData}.**"]
     reason: The control plane's machines no longer have its configuration, and are replaced.

@@ -24,7 +24,6 @@ rules:
   - id: talos/machine-config
     type: impact
     effect: rollout
-    replicas: spec.replicas
     kinds: *plane
     paths: ["spec.controlPlaneConfig.controlplane.**"]
     reason: The control plane's machines no longer have its configuration, and are replaced unless the strategy is OnDelete.

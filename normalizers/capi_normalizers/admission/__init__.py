@@ -1,1 +1,0 @@
-"""What an admission webhook answers to an apply."""

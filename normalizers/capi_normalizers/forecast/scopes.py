@@ -1,0 +1,91 @@
+"""Each Cluster that has a class, as its topology controller sees it before a sync and after it."""
+
+from collections.abc import Callable
+
+from ..clusterapi import cluster_class
+from ..model import objects
+from ..model.objects import CLUSTER, CLUSTER_CLASS, GroupKind, Identity
+from ..model.values import Object, map_at
+from ..refusals import Refusal, by_class
+from ..topology import variables
+from ..topology.blueprint import Blueprint, ClusterScope
+from .states import States
+
+_Lookup = Callable[[Identity], Object | None]
+
+
+class Scopes:
+    def __init__(self, states: States) -> None:
+        self._states = states
+        self._blueprints: dict[tuple[_Lookup, Identity], Blueprint | None] = {}
+        self._settled: dict[Identity, ClusterScope | None] = {}
+
+    def touched(self) -> list[Identity]:
+        """The Clusters that a change reaches, directly or through their class."""
+        context, changed = self._states.knowledge.context, self._states.changed
+        reached = {cluster for identity in changed for cluster in cluster_class.clusters_reached(context, identity)}
+        return sorted(reached.union(identity for identity in changed if identity.group_kind == CLUSTER))
+
+    def settle_refusals(self) -> None:
+        """A host tries again until nothing more goes through, so each object meets the others as they will be."""
+        while found := self._refusals(CLUSTER_CLASS, self._of_class) or self._refusals(CLUSTER, self._of_cluster):
+            self._states.refuse(found)
+            self._blueprints = {key: one for key, one in self._blueprints.items() if key[0] == self._states.before}
+
+    def _refusals(self, kind: GroupKind, find: Callable[[Identity], list[Refusal]]) -> dict[Identity, list[Refusal]]:
+        found = {}
+        for identity, one in self._states.changed.items():
+            is_open = identity.group_kind == kind and identity not in self._states.refusals
+            if is_open and not one.basis.is_prediction and (refusals := find(identity)):
+                found[identity] = refusals
+        return found
+
+    def _of_class(self, identity: Identity) -> list[Refusal]:
+        states, users = self._states, {}
+        for user in cluster_class.clusters_reached(states.knowledge.context, identity):
+            if (cluster := states.after(user)) and cluster_class.class_identity(cluster) == identity:
+                users[user] = states.in_version(cluster, objects.TOPOLOGY_VERSION)
+        before, after = self._blueprint(states.before, identity), self._blueprint(states.after, identity)
+        return list(by_class.of_class(before, after, users))
+
+    def _of_cluster(self, identity: Identity) -> list[Refusal]:
+        after = self.after(identity)
+        return list(by_class.of_cluster(self.before(identity), after, self._states.before(identity))) if after else []
+
+    def _blueprint(self, side: _Lookup, identity: Identity) -> Blueprint | None:
+        states = self._states
+
+        def find(template: Identity, version: str) -> Object | None:
+            found = side(template)
+            return found and states.in_version(found, version)
+
+        if (side, identity) not in self._blueprints:
+            obj = side(identity) if identity.group_kind == CLUSTER_CLASS else None
+            status = map_at(states.before(identity), "status")
+            made = Blueprint(states.in_version(obj, objects.TOPOLOGY_VERSION), status, find) if obj else None
+            self._blueprints[side, identity] = made
+        return self._blueprints[side, identity]
+
+    def _converted(self, cluster: Object | None) -> Object | None:
+        converted = cluster and self._states.in_version(cluster, objects.TOPOLOGY_VERSION)
+        return converted if converted and cluster_class.class_identity(converted) else None
+
+    def _defaulted(self, side: _Lookup, cluster: Object) -> ClusterScope:
+        used = cluster_class.class_identity(cluster)
+        blueprint = self._blueprint(side, used) if used else None
+        return ClusterScope(variables.defaulted(cluster, blueprint.definitions) if blueprint else cluster, blueprint)
+
+    def before(self, identity: Identity) -> ClusterScope | None:
+        if identity not in self._settled:
+            cluster = self._converted(self._states.before(identity))
+            self._settled[identity] = self._defaulted(self._states.before, cluster) if cluster else None
+        return self._settled[identity]
+
+    def after(self, identity: Identity) -> ClusterScope | None:
+        states, settled = self._states, self.before(identity)
+        if not states.is_changed(identity):
+            return settled and self._defaulted(states.after, settled.cluster)
+        cluster, base = self._converted(states.after(identity)), self._converted(states.before(identity))
+        if cluster and base and settled:
+            cluster = variables.keeping_defaults(cluster, base, settled.cluster)
+        return self._defaulted(states.after, cluster) if cluster else None

@@ -1,0 +1,130 @@
+"""The groups that Git holds as objects of their own: control planes, MachineDeployments and MachinePools."""
+
+from collections.abc import Iterator
+
+from ..clusterapi import contracts, references
+from ..clusterapi.contracts import Contract
+from ..drift.compare import Compared
+from ..model import objects
+from ..model.objects import CLUSTER, MACHINE_DEPLOYMENT, MACHINE_POOL, Context, Identity
+from ..model.values import ABSENT, Object, dig, text_at
+from ..results import Status
+from ..rules.rule import REFUSALS, EffectName
+from . import groups
+from .groups import CONTROL_PLANE, EditedField, GroupForecast, Reason
+from .states import States
+
+_WORKERS = (MACHINE_DEPLOYMENT, MACHINE_POOL)
+
+
+def forecast(states: States) -> Iterator[GroupForecast]:
+    by_group: dict[Identity, list[Reason]] = {}
+    for identity, one in states.changed.items():
+        if states.is_changed(identity):
+            for group, reason in _reasons(one, states):
+                by_group.setdefault(group, []).append(reason)
+    for identity, reasons in by_group.items():
+        yield _group(identity, reasons, states)
+
+
+def _holders(context: Context) -> dict[Identity, list[Identity]]:
+    """The Clusters of each control plane, and the MachinePools of each object that a pool is made of."""
+    found: dict[Identity, list[Identity]] = {}
+    for side in (context.desired, context.live):
+        for identity, obj in (side.all(CLUSTER) | side.all(MACHINE_POOL)).items():
+            for location, target, _ in references.of(obj):
+                if identity.group_kind == MACHINE_POOL or location == ("spec", "controlPlaneRef"):
+                    found.setdefault(target, []).append(identity)
+    return found
+
+
+def _members(context: Context) -> dict[Identity, list[Identity]]:
+    """The groups of each Cluster that exist, but for those that a topology made."""
+    found: dict[Identity, list[Identity]] = {}
+    for identity, obj in (context.live.all(MACHINE_DEPLOYMENT) | context.live.all(MACHINE_POOL)).items():
+        if objects.TOPOLOGY_OWNED not in objects.labels(obj):
+            found.setdefault(_cluster_named(identity, text_at(obj, "spec", "clusterName")), []).append(identity)
+    for identity, cluster in context.live.all(CLUSTER).items():
+        if dig(cluster, "spec", "topology") is ABSENT:
+            planes = (one.target for one in references.of(cluster) if one.location == ("spec", "controlPlaneRef"))
+            found.setdefault(identity, []).extend(planes)
+    return found
+
+
+def _cluster_named(beside: Identity, name: str) -> Identity:
+    return Identity(*CLUSTER, beside.namespace, name)
+
+
+def is_group(identity: Identity, context: Context) -> bool:
+    return identity.group_kind in _WORKERS or _is_control_plane(identity, context)
+
+
+def _is_control_plane(identity: Identity, context: Context) -> bool:
+    return Contract.CONTROL_PLANE in contracts.met_by(identity.group_kind, context)
+
+
+def _reasons(one: Compared, states: States) -> Iterator[tuple[Identity, Reason]]:
+    """Each with the group that it touches."""
+    identity, context = one.identity, states.knowledge.context
+    is_gone = identity in states.recreated or one.status is Status.EXTRA
+    removal = Reason(EffectName.DELETE, EditedField(identity), states.removal(identity))
+    if identity.group_kind == CLUSTER:
+        if is_gone:
+            yield from ((member, removal) for member in context.index(_members).get(identity, ()))
+    elif not is_group(identity, context):
+        for group in _groups_made_of(one, states):
+            yield from ((group, reason) for reason in _of_changes(one, states))
+    elif is_gone:
+        yield identity, removal
+    elif one.status is Status.MISSING:
+        yield identity, Reason(EffectName.CREATE, EditedField(identity), "added")
+    else:
+        yield from ((identity, reason) for reason in _of_changes(one, states))
+
+
+def _groups_made_of(one: Compared, states: States) -> list[Identity]:
+    """The pools that exist and refer to an object. An object whose rule counts its machines is a group itself."""
+    context = states.knowledge.context
+    if not contracts.met_by(one.identity.group_kind, context).isdisjoint((Contract.MACHINE_POOL, Contract.BOOTSTRAP)):
+        holders = dict.fromkeys(context.index(_holders).get(one.identity, ()))
+        if pools := list(filter(states.before, holders)):
+            return pools
+    return [] if _stated_count(one) is None else [one.identity]
+
+
+def _stated_count(one: Compared) -> int | None:
+    return next((change.impact.replicas for change in one.changes if change.impact.replicas is not None), None)
+
+
+def _of_changes(one: Compared, states: States) -> Iterator[Reason]:
+    for change in one.changes:
+        effect = EffectName.UNKNOWN if change.impact.name in REFUSALS else change.impact.name
+        if not states.leaves_the_size(one, change):
+            yield Reason(effect, EditedField(one.identity, change.finding.path), groups.caveat(change.impact))
+
+
+def cluster_of(identity: Identity, obj: Object, states: States) -> Identity:
+    """A control plane that no Cluster among the inputs refers to goes by its label, or else by its own name."""
+    if identity.group_kind in _WORKERS:
+        return _cluster_named(identity, text_at(obj, "spec", "clusterName"))
+    for holder in states.knowledge.context.index(_holders).get(identity, ()):
+        if holder.group_kind == CLUSTER:
+            return holder
+    return _cluster_named(identity, text_at(objects.labels(obj), objects.CLUSTER_NAME) or identity.name)
+
+
+def _group(identity: Identity, reasons: list[Reason], states: States) -> GroupForecast:
+    before = states.before(identity)
+    obj = before or states.after(identity) or {}
+    cluster, machines = cluster_of(identity, obj, states), groups.size(before) if before else 0
+    if identity.group_kind in _WORKERS:
+        return GroupForecast(cluster, identity.kind, identity.name, machines, reasons)
+    one = states.changed.get(identity)
+    stated = _stated_count(one) if one else None
+    if one and not _is_control_plane(identity, states.knowledge.context):
+        return GroupForecast(cluster, identity.kind, identity.name, stated, reasons)
+    # A hosted control plane has no machines, and neither has one that no input holds.
+    has_machines = dig(obj, "spec", "replicas") is not ABSENT or dig(obj, "spec", "machineTemplate") is not ABSENT
+    return GroupForecast(
+        cluster, CONTROL_PLANE, objects.CONTROL_PLANE_GROUP, machines if has_machines else stated, reasons
+    )

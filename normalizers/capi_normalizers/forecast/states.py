@@ -1,0 +1,106 @@
+"""The cluster's objects before a sync and after it."""
+
+from collections.abc import Collection, Mapping
+
+from ..clusterapi import cluster_class
+from ..drift import findings, impacts, json_patch
+from ..drift.compare import Compared, Comparison
+from ..drift.impacts import Change
+from ..drift.judgement import judge
+from ..model import objects
+from ..model.objects import CLUSTER, CLUSTER_CLASS, Identity
+from ..model.values import Object, map_at
+from ..ownership import gitops_markers
+from ..pairing import moved_fields
+from ..pairing.objects import Basis
+from ..refusals import Refusal
+from ..rules.rule import EffectName, Rule, RuleType
+from . import groups
+
+
+class States:
+    def __init__(self, comparison: Comparison, forced: Collection[Identity] = ()) -> None:
+        self._comparison, self._forced, self.knowledge = comparison, forced, comparison.knowledge
+        self.changed = {identity: one for identity, one in comparison.compared.items() if one.is_changed}
+        self.refusals: dict[Identity, list[Refusal]] = {}
+        self.recreated: set[Identity] = set()
+        """The refused objects that Flux deletes and creates anew (fluxcd/pkg ssa/manager_apply.go)."""
+        self._asked_for: dict[Identity, Object | None] = {}
+
+    def refuse(self, found: Mapping[Identity, list[Refusal]]) -> None:
+        for identity, refusals in found.items():
+            if refusals:
+                self.refusals[identity] = refusals
+                if self._is_forced(self.changed[identity]):
+                    self.recreated.add(identity)
+
+    def _is_forced(self, one: Compared) -> bool:
+        if not one.desired or not one.stored:
+            return False
+        reputation_of = self.knowledge.catalog.reputation_of
+        return one.identity in self._forced or gitops_markers.is_forced(one.desired, one.stored, reputation_of)
+
+    def removal(self, identity: Identity) -> str:
+        """Why an object goes."""
+        return "Flux deletes and recreates it" if identity in self.recreated else "removed"
+
+    def before(self, identity: Identity) -> Object | None:
+        return self.knowledge.context.live.get(identity)
+
+    def after(self, identity: Identity) -> Object | None:
+        if not self.is_changed(identity):
+            return self.before(identity)
+        if identity not in self._asked_for:
+            self._asked_for[identity] = self._synced(self.changed[identity])
+        return self._asked_for[identity]
+
+    def is_changed(self, identity: Identity) -> bool:
+        """Whether Git changes the object, and the change goes through."""
+        return identity in self.changed and (identity not in self.refusals or identity in self.recreated)
+
+    def _synced(self, one: Compared) -> Object | None:
+        """Git's part of an object, beside what others wrote. A prediction that overwrites their part is just that."""
+        is_all_gits = one.basis is Basis.REVISION and not any(_is(RuleType.IGNORED, f.rule) for f in one.explained)
+        overwrites = one.basis.is_prediction and len(one.changes) > len(one.drift)
+        if not one.desired or not one.stored or is_all_gits or overwrites:
+            return one.desired
+        judged = self._comparison.judgement(one.identity)
+        body = json_patch.mended(judged.letting_through(lambda v: _is(RuleType.WAIVER, v.rule)), as_stored=False)
+        body["metadata"] |= {"name": one.identity.name, "namespace": one.identity.namespace}
+        return _blank(one.desired) | body
+
+    def concerns_a_topology(self, identity: Identity) -> bool:
+        is_used = bool(cluster_class.classes_using(self.knowledge.context, identity))
+        if identity.group_kind != CLUSTER:
+            return is_used or identity.group_kind == CLUSTER_CLASS
+        sides = (self.knowledge.context.desired.get(identity), self.before(identity))
+        return any(map_at(cluster, "spec", "topology") for cluster in sides)
+
+    def leaves_the_size(self, one: Compared, change: Change) -> bool:
+        if change.impact.name is not EffectName.SCALE or not one.stored:
+            return False
+        return groups.is_idle_scaling(change, one.stored, self.after(one.identity) or {})
+
+    def in_version(self, obj: Object, version: str) -> Object:
+        """The object at another API version, or itself if no rule converts it."""
+        kind, have = objects.group_kind(obj), objects.version(obj)
+        if have == version:
+            return obj
+        moves = moved_fields.version_moves(obj, kind, have, version, self.knowledge.catalog.moves(kind))
+        return obj if moves is None else moved_fields.convert(obj, moves) | {"apiVersion": f"{kind[0]}/{version}"}
+
+    def changes_between(self, before: Object | None, after: Object, any_order_counts: bool = False) -> list[Change]:
+        """How one manifest differs in meaning from another."""
+        judged = judge(after, before or _blank(after), self.knowledge._replace(excuses=()), Basis.REVISION)
+        reordered = [verdict for verdict in judged.explained if verdict.is_order and any_order_counts]
+        return [Change(findings.explained(one), impacts.of(one.cursor)) for one in (*judged.drift, *reordered)]
+
+
+def _is(rule_type: RuleType, rule: Rule | None) -> bool:
+    return rule is not None and rule.type is rule_type
+
+
+def _blank(obj: Object) -> Object:
+    """Nothing but the object's identity."""
+    names = {name: value for name, value in map_at(obj, "metadata").items() if name in ("name", "namespace")}
+    return {"apiVersion": obj["apiVersion"], "kind": obj["kind"], "metadata": names}

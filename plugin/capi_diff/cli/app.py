@@ -1,0 +1,326 @@
+"""The command line: each command with its options. typer hands their values over in `ctx.params`."""
+
+from typing import Annotated, NoReturn
+
+import typer
+
+from capi_normalizers import UsageError
+
+from .. import __version__, pipeline, project_file, settings
+from ..diagnostics import Diagnostics
+from ..pipeline import Run
+from ..system.console import FAILURE, Outcome
+from . import commands, options
+
+_HELP = """A Kubernetes diff that knows what Cluster API's controllers write, and prints only real drift.
+
+As an external diff it takes two paths and no command: KUBECTL_EXTERNAL_DIFF=capi-diff kubectl diff -f FILE
+
+Exit status: 0 for no drift, 1 for drift, 2 for any failure.
+"""
+app = typer.Typer(help=_HELP, no_args_is_help=True, context_settings={"help_option_names": ["-h", "--help"]})
+rules_app = typer.Typer(help="The rules in force, and a test runner for your own.", no_args_is_help=True)
+argocd_app = typer.Typer(help="The Argo CD plugin.", no_args_is_help=True)
+app.add_typer(rules_app, name="rules")
+app.add_typer(argocd_app, name="argocd")
+
+
+class _Done(Exception):
+    """Carries an outcome past typer, which would turn a closed pipe into exit status 1."""
+
+    def __init__(self, outcome: Outcome) -> None:
+        self.outcome = outcome
+
+
+def _finish(outcome: Outcome) -> NoReturn:
+    raise _Done(outcome)
+
+
+def execute(arguments: list[str], diagnostics: Diagnostics) -> Outcome:
+    try:
+        typer.main.get_command(app).main(arguments, prog_name="capi-diff", obj=diagnostics)
+    except _Done as done:
+        return done.outcome
+    except SystemExit as end:
+        if end.code == 130:
+            raise KeyboardInterrupt from None
+        return Outcome(status=FAILURE if end.code or not arguments else 0)
+    return Outcome()
+
+
+def _run(ctx: typer.Context) -> Run:
+    return Run(settings.resolve(ctx.params, project_file.find()), ctx.obj)
+
+
+def _version(asked: bool) -> None:
+    if asked:
+        _finish(Outcome(f"capi-diff {__version__}\n"))
+
+
+@app.callback()
+def _root(
+    version: Annotated[bool, typer.Option("--version", callback=_version, help="Print the version.")] = False,
+) -> None:
+    pass
+
+
+@app.command()
+def diff(
+    ctx: typer.Context,
+    paths: options.Paths = None,
+    live: options.Live = None,
+    output: options.Output = None,
+    explain: options.Explain = None,
+    fail_on: options.FailOn = None,
+    no_fold: options.NoFold = None,
+    color: options.Color = None,
+    prune: options.Prune = None,
+    selector: options.Selector = None,
+    follow: options.Follow = None,
+    allow_remote: options.AllowRemote = None,
+    values: options.Values = None,
+    release_name: options.ReleaseName = None,
+    repo: options.Repo = None,
+    destination: options.Destination = None,
+    rules: options.Rules = None,
+    crds: options.Crds = None,
+    max_input: options.MaxInput = None,
+    context: options.Context = None,
+    kubeconfig: options.Kubeconfig = None,
+    namespace: options.Namespace = None,
+    timeout: options.Timeout = 60,
+) -> None:
+    """Compare manifests with the cluster, or with --live files, and print the real drift."""
+    _finish(commands.diff(_run(ctx)))
+
+
+@app.command()
+def plan(
+    ctx: typer.Context,
+    paths: options.Paths = None,
+    base: options.Base = None,
+    base_ref: options.BaseRef = None,
+    output: options.Output = None,
+    explain: options.Explain = None,
+    fail_on: options.FailOn = None,
+    no_fold: options.NoFold = None,
+    color: options.Color = None,
+    follow: options.Follow = None,
+    allow_remote: options.AllowRemote = None,
+    values: options.Values = None,
+    release_name: options.ReleaseName = None,
+    repo: options.Repo = None,
+    destination: options.Destination = None,
+    rules: options.Rules = None,
+    crds: options.Crds = None,
+    max_input: options.MaxInput = None,
+    namespace: options.Namespace = None,
+    timeout: options.Timeout = 60,
+) -> None:
+    """Compare two revisions of Git, and say which machines the change replaces and what will be refused."""
+    _finish(pipeline.against_base(ctx.params, ctx.obj).reported())
+
+
+@app.command()
+def render(
+    ctx: typer.Context,
+    paths: options.Paths = None,
+    max_input: options.MaxInput = None,
+    follow: options.Follow = None,
+    allow_remote: options.AllowRemote = None,
+    values: options.Values = None,
+    release_name: options.ReleaseName = None,
+    repo: options.Repo = None,
+    destination: options.Destination = None,
+    namespace: options.Namespace = None,
+    timeout: options.Timeout = 60,
+) -> None:
+    """Print the manifests that the other commands would read."""
+    _finish(commands.render(_run(ctx)))
+
+
+@app.command()
+def normalize(
+    ctx: typer.Context,
+    paths: options.Paths = None,
+    live: options.Spelling = None,
+    cluster: options.Cluster = False,
+    write: options.Write = False,
+    check: options.Check = False,
+    enable: options.Enable = None,
+    skip_other_files: options.SkipOtherFiles = False,
+    allow_empty: options.AllowEmpty = False,
+    rules: options.Rules = None,
+    crds: options.Crds = None,
+    max_input: options.MaxInput = None,
+    context: options.Context = None,
+    kubeconfig: options.Kubeconfig = None,
+    namespace: options.Namespace = None,
+    timeout: options.Timeout = 60,
+) -> None:
+    """Print manifests of the same meaning, spelled as the cluster will store them."""
+    from .normalize import Flags, execute
+
+    _finish(execute(_run(ctx), Flags(cluster, write, check, skip_other_files, allow_empty, bool(paths))))
+
+
+@app.command("ignore-rules")
+def ignore_rules(
+    ctx: typer.Context,
+    tool: Annotated[commands.GitOpsTool, typer.Option("--for", help="Whose configuration to print.")],
+    paths: options.Paths = None,
+    live: options.Live = None,
+    follow: options.Follow = None,
+    allow_remote: options.AllowRemote = None,
+    values: options.Values = None,
+    release_name: options.ReleaseName = None,
+    repo: options.Repo = None,
+    destination: options.Destination = None,
+    rules: options.Rules = None,
+    crds: options.Crds = None,
+    max_input: options.MaxInput = None,
+    context: options.Context = None,
+    kubeconfig: options.Kubeconfig = None,
+    namespace: options.Namespace = None,
+    timeout: options.Timeout = 60,
+) -> None:
+    """Print the narrowest Argo CD or Flux configuration that silences what is explained."""
+    _finish(commands.ignore_rules(_run(ctx), tool))
+
+
+@app.command()
+def check(
+    ctx: typer.Context,
+    paths: options.Paths = None,
+    live: options.Live = None,
+    text_or_json: options.TextOrJson = "text",
+    color: options.Color = None,
+    follow: options.Follow = None,
+    allow_remote: options.AllowRemote = None,
+    values: options.Values = None,
+    release_name: options.ReleaseName = None,
+    repo: options.Repo = None,
+    destination: options.Destination = None,
+    rules: options.Rules = None,
+    crds: options.Crds = None,
+    max_input: options.MaxInput = None,
+    context: options.Context = None,
+    kubeconfig: options.Kubeconfig = None,
+    namespace: options.Namespace = None,
+    timeout: options.Timeout = 60,
+) -> None:
+    """Find drift that no sync will cure."""
+    _finish(commands.check(_run(ctx)))
+
+
+@app.command()
+def snapshot(
+    ctx: typer.Context,
+    paths: options.Paths = None,
+    max_input: options.MaxInput = None,
+    prune: options.Prune = None,
+    selector: options.Selector = None,
+    follow: options.Follow = None,
+    allow_remote: options.AllowRemote = None,
+    values: options.Values = None,
+    release_name: options.ReleaseName = None,
+    repo: options.Repo = None,
+    destination: options.Destination = None,
+    context: options.Context = None,
+    kubeconfig: options.Kubeconfig = None,
+    namespace: options.Namespace = None,
+    timeout: options.Timeout = 60,
+) -> None:
+    """Print what diff would read from the cluster, without secrets, for later use as --live."""
+    _finish(commands.snapshot(_run(ctx)))
+
+
+@app.command("webhook")
+def serve_webhook(
+    ctx: typer.Context,
+    cert: options.Cert,
+    key: options.Key,
+    host: options.Address = "127.0.0.1",
+    port: options.Port = 9443,
+    mode: options.Mode = None,
+    rules: options.Rules = None,
+    crds: options.Crds = None,
+    context: options.Context = None,
+    kubeconfig: options.Kubeconfig = None,
+) -> None:
+    """Serve the admission webhook through which Argo CD, Flux and kubectl see only real drift."""
+    try:
+        from ..servers import webhook
+    except ModuleNotFoundError as error:
+        advice = "install capi-diff with its extra, as in: pip install '.[webhook]'"
+        raise UsageError(f"the webhook needs {error.name}; {advice}") from None
+    webhook.serve(webhook.Listener(host, port, cert, key), Run(settings.resolve(ctx.params), ctx.obj))
+    _finish(Outcome())
+
+
+@argocd_app.command()
+def generate(ctx: typer.Context) -> None:
+    """Render the source in the working directory, then normalize it. This is what plugin.yaml runs."""
+    from . import argocd_plugin
+
+    _finish(argocd_plugin.generate(ctx.obj))
+
+
+@rules_app.command("list")
+def list_rules(ctx: typer.Context, rules: options.Rules = None, text_or_json: options.TextOrJson = "text") -> None:
+    """List the rules in force."""
+    from .rules import listing
+
+    _finish(listing(_run(ctx)))
+
+
+@rules_app.command("show")
+def show_rule(
+    ctx: typer.Context,
+    rule: Annotated[str, typer.Argument(metavar="ID")],
+    rules: options.Rules = None,
+    text_or_json: options.TextOrJson = "text",
+) -> None:
+    """Print one rule in full."""
+    from .rules import show
+
+    _finish(show(_run(ctx), rule))
+
+
+@rules_app.command("suggest")
+def suggest_rules(
+    ctx: typer.Context,
+    paths: options.Paths = None,
+    live: options.Live = None,
+    follow: options.Follow = None,
+    allow_remote: options.AllowRemote = None,
+    values: options.Values = None,
+    release_name: options.ReleaseName = None,
+    repo: options.Repo = None,
+    destination: options.Destination = None,
+    rules: options.Rules = None,
+    crds: options.Crds = None,
+    max_input: options.MaxInput = None,
+    context: options.Context = None,
+    kubeconfig: options.Kubeconfig = None,
+    namespace: options.Namespace = None,
+    timeout: options.Timeout = 60,
+) -> None:
+    """Draft a pack from manifests whose live objects you know to be settled."""
+    from .rules import suggest
+
+    _finish(suggest(_run(ctx)))
+
+
+@rules_app.command("test")
+def test_rules(
+    ctx: typer.Context,
+    packs: Annotated[list[str] | None, typer.Argument(metavar="[PACK]...", help="Default: the built-in packs.")] = None,
+    rules: options.Rules = None,
+    crds: options.Crds = None,
+) -> None:
+    """Run each rule's cases: the noise that it explains, and the nearest real change."""
+    from .rules import test
+
+    given = {"rules": [*(packs or []), *(rules or [])], "crds": crds}
+    _finish(test(Run(settings.resolve(given, project_file.find()), ctx.obj)))

@@ -1,0 +1,59 @@
+"""The commands that are a few steps of the pipeline."""
+
+from enum import StrEnum
+
+from capi_normalizers.kubeyaml import writer
+from capi_normalizers.model import objects
+from capi_normalizers.results import Level
+from capi_normalizers.rules.rule import EffectName
+
+from .. import pipeline
+from ..pipeline import Run
+from ..reports import check_report, json_report
+from ..settings import Format
+from ..system import console
+from ..system.console import Outcome
+
+
+class GitOpsTool(StrEnum):
+    ARGOCD = "argocd"
+    FLUX = "flux"
+
+
+def diff(run: Run) -> Outcome:
+    gate = set(run.settings.fail_on)
+    if EffectName.DELETE in gate and gate != set(EffectName) and run.settings.prune_selector is None:
+        run.diagnostics.warn("without --prune, --fail-on delete cannot see an object that was removed from Git")
+    return pipeline.against_live(run).reported(mentions_checks=True)
+
+
+def check(run: Run) -> Outcome:
+    report, remarks = pipeline.against_live(run, with_controllers=True).checked()
+    if run.settings.output is Format.JSON:
+        text = check_report.as_json(remarks, report)
+    else:
+        text = check_report.as_text(remarks, report, console.painter(run.settings.color))
+    return Outcome(text, int(any(remark.level is Level.FINDING for remark in remarks)))
+
+
+def render(run: Run) -> Outcome:
+    """Output that lacks a source would read as a deletion further down a pipe, so then there is none."""
+    delivery, documents = run.head(), []
+    for obj in () if delivery.unseen else delivery.objects:
+        name = delivery.host_of(objects.identify(obj)).name
+        documents.append((f"# From {console.inert(name)}\n" if name else "") + writer.dump(obj))
+    return Outcome("---\n".join(documents), 0, [f"left out: {one.identity}: {one.reason}" for one in delivery.skipped])
+
+
+def snapshot(run: Run) -> Outcome:
+    run.pruning()  # A selector that `diff` could not read is refused here too.
+    live = run.live(run.head().objects)
+    return Outcome(json_report.snapshot(map(run.redactor.stored, live.objects)))
+
+
+def ignore_rules(run: Run, tool: GitOpsTool) -> Outcome:
+    from ..reports import ignore_argocd, ignore_flux, ignore_rules
+
+    syntax = ignore_argocd.SYNTAX if tool is GitOpsTool.ARGOCD else ignore_flux.SYNTAX
+    text, notes = ignore_rules.render(pipeline.against_live(run).comparison, syntax, run.redactor)
+    return Outcome(text, 0, notes)

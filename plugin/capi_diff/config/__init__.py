@@ -1,1 +1,0 @@
-"""Settings: an option, else its variable, else the default."""

@@ -1,0 +1,1 @@
+"""What Argo CD and Flux deliver from a repository."""

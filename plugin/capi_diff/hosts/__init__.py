@@ -1,1 +1,0 @@
-"""Other programs' protocols: what they pass in and expect back."""

@@ -1,1 +1,0 @@
-"""The admission webhook, through which Argo CD, Flux and kubectl see only real drift."""

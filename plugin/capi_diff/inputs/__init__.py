@@ -1,1 +1,0 @@
-"""Kubernetes objects from files, folders and standard input."""

@@ -1,0 +1,50 @@
+"""From a masked report to an Outcome: the chosen format, the notes for standard error and the exit status."""
+
+from capi_normalizers import Report
+from capi_normalizers.drift.compare import Comparison
+from capi_normalizers.rules.rule import EffectName
+
+from ..settings import Format, Settings
+from ..system import console
+from ..system.console import Outcome
+from . import forecast_wording, wording
+from .redact import Redactor
+
+
+def outcome(report: Report, comparison: Comparison, given: Settings, redactor: Redactor) -> Outcome:
+    """Each format is imported only when chosen, since the external diff is started once for every object."""
+    paint, notes = console.painter(given.color), list[str]()
+    if given.output is not Format.TEXT:
+        notes += (f"warning: {notice}" for notice in wording.notices(report))
+    if given.output in (Format.PATCH, Format.UNIFIED):
+        notes += (f"not compared: {left.identity}: {left.reason}" for left in report.skipped)
+        notes += forecast_wording.waivers(report)
+    match given.output:
+        case Format.PATCH:
+            from . import json_report
+
+            output, left_out = json_report.patches(redactor.patches(comparison))
+            notes += [*forecast_wording.obstacles(report), *left_out]
+        case Format.JSON:
+            from . import json_report
+
+            output = json_report.render(report, given.explain)
+        case Format.UNIFIED:
+            from . import unified
+
+            output = unified.render(report, redactor.bodies(comparison), paint, given.explain)
+        case Format.MARKDOWN:
+            from . import markdown
+
+            output = markdown.render(report, given.explain, given.fold)
+        case Format.TEXT:
+            from . import text
+
+            output = text.render(report, paint, given.explain, given.fold)
+    if not given.fail_on:
+        return Outcome(output, int(report.has_drift), notes)
+    effects = report.effects
+    is_stopped = not effects.isdisjoint(given.fail_on)
+    if EffectName.UNKNOWN in effects and not is_stopped:
+        notes.append("warning: some drift has an unknown effect, which passes the gate; add unknown to --fail-on")
+    return Outcome(output, int(is_stopped), notes)

@@ -1,1 +1,0 @@
-"""The narrowest host configuration that silences what is explained."""

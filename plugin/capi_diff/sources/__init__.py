@@ -1,0 +1,1 @@
+"""Where objects come from: files, revisions of Git and clusters."""

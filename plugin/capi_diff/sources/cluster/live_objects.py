@@ -1,0 +1,174 @@
+"""What to read from a cluster for a set of manifests: their objects, the context of rules, and what may be pruned."""
+
+import contextlib
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+
+from capi_normalizers import Identity
+from capi_normalizers.clusterapi import cluster_class, references
+from capi_normalizers.model import objects
+from capi_normalizers.model.objects import AUTOSCALER, CLUSTER, CLUSTER_CLASS, CRD, DEPLOYMENT, SECRET, GroupKind
+from capi_normalizers.model.values import Object
+from capi_normalizers.results import Unseen, Unserved
+
+from ...diagnostics import Diagnostics
+from .client import Client
+from .kubectl import Forbidden, Resource
+
+_CONTROLLER_LABELS = ("cluster.x-k8s.io/provider", "clusterctl.cluster.x-k8s.io/core")
+_ALWAYS_PRUNED = [
+    *(("", kind) for kind in ("ConfigMap", "Namespace", "PersistentVolumeClaim", "Service", "ServiceAccount")),
+    *(("apps", kind) for kind in ("DaemonSet", "Deployment", "StatefulSet")),
+    *(("batch", kind) for kind in ("CronJob", "Job")),
+    ("networking.k8s.io", "Ingress"),
+]
+
+
+class Survey:
+    def __init__(self, client: Client, desired: Sequence[Object], diagnostics: Diagnostics) -> None:
+        self._client, self._desired = client, desired
+        self.found: dict[Identity, Object] = {}
+        self._diagnostics = diagnostics
+        client.served(obj["apiVersion"] for obj in desired)
+        versions = dict.fromkeys((objects.group_kind(obj), obj["apiVersion"]) for obj in desired)
+        self._resources = {key: client.resource(*key) for key in versions}
+        self._namespaces = {self._placed(objects.identify(obj)).namespace for obj in desired}
+
+    @property
+    def unserved(self) -> Unserved:
+        return {
+            (kind, api_version): resource.api_version if resource else None
+            for (kind, api_version), resource in self._resources.items()
+            if resource is None or resource.api_version != api_version
+        }
+
+    def _placed(self, identity: Identity) -> Identity:
+        return identity._replace(namespace=identity.namespace or self._client.namespace)
+
+    def _keep(self, found: Iterable[Object]) -> None:
+        for obj in found:
+            self.found.setdefault(objects.identify(obj), obj)
+
+    def read(self, with_context: bool = True, with_controllers: bool = False) -> list[Object]:
+        for (kind, api_version), other in sorted(self.unserved.items()):
+            if other:
+                self._diagnostics.warn(f"{kind[1]} is not served at {api_version}, so a sync will fail; read {other}")
+            else:
+                self._diagnostics.warn(f"{kind[1]} ({api_version}) is not installed in the cluster")
+        wanted: dict[Resource, list[Identity]] = {}
+        for obj in self._desired:
+            if resource := self._resources[objects.group_kind(obj), obj["apiVersion"]]:
+                wanted.setdefault(resource, []).append(self._placed(objects.identify(obj)))
+        own = [partial(self._client.fetch, *entry) for entry in wanted.items()]
+        extras = self._context(list(wanted), with_controllers) if with_context else []
+        jobs = [*own, *(partial(self._optional, *entry) for entry in extras)]
+        for found in self._client.each(lambda job: job(), jobs):
+            self._keep(found)
+        if with_context:
+            self._keep(self._optional("templates", self._templates))
+        return list(self.found.values())
+
+    def _optional(self, what: str, job: Callable[[], list[Object]]) -> list[Object]:
+        try:
+            return job()
+        except Forbidden:
+            self._diagnostics.warn(f"not allowed to read {what}; going on without them, which may raise false alarms")
+            return []
+
+    def _named(self, kind: GroupKind, identities: Sequence[Identity], api_version: str = "") -> list[Object]:
+        resource = self._client.resource(kind, api_version) if identities else None
+        return self._client.fetch(resource, identities) if resource else []
+
+    def _everywhere(self, resource: Resource | None, selector: str = "") -> list[Object]:
+        if not resource:
+            return []
+        try:
+            return self._client.kubectl.list(resource, "", selector)
+        except Forbidden:
+            found = self._client.listing(resource, self._namespaces, selector)
+            self._diagnostics.warn(
+                f"not allowed to list {resource.plural} everywhere; read only the manifests' namespaces"
+            )
+            return found
+
+    def _context(self, in_play: list[Resource], controllers: bool) -> list[tuple[str, Callable[[], list[Object]]]]:
+        client, kinds = self._client, {kind for kind, _ in self._resources}
+        classes = {self._placed(used) for obj in self._desired if (used := cluster_class.class_identity(obj))}
+        jobs: list[tuple[str, Callable[[], list[Object]]]] = [
+            ("CustomResourceDefinitions", lambda: self._definitions(in_play, controllers)),
+            ("ClusterClasses", lambda: self._named(CLUSTER_CLASS, sorted(classes))),
+        ]
+        if any(kind[0] == "apps" for kind in kinds):
+            jobs.append(("HorizontalPodAutoscalers", self._autoscalers))
+        if any(
+            kind == CLUSTER_CLASS or (objects.is_cluster_api(kind[0]) and kind[1].endswith("Template"))
+            for kind in kinds
+        ):
+            jobs.append(("the Clusters of a class", self._class_users))
+        if controllers:
+            deployments = client.resource(DEPLOYMENT, "apps/v1")
+            providers = client.served(client.groups().get(objects.OPERATOR_GROUP, [])[:1])
+            jobs.append(
+                ("controllers", lambda: [o for name in _CONTROLLER_LABELS for o in self._everywhere(deployments, name)])
+            )
+            jobs.append(("providers", lambda: [obj for kind in providers for obj in self._everywhere(kind)]))
+        return jobs
+
+    def _definitions(self, in_play: list[Resource], referred_too: bool) -> list[Object]:
+        if referred_too:
+            targets = {target.group_kind for obj in self._desired for _, target, _ in references.of(obj)}
+            in_play = in_play + [
+                found for kind in sorted(targets | {CLUSTER}) if (found := self._client.resource(kind))
+            ]
+        names = {f"{resource.plural}.{resource.api_version.rpartition('/')[0]}" for resource in in_play}
+        custom = [Identity(*CRD, "", name) for name in names if name.count(".") > 1]
+        definitions = Resource(f"{CRD[0]}/v1", CRD[1], "customresourcedefinitions", False)
+        return self._client.fetch(definitions, custom)
+
+    def _autoscalers(self) -> list[Object]:
+        spaces = {self._placed(i).namespace for i in map(objects.identify, self._desired) if i.group == "apps"}
+        resource = self._client.resource(AUTOSCALER, "autoscaling/v2")
+        return self._client.listing(resource, spaces) if resource else []
+
+    def _templates(self) -> list[Object]:
+        """Those that the manifests or their classes refer to, and that Git does not hold."""
+        held = {self._placed(objects.identify(obj)) for obj in self._desired}
+        classes = (obj for identity, obj in self.found.items() if identity.group_kind == CLUSTER_CLASS)
+        wanted: dict[tuple[GroupKind, str], set[Identity]] = {}
+        for _, target, version in (reference for obj in (*self._desired, *classes) for reference in references.of(obj)):
+            if target.kind.endswith("Template") and self._placed(target) not in held:
+                api_version = version and f"{target.group}/{version}"
+                wanted.setdefault((target.group_kind, api_version), set()).add(self._placed(target))
+        found = self._client.each(lambda key: self._named(key[0], sorted(wanted[key]), key[1]), wanted)
+        return [obj for some in found for obj in some]
+
+    def _class_users(self) -> list[Object]:
+        """Classes live beside their templates, while their Clusters may be in any namespace."""
+        resource = self._client.resource(CLUSTER_CLASS)
+        classes = self._client.listing(resource, self._namespaces) if resource else []
+        return classes + self._everywhere(self._client.resource(CLUSTER)) if classes else []
+
+    def read_prunable(self, selector: str, namespace: str | None) -> list[Object]:
+        """All that was read, and what a selector finds of the manifests' kinds, common ones and all of Cluster API."""
+        client = self._client
+        ours = {kind: resource for (kind, _), resource in self._resources.items() if resource}
+        groups = [versions for group, versions in client.groups().items() if objects.is_cluster_api(group)]
+        served = client.served(version for versions in groups for version in versions)
+        others = [(resource.api_version.rpartition("/")[0], resource.kind) for resource in served] + _ALWAYS_PRUNED
+        resources = {kind: found for kind in others if (found := client.resource(kind))} | ours
+        resources.pop(SECRET, None)
+        self._diagnostics.warn("Secrets are never listed, so --prune cannot find one that Git no longer holds")
+        pages = client.each(lambda resource: self._to_prune(resource, selector, namespace), resources.values())
+        self._keep(obj for page in pages for obj in page)
+        return list(self.found.values())
+
+    def _to_prune(self, resource: Resource, selector: str, namespace: str | None) -> list[Object]:
+        with contextlib.suppress(Forbidden):
+            return self._client.kubectl.list(resource, namespace or "", selector)
+        reason, found = "not allowed to list them, so --prune cannot tell what Git no longer holds", []
+        if resource.namespaced and not namespace:
+            with contextlib.suppress(Forbidden):
+                found = self._client.listing(resource, self._namespaces, selector)
+                reason = "not allowed to list them outside the manifests' namespaces; give --prune a --namespace"
+        self._diagnostics.unseen.append(Unseen(f"{resource.kind} objects", reason))
+        return found

@@ -1,0 +1,265 @@
+"""Reading Kubernetes objects from files, folders and standard input."""
+
+import fcntl
+import os
+import re
+import sys
+import termios
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from capi_normalizers import Identity, ManifestError, UsageError
+from capi_normalizers.kubeyaml import reader as yaml_reader
+from capi_normalizers.kubeyaml.events import Document
+from capi_normalizers.model import objects
+from capi_normalizers.model.values import Json, Location, Object, map_at, same, text_at
+from capi_normalizers.ownership import gitops_markers
+
+from ..diagnostics import Diagnostics, DuplicateKey
+from ..settings import STDIN
+from ..system.texts import Source, decode
+
+KUSTOMIZATIONS = ("kustomization.yaml", "kustomization.yml", "Kustomization")
+_EXTENSIONS = (".yaml", ".yml", ".json")
+_TYPE_NAME = re.compile(r"(?:[A-Za-z0-9][A-Za-z0-9.-]*/)?[A-Za-z0-9-]*")
+_Fault = tuple[Location, str]
+"""The field, if it is at one, and the reason why a value is no usable object."""
+_KEY = re.compile(r"""(?mi)(?:^["']?|")(apiVersion|kind|metadata|items)["']?\s*:""")
+"""At the start of a line, or quoted as in JSON."""
+_FLOW_OR_INDENTED = re.compile(r"(?m)^(?:\{.*\b(?:apiVersion|kind) *:|(?:\A|---\n)\s+apiVersion:)")
+_API_VERSION = re.compile(r"""(?m)^apiVersion:\s*["']?([\w.-]*)""")
+_OF_A_TOOL = re.compile(
+    r"kind\.x-k8s\.io|k3d\.io|skaffold|backstage\.io|(kubeadm|audit|[\w.]*config)\.k8s\.io"
+    r"|clusterctl\.cluster\.x-k8s\.io|(kapp|kbld|vendir|imgpkg)\.(k14s\.io|carvel\.dev)"
+)
+
+
+class Entry(NamedTuple):
+    """An object and where it stands."""
+
+    value: Object
+    file: str
+    line: int
+    inside: Location = ()
+    """Its place in its document, if that is a List."""
+
+    @property
+    def where(self) -> str:
+        return f"{self.file}:{self.line}"
+
+
+class Reader:
+    """Reads inputs, and holds their total size to a limit."""
+
+    def __init__(self, limit: int, diagnostics: Diagnostics) -> None:
+        self.limit = self._room = limit
+        self._has_read_stdin = False
+        self.diagnostics = diagnostics
+
+    def data(self, path: str) -> bytes:
+        if path == STDIN and self._has_read_stdin:
+            raise ManifestError("standard input is named twice; give the other input as a file")
+        if path == STDIN and os.isatty(0):
+            raise ManifestError("no input; name files or folders, or pipe manifests in")
+        self._has_read_stdin |= path == STDIN
+        chunks = []
+        with open(0 if path == STDIN else path, "rb", buffering=0, closefd=path != STDIN) as file:
+            while chunk := file.read(2**16):
+                chunks.append(chunk)
+                self._room -= len(chunk)
+                if self._room < 0:
+                    limit = f"{self.limit:,} bytes"
+                    raise ManifestError(
+                        f"{_shown(path)}: the input is past the limit of {limit}; raise it with --max-input"
+                    )
+        return b"".join(chunks)
+
+    def sources(self, path: str) -> Iterator[Source]:
+        """A file, or the manifests in a folder. A folder that needs rendering is an error."""
+        for file in _files(path) if os.path.isdir(path) and path != STDIN else [path]:
+            yield decode(self.data(file), _shown(file))
+
+    def plain_manifests(self, path: str, skips_broken: bool) -> Iterator[Source]:
+        """Like `sources`, but a folder may be a whole repository: charts, templates and other YAML are passed over."""
+        is_folder = os.path.isdir(path) and path != STDIN
+        for file in _files(path, of_any_repository=True) if is_folder else [path]:
+            data = self.data(file)
+            try:
+                source = decode(data, _shown(file))
+                if any([list(_entries(document, source)) for document in yaml_reader.read(source.text, source.name)]):
+                    yield source
+            except ManifestError:
+                if not skips_broken and not (is_folder and _is_not_ours(data.decode(errors="ignore"), file, path)):
+                    raise
+
+    def documents(self, source: Source) -> Iterator[tuple[Document, list[Entry]]]:
+        for document in yaml_reader.read(source.text, source.name):
+            entries = list(_entries(document, source))
+            for line, key in document.duplicates if entries else ():
+                owner = next((entry for entry in reversed(entries) if entry.line <= line), entries[0])
+                self.diagnostics.duplicate_key(
+                    objects.identify(owner.value), DuplicateKey(f"{source.name}:{line}", key)
+                )
+            if document.dropped_tail:
+                self.diagnostics.warn(f"{source.name}:{document.line}: as in kubectl, the text after `...` is ignored")
+            yield document, entries
+
+    def entries(self, paths: Sequence[str]) -> list[Entry]:
+        return [entry for path in paths for source in self.sources(path) for entry in self.entries_of(source)]
+
+    def entries_of(self, source: Source) -> list[Entry]:
+        return [entry for _, entries in self.documents(source) for entry in entries]
+
+    def named(self, entries: list[Entry]) -> list[Object]:
+        """Git's objects, each once."""
+        named = []
+        for entry in entries:
+            if text_at(entry.value, "metadata", "name"):
+                named.append(entry)
+            else:
+                self.diagnostics.warn(f"{entry.where}: not compared: a hook with a generated name")
+        return distinct(named, allow_copies=False)
+
+    def live(self, paths: Sequence[str]) -> list[Object]:
+        entries = self.entries(paths)
+        if not entries:
+            self.diagnostics.warn("the live input holds no object, so every object counts as missing")
+        return distinct(entries, allow_copies=True)
+
+    def definitions(self, path: str) -> list[Object]:
+        found = [entry.value for entry in self.entries([path]) if objects.group_kind(entry.value) == objects.CRD]
+        if not found:
+            raise UsageError(f"{path} holds no CustomResourceDefinition; --crds takes files or folders of them")
+        return found
+
+
+def is_piped_into() -> bool:
+    """Whether standard input holds something. It takes none of that, which may be meant for the caller's next step."""
+    try:
+        waiting = int.from_bytes(fcntl.ioctl(0, termios.FIONREAD, bytes(4)), sys.byteorder)
+    except OSError:
+        return False
+    return waiting > 0 and not os.isatty(0)
+
+
+def no_objects(paths: Sequence[str]) -> ManifestError:
+    return ManifestError(f"{', '.join(map(_shown, paths))}: no Kubernetes object in the input; did the renderer fail?")
+
+
+def _shown(path: str) -> str:
+    return "<stdin>" if path == STDIN else path
+
+
+def _is_not_ours(text: str, file: str, top: str) -> bool:
+    """Whether a file that holds no plain objects is not meant to. Near a kustomization it may be a patch."""
+    steps = os.path.relpath(file, top).split(os.sep)
+    folders = (os.path.join(top, *steps[:depth]) for depth in range(len(steps)))
+    is_kustomizes = any(os.path.exists(os.path.join(folder, name)) for folder in folders for name in KUSTOMIZATIONS)
+    is_template = "{{" in text or is_ytt_template(text)
+    return is_kustomizes or is_template or objects.ENCRYPTED in text or not is_meant_as_manifests(text)
+
+
+def _files(folder: str, of_any_repository: bool = False, above: tuple[str, ...] = ()) -> Iterator[str]:
+    real = os.path.realpath(folder)
+    names = sorted(name for name in os.listdir(folder) if not name.startswith("."))
+    if real in above or (of_any_repository and "Chart.yaml" in names):
+        return
+    for marker in () if of_any_repository else {*KUSTOMIZATIONS, "Chart.yaml"}.intersection(names):
+        raise ManifestError(f"{folder} holds a {marker}; render it first, and pipe `capi-diff render` into this")
+    for path in (os.path.join(folder, name) for name in names):
+        if os.path.isdir(path):
+            yield from _files(path, of_any_repository, (*above, real))
+        elif is_manifest(path):
+            yield path
+
+
+def is_manifest(path: str) -> bool:
+    return path.lower().endswith(_EXTENSIONS) and not os.path.basename(path).startswith(".")
+
+
+def _entries(document: Document, source: Source) -> Iterator[Entry]:
+    def checked(entry: Entry) -> Entry:
+        if fault := _fault(entry.value):
+            field, cause = fault
+            line = yaml_reader.line_of(source.text, document, (*entry.inside, *field)) if field else entry.line
+            item = f" (item {int(entry.inside[1]) + 1})" if entry.inside else ""
+            raise ManifestError(f"{source.name}:{line}{item}: {cause}")
+        return entry
+
+    value = document.value
+    is_list = isinstance(value, dict) and "items" in value and isinstance(value["items"], list | None)
+    if not is_list or (text_at(value, "metadata", "name") and not text_at(value, "kind").endswith("List")):
+        yield checked(Entry(value, source.name, document.line))
+        return
+    items = value["items"] or []
+    for index, item in enumerate(items):
+        line = document.item_lines[index] if len(document.item_lines) == len(items) else document.line
+        yield checked(Entry(typed(item, value), source.name, line, ("items", index)))
+
+
+def typed(item: Json, listing: Object) -> Json:
+    """The API server leaves the kind out of the items of a list such as a DeploymentList."""
+    kind = text_at(listing, "kind").removesuffix("List")
+    if isinstance(item, dict) and kind and "kind" not in item and "apiVersion" not in item:
+        return {"apiVersion": listing.get("apiVersion"), "kind": kind, **item}
+    return item
+
+
+def _fault(obj: Json) -> _Fault | None:
+    if not isinstance(obj, dict):
+        found = "a list" if isinstance(obj, list) else "plain text or a number"
+        return (), f"not a Kubernetes object: expected a mapping, and found {found}"
+    return _type_fault(obj) or _name_fault(obj)
+
+
+def _type_fault(obj: Object) -> _Fault | None:
+    api_version = text_at(obj, "apiVersion")
+    if api_version.startswith("kustomize.config.k8s.io/"):
+        return (), "this is a kustomization; name its folder, or pipe `kustomize build` into capi-diff"
+    if api_version.startswith(objects.ENCRYPTED):
+        return (), "SOPS has encrypted even its kind, so it cannot be compared; exclude it in .capi-diff.yaml"
+    for field in ("apiVersion", "kind"):
+        value = obj.get(field)
+        if value is None or value == "":
+            return (), f"not a Kubernetes object: it has no {field}"
+        if not isinstance(value, str):
+            return (field,), f"{field} must be a string; quote it"
+        if not _TYPE_NAME.fullmatch(value):
+            return (field,), f"not a Kubernetes object: its {field} holds characters that none can"
+    return None
+
+
+def _name_fault(obj: Object) -> _Fault | None:
+    metadata = map_at(obj, "metadata")
+    if metadata.get("name") in (None, "") and not gitops_markers.is_hook(obj):
+        return (), "not a Kubernetes object: it has no metadata.name"
+    for field in ("name", "namespace"):
+        if (value := metadata.get(field)) is not None and not isinstance(value, str):
+            return ("metadata", field), f"metadata.{field} must be a string; quote it"
+    return None
+
+
+def distinct(entries: Sequence[Entry], allow_copies: bool) -> list[Object]:
+    """The objects, each once. Two live inputs may overlap, as long as they agree."""
+    seen: dict[Identity, Entry] = {}
+    for entry in entries:
+        identity = objects.identify(entry.value)
+        first = seen.setdefault(identity, entry)
+        if first is not entry and not (allow_copies and first.file != entry.file and same(first.value, entry.value)):
+            raise ManifestError(f"{entry.where}: {identity} stands twice; the first is at {first.where}")
+    return [entry.value for entry in seen.values()]
+
+
+def is_meant_as_manifests(text: str) -> bool:
+    """Two of an object's keys will do, so that a misspelt or broken manifest is an error, and not passed over."""
+    keys = set()
+    for found in _KEY.finditer(text):
+        keys.add(found[1].lower())
+        if len(keys) > 1:
+            groups = (version[1] for version in _API_VERSION.finditer(text))
+            return not _OF_A_TOOL.fullmatch(next(groups, "")) or not all(map(_OF_A_TOOL.fullmatch, groups))
+    return bool(_FLOW_OR_INDENTED.search(text))
+
+
+def is_ytt_template(text: str) -> bool:
+    return re.search(r"""(?m)^#@ ?load\(["']@ytt:""", text) is not None
