@@ -4,8 +4,8 @@ import asyncio
 import contextlib
 import logging
 import os
+import signal
 import ssl
-import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
@@ -83,9 +83,13 @@ class _Webhook:
         self._mode, self._mirror, self._metrics = mode, mirror, metrics
         self._small_reviews, self._large_reviews = ThreadPoolExecutor(4), ThreadPoolExecutor(1)
         self._open_reviews = 0
-        self.stopping = threading.Event()
+        self._stopping = asyncio.Event()
 
     async def serve(self, listener: Listener, certificate: Certificate) -> None:
+        for ending in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
+            if signal.getsignal(ending) is not signal.SIG_IGN:
+                # Unlike a handler of Python's own, this wakes the loop whichever thread the kernel gives the signal.
+                asyncio.get_running_loop().add_signal_handler(ending, self._stopping.set)
         app = web.Application(client_max_size=_LARGEST_REVIEW)
         pages = {"/healthz": self._healthy, "/readyz": self._ready, "/metrics": self._counts}
         app.add_routes([web.post("/mutate", self._mutate), *(web.get(*page) for page in pages.items())])
@@ -102,7 +106,7 @@ class _Webhook:
         _log.info("serving in %s mode on %s", self._mode, site.name)
         if self._mode is WebhookMode.DRY_RUN:
             _log.warning(_UNPROTECTED)
-        await asyncio.to_thread(self.stopping.wait)
+        await self._stopping.wait()
         _log.info("draining")
         await site.stop()
         await self._drained(runner)
@@ -131,7 +135,7 @@ class _Webhook:
             reply = self._refused(400, str(error))
         finally:
             self._open_reviews -= 1
-        if self.stopping.is_set():
+        if self._stopping.is_set():
             reply.force_close()
         return reply
 
@@ -167,8 +171,8 @@ class _Webhook:
         return web.Response(text="ok\n")
 
     async def _ready(self, _: web.Request) -> web.Response:
-        if self.stopping.is_set() or not self._mirror.has_tried_all:
-            return web.Response(status=503, text="draining\n" if self.stopping.is_set() else "reading the cluster\n")
+        if self._stopping.is_set() or not self._mirror.has_tried_all:
+            return web.Response(status=503, text="draining\n" if self._stopping.is_set() else "reading the cluster\n")
         return web.Response(text="ok\n")
 
     async def _counts(self, _: web.Request) -> web.Response:
@@ -199,15 +203,12 @@ class _Log(logging.Handler):
 
 
 def serve(listener: Listener, run: Run) -> None:
-    """Serve until interrupted. The server has a thread of its own, so that the interrupt never lands in a review."""
+    """Serve until a signal ends it."""
     logging.basicConfig(level=logging.INFO, handlers=[_Log()])
     for warning in run.diagnostics.warnings:
         _log.warning(warning)
     certificate, metrics = Certificate(listener.cert, listener.key), Metrics()
     mirror = Mirror(run.catalog, run.crds, metrics.read_failed)
     webhook = _Webhook(run.settings.mode, mirror, metrics)
-    with mirror.following(run.settings), ThreadPoolExecutor(1) as thread:
-        try:
-            thread.submit(asyncio.run, webhook.serve(listener, certificate)).result()
-        except KeyboardInterrupt:
-            webhook.stopping.set()
+    with mirror.following(run.settings):
+        asyncio.run(webhook.serve(listener, certificate))

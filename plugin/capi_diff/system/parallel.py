@@ -4,7 +4,7 @@ import contextlib
 import os
 import threading
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from typing import NamedTuple, TypeVar
 
 _SECONDS_BEFORE_SHOWN = 1.0
@@ -51,6 +51,13 @@ class Pool(NamedTuple):
             self.advance(len(futures), 0)
             for future in futures:
                 future.add_done_callback(lambda _: self.advance(0, 1))
-            return [future.result() for future in futures]
+            return list(map(_result, futures))
         finally:
             pool.shutdown(wait=False, cancel_futures=True)
+
+
+def _result(future: Future[_R]) -> _R:
+    """A signal that the kernel gives to another thread is handled only once this one wakes."""
+    while not wait([future], timeout=0.2).done:
+        pass
+    return future.result()
