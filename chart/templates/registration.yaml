@@ -4,7 +4,7 @@
     {{- fail "tls.caBundle goes with tls.secretName. Without that, cert-manager issues the certificate and injects its authority." }}
   {{- end }}
   {{- $_ := set $annotations "cert-manager.io/inject-ca-from" (printf "%s/%s" .Release.Namespace (include "capi-diff.name" .)) }}
-{{- else if not (or .Values.tls.caBundle $annotations) }}
+{{- else if not (or .Values.tls.caBundle (keys $annotations | join " " | contains "inject")) }}
   {{- fail "tls.secretName needs tls.caBundle, or registrationAnnotations that have the authority injected. The API server would not trust the webhook, and every sync would wait." }}
 {{- end }}
 {{- $appliers := list "argocd-controller" "argocd-application-controller" "kustomize-controller" "helm-controller" "flux-operator" "fleetagent" "helm" "Terraform" "kubectl" "kubectl-client-side-apply" -}}

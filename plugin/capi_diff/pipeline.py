@@ -78,7 +78,7 @@ class Run:
         self.diagnostics.unseen += delivery.unseen
         return delivery
 
-    def live(self, desired: Sequence[Object], offline: bool = False, with_controllers: bool = False) -> Live:
+    def live(self, desired: Sequence[Object], offline: bool = False, for_check: bool = False) -> Live:
         given = self.settings
         if given.live or offline:
             return Live(self.reader.live(given.live) if given.live else [], given.namespace)
@@ -86,9 +86,11 @@ class Run:
 
         with client.connect(given) as connection:
             survey = live_objects.Survey(connection, desired, self.diagnostics)
-            found = survey.read(with_controllers=with_controllers)
+            found = survey.read(with_controllers=for_check)
             if given.prune_selector is not None:
                 found = survey.read_prunable(given.prune_selector, given.namespace)
+        if not for_check:  # It has a finding for each of these.
+            self.diagnostics.warn(*_unserved_warnings(survey.unserved))
         return Live(found, connection.namespace, survey.unserved)
 
     def pruning(self) -> Callable[[Object], bool]:
@@ -99,6 +101,14 @@ class Run:
 
         selects, only = label_selector.parse(self.settings.prune_selector), self.settings.namespace
         return lambda obj: selects(obj) and (only is None or text_at(obj, "metadata", "namespace") in ("", only))
+
+
+def _unserved_warnings(unserved: Unserved) -> Iterator[str]:
+    for (kind, api_version), other in sorted(unserved.items()):
+        if other:
+            yield f"{kind[1]} is not served at {api_version}, so a sync will fail; read {other}"
+        else:
+            yield f"{kind[1]} ({api_version}) is not installed in the cluster"
 
 
 @contextlib.contextmanager
@@ -113,9 +123,9 @@ def context_of(desired: Sequence[Object], live: Sequence[Object]) -> Context:
     return Context(Inventory.of(desired), Inventory.of(live))
 
 
-def against_live(run: Run, with_controllers: bool = False) -> "Sides":
+def against_live(run: Run, for_check: bool = False) -> "Sides":
     is_looked_at, head = run.pruning(), run.head()
-    live = run.live(head.objects, not head.objects, with_controllers)
+    live = run.live(head.objects, not head.objects, for_check)
     knowledge = run.knowledge(context_of(head.objects, live.objects), head)
 
     def prunes(obj: Object) -> bool | None:

@@ -42,6 +42,13 @@ cases:
     live: {spec: {a: [{b: 1, c: 2}]}}
     owners: [*controller, "kustomize-controller Apply {f:spec: {f:d: {}}}"]
     expect: {"spec.a[0].c": drift}
+  - name: Nor where a pack says what the provider adds
+    kind: infrastructure.cluster.x-k8s.io/v1beta1 AzureCluster
+    desired: &peering {spec: {networkSpec: {vnet: {peerings: [{remoteVnetName: a}]}}}}
+    applied: *peering
+    live: {spec: {networkSpec: {vnet: {peerings: [{remoteVnetName: a, forwardPeeringProperties: {allowGatewayTransit: true}}]}}}}
+    owners: ["manager Update {f:spec: {f:networkSpec: {f:vnet: {f:peerings: {}}}}}"]
+    expect: {"spec.networkSpec.vnet.peerings[remoteVnetName=a].forwardPeeringProperties.allowGatewayTransit": drift}
   - name: Nor if a person wrote the list last
     desired: *list
     applied: *list
@@ -96,6 +103,10 @@ cases:
     owners: ['kubectl Apply {f:spec: {f:network: {f:subnets: {''k:{"id":"a"}'': {f:routeTableId: {}}}}}}']
   - name: A person wrote it
     owners: ['kubectl-edit Update {f:spec: {f:network: {f:subnets: {''k:{"id":"a"}'': {f:routeTableId: {}}}}}}']
+  - name: It lies in a list that only Git's applier wrote
+    kind: infrastructure.cluster.x-k8s.io/v1beta1 AWSCluster
+    basis: server
+    owners: ["kubectl Apply {f:spec: {f:network: {f:subnets: {}}}}"]
   - name: It lies in a list that the apply replaces whole
     expect: {"spec.network.subnets[id=a].routeTableId": aws/subnet-fields}
   - name: The apply would remove it

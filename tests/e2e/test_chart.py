@@ -142,6 +142,7 @@ def test_a_secret_of_ones_own_needs_no_cert_manager(rendered):
         ({"extraAppliers": ["*"]}, "extraAppliers"),
         ({"extraApiGroups": ["*"]}, "extraApiGroups"),
         ({"tls": {"secretName": "ours"}}, "needs tls.caBundle"),
+        ({"tls": {"secretName": "ours"}, "registrationAnnotations": {"team": "a"}}, "needs tls.caBundle"),
         ({"tls": {"secretName": "ours", "caBundle": "LS0tLS1CRUdJTg=="}}, "caBundle"),
         ({"alerts": {"enabled": True}}, "needs serviceMonitor.enabled"),
     ],

@@ -91,11 +91,24 @@ def pool(count, *entries, **spec):
         pytest.param([f"{FLUX} Apply {BOTH}"], 2, 2, id="Git changes its own count"),
         pytest.param([f"{FLUX} Apply {BOTH}", SCALED], 2, 5, id="an ignore rule had the applier copy it"),
         pytest.param([f"{FLUX} Apply {NAME}"], 2, 5, id="a pool that was once at zero has no owner"),
+        pytest.param([f"kubectl-create Update {BOTH}"], 2, 5, id="a pool that was restored from a backup"),
     ],
 )
 def test_ownership_tells_gits_new_count_from_the_autoscalers(owners, in_git, answered):
     admission = admit(pool(in_git, f"{FLUX} Apply {BOTH}"), pool(5, *owners), manager=FLUX)
     assert admission.object["spec"]["replicas"] == answered
+
+
+@pytest.mark.parametrize(("owner", "answered"), [(SCALED, 7), (f"kubectl Update /scale {COUNT}", 2)])
+def test_a_maximum_below_the_live_count_gets_one_answer_at_every_sync(owner, answered):
+    def lowered(obj):
+        bounds = {name: "6" if "max" in name else size for name, size in AUTOSCALED.items()}
+        return obj | {"metadata": obj["metadata"] | {"annotations": bounds}}
+
+    requested, live = lowered(pool(2, f"{FLUX} Apply {BOTH}")), pool(7, owner)
+    assert [admit(requested, one, manager=FLUX).object["spec"]["replicas"] for one in (live, lowered(live))] == [
+        answered
+    ] * 2
 
 
 @pytest.mark.parametrize(("last_applied", "answered"), [(5, 2), (2, 5), (3, 5)])

@@ -40,7 +40,7 @@ def test_a_mistyped_command_gets_a_suggestion(tmp_path, typed, meant):
 @pytest.mark.parametrize("command", typer.main.get_command(app.app).commands)
 def test_a_folder_with_a_commands_name_does_not_make_it_the_external_diff(tmp_path, command):
     (tmp_path / command).mkdir()
-    assert "No such option" in capi_diff(command, ".", "--nonsense", cwd=tmp_path, status=2).stderr
+    assert f"Usage: capi-diff {command}" in capi_diff(command, ".", "--nonsense", cwd=tmp_path, status=2).stderr
 
 
 @pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGHUP, signal.SIGINT], ids=lambda one: one.name)

@@ -39,10 +39,17 @@ def _may_be_exposed(one: Compared) -> bool:
 def _count(judged: Judgement) -> Iterator[_Advice]:
     """A count is exposed even while it equals Git's, since the autoscaler may move it at any time."""
     count = judged.root.field("spec").field("replicas")
-    is_delegated = any(conditions.delegation(typed.scope, count) for typed, _ in count.rules.here(Delegated))
-    if is_delegated and count.desired is not ABSENT:
-        cause = "an autoscaler sets spec.replicas, and without the webhook each sync puts Git's count back"
-        yield cause, "remove spec.replicas from Git, and check with `kubectl diff` that this commit keeps the count"
+    terms = [conditions.delegation(typed.scope, count) for typed, _ in count.rules.here(Delegated)]
+    if count.desired is ABSENT or not any(terms):
+        return
+    fix = "remove spec.replicas from Git"
+    if not any(one and one.bounds for one in terms):
+        # With no bounds, calculateMachinePoolReplicas in cluster-api core/webhooks/admission defaults it to 1.
+        fix += (
+            ", in a commit that is synced while the webhook runs, or by server-side apply once the autoscaler has set"
+        )
+        fix += " the count; any other sync sets it to 1"
+    yield "an autoscaler sets spec.replicas, and without the webhook each sync puts Git's count back", fix
 
 
 def _fills(judged: Judgement) -> Iterator[_Advice]:
@@ -58,7 +65,8 @@ def _fills(judged: Judgement) -> Iterator[_Advice]:
             place = show_named(cursor.path)
             cause = f"the provider has filled in {place}, and without the webhook each sync writes Git's blank over it"
             fix = f"copy the live {place} into Git"
-            yield cause, f"remove {place} from Git, or {fix}" if _is_applied_server_side(cursor) else fix
+            outlives_removal = _is_applied_server_side(cursor) and not history.has_owner(cursor, Role.APPLIER)
+            yield cause, f"remove {place} from Git, or {fix}" if outlives_removal else fix
 
 
 def _is_a_providers_value(verdict: Verdict) -> bool:

@@ -3,6 +3,7 @@
 from enum import StrEnum
 from typing import NamedTuple
 
+from ..model import objects
 from ..model.values import ABSENT, Json, dig, same
 from ..ownership import field_sets
 from ..ownership.field_sets import Trail
@@ -95,7 +96,8 @@ def is_gits_last_value(cursor: Cursor) -> bool:
         return any(owner.applies_git for owner in owners)  # A last-applied annotation beside it may be years old.
     if has_last_applied(cursor):
         return same(applied(cursor), cursor.live)
-    return any(not owner.stands_in_for_all for owner in owners)
+    # Helm 3 updates, and keeps its manifest elsewhere. Whoever else created the object may have restored a backup.
+    return bool(owners) and objects.HELM_RELEASE in objects.annotations(cursor.pair.live)
 
 
 def is_owned_item_by_item(cursor: Cursor) -> bool:

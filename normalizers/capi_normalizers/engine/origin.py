@@ -2,9 +2,11 @@
 
 from enum import StrEnum
 
+from ..model import objects
 from ..model.values import ABSENT
 from ..ownership.managers import Manager, Role
 from ..pairing.objects import Basis
+from ..schemas import registry
 from . import history
 from .cursor import Cursor
 from .history import Claim, Reach
@@ -70,11 +72,19 @@ class Writers:
         return not any(place.schema.atomic and place.desired is not ABSENT for place in self.cursor.lineage())
 
     @property
+    def in_list_that_only_git_wrote(self) -> bool:
+        """No controller has written there, and what a webhook filled in is in the prediction too."""
+        owners = self.of_atomic_value
+        return self.cursor.in_list and bool(owners) and all(manager.applies_git for manager in owners)
+
+    @property
     def was_added_to_gits_list(self) -> bool:
         """A controller wrote the whole list last, and the record of the last apply has the item without this field."""
         cursor = self.cursor
         if not _all_are(Role.CONTROLLER, self.of_atomic_value) or _any_applied_git(cursor.pair.history.managers):
             return False  # A server-side apply leaves the annotation as some earlier apply wrote it.
+        if registry.bundled_facts(objects.group_kind(cursor.pair.desired)):
+            return False  # Its pack names what the provider adds, so anything else may be a hand edit from before.
         item = next((place for place in cursor.lineage() if place.indexes), None)
         return item is not None and item.desired is not ABSENT and history.applied(item) is not ABSENT
 
@@ -122,6 +132,7 @@ BY_PREDICTION: Table[Writers, Origin] = Table(
     Row("The last-applied annotation holds it", lambda w: w.in_last_applied, Origin.CLAIMED),
     Row("Git's applier applied it", lambda w: _any_applied_git(w.of_itself), Origin.CLAIMED),
     Row("A person wrote it", lambda w: _any_is(Role.PERSON, w.of_itself), Origin.CLAIMED),
+    Row("It lies in a list that only Git's applier wrote", lambda w: w.in_list_that_only_git_wrote, Origin.CLAIMED),
     Row("It lies in a list that the apply replaces whole", lambda w: w.in_replaced_list, Origin.DOUBTFUL),
     Row("The apply would remove it", always, Origin.CLAIMED),
 )

@@ -29,7 +29,7 @@ class Predicate(NamedTuple):
 def _delegating(about: str, terms: Callable[..., Delegation | None], *arguments: str) -> Predicate:
     def holds(cursor: Cursor, **given: str) -> bool:
         found = terms(cursor, **given)
-        if found is None or not found.covers(cursor.desired, cursor.live):
+        if found is None or not found.covers(cursor.desired, cursor.live, history.has_owner(cursor, Role.CONTROLLER)):
             return False
         # Until the other actor has set a count, a different one in Git is an edit.
         return cursor.desired is ABSENT or not history.is_gits_last_value(cursor)

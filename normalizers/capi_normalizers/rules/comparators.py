@@ -91,7 +91,9 @@ def _base64(text: str) -> bytes | None:
 
 def _yaml_collection(text: str) -> Hashable:
     """Go's yaml.v3 reads `yes` and `off` as text. A mark after each such word makes our reader do so too."""
-    marked = re.sub(r"(?i)(?<!\\)\b(y|n|yes|no|on|off)\b", "\\1\N{SECTION SIGN}", text)
+    if re.search(r"(?<![^\s\[{,])![\w!<]|[0-9]{16}", text):
+        return None  # Our reader drops a tag, and rounds a long number.
+    marked = re.sub(r"(?i)(?:(?<=\\[nt])|(?<!\\)\b)(y|n|yes|no|on|off)\b", "\\1\N{SECTION SIGN}", text)
     try:
         values = [document.value for document in reader.read(marked, "the value")]
     except ManifestError:

@@ -157,9 +157,13 @@ class Delegation(NamedTuple):
     unless: str | None = None
     """The value of those annotations that ends it."""
 
-    def covers(self, desired: Json, live: Json) -> bool:
-        """A sync sets Git's count, so that must lie within bounds too."""
-        return _within(self.bounds, live) and (desired is ABSENT or _within(self.bounds_after_sync, desired))
+    def covers(self, desired: Json, live: Json, is_the_actors: bool) -> bool:
+        """Git's count must lie within the bounds, and so must a live one that anybody but the actor set.
+
+        That holds before a sync and after it, or the next sync would undo what this one keeps.
+        """
+        live_fits = is_the_actors or (_within(self.bounds, live) and _within(self.bounds_after_sync, live))
+        return live_fits and (desired is ABSENT or _within(self.bounds_after_sync, desired))
 
 
 def _within(bounds: Bounds | None, count: Json) -> bool:

@@ -28,7 +28,7 @@ def diff(run: Run) -> Outcome:
 
 
 def check(run: Run) -> Outcome:
-    report, remarks = pipeline.against_live(run, with_controllers=True).checked()
+    report, remarks = pipeline.against_live(run, for_check=True).checked()
     if run.settings.output is Format.JSON:
         text = check_report.as_json(remarks, report)
     else:

@@ -32,11 +32,19 @@ def test_a_count_under_an_autoscaler(live):
     assert fixes(pool({}), *stored) == fixes(pool({"replicas": 2}, {})) == []
 
 
-def test_a_blank_may_be_removed_only_under_server_side_apply():
+def test_a_count_with_no_bounds_comes_with_its_condition():
+    pool = make("cluster.x-k8s.io/v1beta2 MachinePool", "{spec: {replicas: 1}}")
+    pool["metadata"]["annotations"] = {"cluster.x-k8s.io/replicas-managed-by": "external"}
+    assert fixes(pool)[0].endswith("any other sync sets it to 1")
+
+
+def test_a_blank_may_be_removed_only_if_a_server_side_apply_leaves_the_value():
     blank, live = (make(CLUSTER, {"spec": {"controlPlaneEndpoint": {"host": host}}}) for host in ("", "private"))
     copy = "copy the live spec.controlPlaneEndpoint.host into Git"
     assert fixes(blank, live) == [copy]
     assert fixes(blank, owned(live, FLUX)) == [f"remove spec.controlPlaneEndpoint.host from Git, or {copy}"]
+    defaulted = owned(live, "kustomize-controller Apply {f:spec: {f:controlPlaneEndpoint: {f:host: {}}}}")
+    assert fixes(blank, defaulted) == [copy]
     assert fixes(live, live) == fixes(make(CLUSTER, "{spec: {}}"), owned(live, FLUX)) == []
 
 

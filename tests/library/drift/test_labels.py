@@ -23,7 +23,7 @@ def test_causes_claim_no_more_than_the_record_shows():
     )
 
 
-GROUPS = "{spec: {topology: {version: v1.32.0, controlPlane: {replicas: 3}, workers: {machineDeployments: [{name: a, replicas: 4, class: c}]}}}}"
+GROUPS = "{spec: {topology: {classRef: {name: k}, version: v1.32.0, controlPlane: {replicas: 3}, workers: {machineDeployments: [{name: a, replicas: 4, class: c}]}}}}"
 
 
 @pytest.mark.parametrize(
@@ -35,8 +35,8 @@ GROUPS = "{spec: {topology: {version: v1.32.0, controlPlane: {replicas: 3}, work
         (WORKERS, "{spec: {novelty: x1}}", ("x1", "x2"), ("unknown", None)),
         (PLANE, "{spec: {replicas: 3, kubeadmConfigSpec: {files: [{content: x1}]}}}", ("x1", "x2"), ("rollout", 3)),
         (CLUSTER, GROUPS, ("32", "33"), ("rollout", 7)),
-        (CLUSTER, GROUPS, ("class: c", "class: d"), ("rollout", 4)),
-        (CLUSTER, GROUPS, ("replicas: 4", "replicas: 5"), ("scale", None)),
+        (CLUSTER, GROUPS, ("class: c", "class: d"), ("unknown", None)),
+        (CLUSTER, GROUPS, ("replicas: 4", "replicas: 5"), ("unknown", None)),  # A patch may read it.
         (CLUSTER, GROUPS, ("{name: a, replicas: 4, class: c}", ""), ("delete", 4)),
         (CLUSTER, GROUPS, (", workers: {machineDeployments: [{name: a, replicas: 4, class: c}]}", ""), ("delete", 4)),
     ],

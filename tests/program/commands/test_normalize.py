@@ -146,7 +146,8 @@ def test_a_failure_prints_and_writes_nothing(tmp_path):
     assert capi_diff("normalize", good, bad, status=2).stdout == capi_diff("normalize", status=2).stdout == ""
     capi_diff("normalize", "--write", good, bad, status=2)
     save(tmp_path / "b.yaml", TIMED + "2h\n" + "#" * 5000)
-    capi_diff(
+    run(
+        "capi-diff",
         "normalize",
         "--write",
         good,

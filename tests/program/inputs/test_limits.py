@@ -6,7 +6,7 @@ import pytest
 
 from capi_normalizers.model.values import MAX_DEPTH
 from support.objects import CONFIG_MAP, make
-from support.programs import capi_diff
+from support.programs import capi_diff, run, save
 
 HEAD = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: shop, namespace: fleet}\n"
 
@@ -40,12 +40,13 @@ def bomb(first, step):
     ],
     ids=["flow", "json", "json-201", "alias-depth", "alias-nodes", "merge", "alias-characters", "cycle"],
 )
-def test_past_a_limit_is_a_failure_under_a_memory_cap(diff, text, says):
-    assert says in diff([text], [SECOND], status=2, preexec_fn=cap_memory).stderr
+def test_past_a_limit_is_a_failure_under_a_memory_cap(tmp_path, text, says):
+    files = (save(tmp_path / "desired.yaml", text), "--live", save(tmp_path / "live.yaml", SECOND))
+    assert says in run("capi-diff", "diff", *files, status=2, preexec_fn=cap_memory).stderr
 
 
 def test_endless_input_stops_at_the_size_limit():
-    done = capi_diff("diff", "/dev/zero", "--live", "/dev/null", status=2, preexec_fn=cap_memory)
+    done = run("capi-diff", "diff", "/dev/zero", "--live", "/dev/null", status=2, preexec_fn=cap_memory)
     assert "past the limit of 536,870,912 bytes" in done.stderr
     assert "1,024 bytes" in capi_diff("diff", "/dev/zero", "--live", "/dev/null", "--max-input=1Ki", status=2).stderr
 

@@ -38,6 +38,8 @@ rules:
       - {at: spec.agentConfig.additionalUserData.data.bootcmd, live: "\n- echo a\n", noise: "[echo a]", real: "[echo b]"}
       - {at: spec.agentConfig.additionalUserData.data.ntp, live: "\n  enabled: \"yes\"\n  pools: []\n  ",
          noise: "pools: []\nenabled: yes", real: "pools: []\nenabled: true"}
+      - {at: spec.agentConfig.additionalUserData.data.runcmd, live: "\n- |-\n  a\n  no b\n", noise: '["a\nno b"]',
+         real_live: "[!one a]", real: "[!other a]"}
   - id: rke2/format
     type: filled
     kinds: *all

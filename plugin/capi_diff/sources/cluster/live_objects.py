@@ -50,11 +50,6 @@ class Survey:
             self.found.setdefault(objects.identify(obj), obj)
 
     def read(self, with_context: bool = True, with_controllers: bool = False) -> list[Object]:
-        for (kind, api_version), other in sorted(self.unserved.items()):
-            if other:
-                self._diagnostics.warn(f"{kind[1]} is not served at {api_version}, so a sync will fail; read {other}")
-            else:
-                self._diagnostics.warn(f"{kind[1]} ({api_version}) is not installed in the cluster")
         wanted: dict[Resource, list[Identity]] = {}
         for obj in self._desired:
             if resource := self._resources[objects.group_kind(obj), obj["apiVersion"]]:
