@@ -1,4 +1,4 @@
-"""Generate the pages that restate the packs: the rule reference, and the JSON Schema for editors."""
+"""Generate what restates the packs: their compiled form, the rule reference, and the JSON Schema for editors."""
 
 import json
 from collections.abc import Iterator
@@ -15,6 +15,19 @@ from capi_normalizers.rules.rule import ENGINE_RULES
 from capi_normalizers.rules.rule_types import Equivalent, Impact, Omitted, Rewrite, TypedRule
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
+
+
+def _packs() -> dict[str, str]:
+    return {path.name: path.read_text(encoding="utf-8") for path in sorted(Path(catalog.FOLDER).glob("*.yaml"))}
+
+
+def _compiled_packs() -> str:
+    lines = []
+    for name, text in _packs().items():
+        data = load_pack(text, name).data
+        rules = [{key: value for key, value in entry.items() if key != "cases"} for entry in data["rules"]]
+        lines.append(f"{name} {json.dumps(data | {'rules': rules}, separators=(',', ':'))}\n")
+    return "".join(lines)
 
 
 def _cell(text: str) -> str:
@@ -47,7 +60,7 @@ def _reference() -> Iterator[str]:
     yield "\n## The engine\n\nThese follow from schemas and ownership, and cannot be disabled."
     yield from _table([(rule, "") for rule in ENGINE_RULES])
     rules = catalog.Catalog().typed_rules()
-    for name, text in catalog.built_in_texts().items():
+    for name, text in _packs().items():
         yield f"\n## {name.removesuffix('.yaml')}\n\n{load_pack(text, name).data['about']}"
         yield from _table([(typed.rule, _detail(typed)) for typed in rules if typed.rule.pack == name])
     yield from _coverage()
@@ -59,6 +72,7 @@ def _reference() -> Iterator[str]:
 
 def pages() -> dict[Path, str]:
     return {
+        Path(catalog.COMPILED): _compiled_packs(),
         DOCS / "rule-reference.md": "\n".join(_reference()) + "\n",
         DOCS / "pack.schema.json": json.dumps(pack_format.for_editors(), indent=1) + "\n",
         DOCS / "project.schema.json": json.dumps(project_file.SCHEMA, indent=1) + "\n",
@@ -66,5 +80,6 @@ def pages() -> dict[Path, str]:
 
 
 if __name__ == "__main__":
+    Path(catalog.COMPILED).write_text(_compiled_packs(), encoding="utf-8")  # The other pages are made from it.
     for path, content in pages().items():
         path.write_text(content, encoding="utf-8")

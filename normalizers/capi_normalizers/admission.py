@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from .drift import findings, json_patch
+from .drift import json_patch, judgement
 from .drift.judgement import Judgement, judge
 from .engine.cursor import Cursor
 from .knowledge import Knowledge
@@ -43,7 +43,7 @@ def admit_with(knowledge: Knowledge, requested: Object, live: Object, manager: s
     entries = _managed_fields(_Update(live, requested, answer), manager, judged, knowledge.catalog)
     if entries != list_at(requested, "metadata", "managedFields"):
         answer["metadata"] = answer["metadata"] | {"managedFields": entries}
-    return Admission(Ruling.KEPT, answer, tuple(map(findings.explained, judged.explained)))
+    return Admission(Ruling.KEPT, answer, tuple(map(judgement.explained, judged.explained)))
 
 
 def _body(obj: Object) -> Object:

@@ -82,10 +82,10 @@ class Run:
         given = self.settings
         if given.live or offline:
             return Live(self.reader.live(given.live) if given.live else [], given.namespace)
-        from .sources.cluster import client, live_objects
+        from .sources import cluster
 
-        with client.connect(given) as connection:
-            survey = live_objects.Survey(connection, desired, self.diagnostics)
+        with cluster.connect(given) as connection:
+            survey = cluster.Survey(connection, desired, self.diagnostics)
             found = survey.read(with_controllers=for_check)
             if given.prune_selector is not None:
                 found = survey.read_prunable(given.prune_selector, given.namespace)

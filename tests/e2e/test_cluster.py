@@ -10,7 +10,7 @@ import subprocess
 import pytest
 
 from capi_diff import settings
-from capi_diff.sources.cluster import client, kubectl
+from capi_diff.sources import cluster, kubectl
 from support.objects import AWS_CLUSTER, CLUSTER, CONFIG_MAP, dump, load, load_all, make
 from support.places import ROOT
 from support.programs import capi_diff, commit, require, run, save
@@ -97,7 +97,7 @@ def test_a_list_is_read_in_pages(server, monkeypatch):
     server.apply([make(CONFIG_MAP, name=f"page-{n}", labels={"paged": "a"}) for n in range(5)])
     monkeypatch.setattr(kubectl, "PAGE_SIZE", 2)
     monkeypatch.setenv("KUBECACHEDIR", server.env["KUBECACHEDIR"])
-    with client.connect(settings.resolve({"kubeconfig": str(server.kubeconfig)})) as connection:
+    with cluster.connect(settings.resolve({"kubeconfig": str(server.kubeconfig)})) as connection:
         found = connection.kubectl.list(connection.resource(("", "ConfigMap"), "v1"), "fleet", "paged=a")
     assert [obj["metadata"]["name"] for obj in found] == [f"page-{n}" for n in range(5)]
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from capi_diff.diagnostics import Diagnostics
 from capi_diff.rewriting import documents
-from capi_diff.rewriting.overlays import Overlays
+from capi_diff.rewriting.files import Overlays
 from capi_diff.sources.manifests import Reader
 from capi_diff.system.texts import Source
 from capi_normalizers import compare, normalize

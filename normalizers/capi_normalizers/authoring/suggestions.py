@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from ..drift import findings
+from ..drift import judgement
 from ..drift.compare import Compared, Comparison
 from ..drift.judgement import Judgement, judge
 from ..engine import history
@@ -126,7 +126,7 @@ class Suggestions:
     def _adds_a_rule_for(self, one: Compared) -> bool:
         judged, passed = self._judged(one, self._catalog()), []
         for verdict in judged.drift:
-            finding = findings.drift(verdict)
+            finding = judgement.drift(verdict)
             if not (reason := self._objection(one, finding, verdict.cursor)):
                 entries = (
                     self._entry(one, draft) for draft in for_finding(finding, judged.root.desired, judged.root.live)
@@ -172,7 +172,7 @@ class Suggestions:
         catalog = self._catalog(entry)
         after = self._judged(one, catalog)
         is_used = any(verdict.rule and verdict.rule.id == entry["id"] for verdict in after.explained)
-        if not is_used or finding in map(findings.drift, after.drift) or len(after.drift) >= len(before.drift):
+        if not is_used or finding in map(judgement.drift, after.drift) or len(after.drift) >= len(before.drift):
             return False
         (typed,) = (typed for typed in catalog.for_kind(one.identity.group_kind) if typed.rule.id == entry["id"])
         return not any(cases.failures(typed, catalog, []))

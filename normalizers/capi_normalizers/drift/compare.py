@@ -13,7 +13,7 @@ from ..results import Finding, Skipped, Status
 from ..rules import rule as engine_rules
 from ..rules import rule_types
 from ..rules.rule import Rule
-from . import findings, impacts
+from . import impacts, judgement
 from .impacts import Change
 from .judgement import Judgement, judge
 
@@ -200,7 +200,7 @@ def compare_pair(pair: Pair, knowledge: Knowledge) -> Compared:
         live,
         basis,
         drift=tuple(change.finding for change in changes if not change.finding.rule),
-        explained=tuple(map(findings.explained, judged.explained)),
+        explained=tuple(map(judgement.explained, judged.explained)),
         changes=changes,
         reshaped=None if root.live is root.pair.history.stored else root.live,
         converted=root.pair.converted,

@@ -12,7 +12,7 @@ from ..results import Effect, Finding
 from ..rules import rule as engine_rules
 from ..rules.rule import EffectName, RuleType
 from ..rules.rule_types import ANY_KIND, Impact
-from . import findings
+from . import judgement
 from .judgement import Judgement
 
 _ANOTHERS_VALUE = (RuleType.FILLED, RuleType.ADDED, RuleType.DELEGATED)
@@ -29,15 +29,15 @@ class Change(NamedTuple):
 def changes(judged: Judgement) -> Iterator[Change]:
     """The drift, what a waiver accepts, and the harm that a predicted apply does to what others wrote."""
     for verdict in judged.drift:
-        yield Change(findings.drift(verdict), of(verdict.cursor))
+        yield Change(judgement.drift(verdict), of(verdict.cursor))
     pair = judged.root.pair
     shows_each_write = pair.is_prediction and objects.is_cluster_api(objects.group_kind(pair.desired)[0])
     for verdict in judged.explained:
         cursor, rule, _ = verdict
         if rule and rule.type is RuleType.WAIVER:
-            yield Change(findings.explained(verdict), of(cursor))
+            yield Change(judgement.explained(verdict), of(cursor))
         elif shows_each_write and rule and rule.type in _ANOTHERS_VALUE and not cursor.in_metadata:
-            finding, impact = findings.explained(verdict), of(cursor)
+            finding, impact = judgement.explained(verdict), of(cursor)
             if impact.name in _MOVES_MACHINES:
                 yield Change(finding, impact)
             elif finding.is_endpoint and finding.takes_away:

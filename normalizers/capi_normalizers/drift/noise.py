@@ -12,7 +12,7 @@ from ..results import Finding
 from ..rules import rule as engine_rules
 from ..rules.rule import Rule, RuleType
 from ..rules.rule_types import Delegation
-from . import findings
+from . import judgement
 from .judgement import Judgement
 
 
@@ -47,7 +47,7 @@ def of(judged: Judgement) -> Iterator[Noise]:
         if rule and cursor.path not in seen and (cursor.desired is not ABSENT or _inside_what_git_sets(cursor)):
             seen.add(cursor.path)
             route = tuple(Stop(place.step, place.indexes, place.desired, place.live) for place in cursor.lineage())
-            yield Noise(findings.explained(Verdict(cursor, rule)), rule, is_order, route[::-1], _delegation(inner))
+            yield Noise(judgement.explained(Verdict(cursor, rule)), rule, is_order, route[::-1], _delegation(inner))
 
 
 def _inside_what_git_sets(cursor: Cursor) -> bool:

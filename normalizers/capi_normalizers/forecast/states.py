@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 
 from ..clusterapi import cluster_class
-from ..drift import findings, impacts, json_patch
+from ..drift import impacts, json_patch, judgement
 from ..drift.compare import Compared, Comparison
 from ..drift.impacts import Change
 from ..drift.judgement import judge
@@ -93,7 +93,7 @@ class States:
         """How one manifest differs in meaning from another."""
         judged = judge(after, before or _blank(after), self.knowledge._replace(excuses=()), Basis.REVISION)
         reordered = [verdict for verdict in judged.explained if verdict.is_order and any_order_counts]
-        return [Change(findings.explained(one), impacts.of(one.cursor)) for one in (*judged.drift, *reordered)]
+        return [Change(judgement.explained(one), impacts.of(one.cursor)) for one in (*judged.drift, *reordered)]
 
 
 def _is(rule_type: RuleType, rule: Rule | None) -> bool:

@@ -10,8 +10,7 @@ from functools import lru_cache
 from typing import Any
 
 from ..model.values import MAX_DEPTH, Json, Object
-from . import events, scalars
-from .events import Document, Problem
+from . import Document, Problem, scalars
 
 _WORD = r'(?:\.?[\w/]|\.(?=:))[!-~]{0,200}|"[^"\\]{0,200}"'
 _ROW = re.compile(rf"( *)(- )?(?:({_WORD}):(?: |$))?(?:({_WORD})(?<!:)|(.*))", re.ASCII)
@@ -122,6 +121,8 @@ def _by_libyaml(rows: list[str], start: int, column: int) -> tuple[Json, int]:
     if not all(map(str.isprintable, own)):
         raise _Unsure
     # Aliases count against a limit for the whole stream, so they are left to the builder that keeps that count.
+    from . import events
+
     alone = events.Builder(_MAX_DEPTH, max_alias_nodes=0).document("\n".join(own) + "\n", 0)
     if alone.duplicates:
         raise _Unsure

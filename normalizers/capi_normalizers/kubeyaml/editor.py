@@ -17,6 +17,7 @@ from yaml._yaml import CParser
 from ..model.values import ABSENT, Edit, Json, Location
 from . import writer
 
+YAMLError = yaml.YAMLError
 _Splice = tuple[int, int, str]
 
 

@@ -1,16 +1,15 @@
 """Any YAML document's value, built from libyaml's events by kubectl's rules and within fixed limits."""
 
 import re
-from typing import Any, NamedTuple
+from typing import Any
 
 import yaml
 from yaml._yaml import CParser
 from yaml.events import AliasEvent, MappingStartEvent, ScalarEvent, SequenceStartEvent, StreamEndEvent
 
 from ..model.values import MAX_DEPTH, Json
-from . import scalars
+from . import TOO_DEEP, Document, Problem, scalars
 
-TOO_DEEP = f"nesting is deeper than the limit of {MAX_DEPTH} levels"
 MAX_ALIAS_NODES = 1_000_000
 MAX_ALIAS_CHARACTERS = 64 * 2**20
 _SLIPS = (
@@ -22,29 +21,6 @@ _SLIPS = (
 )
 _MERGE = object()
 _NO_KEY = object()
-
-
-class Document(NamedTuple):
-    """One document of a stream. `text[start:end]` is its source."""
-
-    value: Json
-    line: int
-    start: int
-    end: int
-    is_json: bool = False
-    item_lines: tuple[int, ...] = ()
-    """For a List, the line of each item."""
-    duplicates: tuple[tuple[int, str], ...] = ()
-    """Line and name of each key that overrode an earlier one."""
-    dropped_tail: bool = False
-    """Whether text after a `...` line was ignored."""
-
-
-class Problem(Exception):
-    """`cause` never quotes the text, which may be a Secret."""
-
-    def __init__(self, line: int, cause: str) -> None:
-        self.line, self.cause = line, cause
 
 
 class Builder:

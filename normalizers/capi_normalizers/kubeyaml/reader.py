@@ -4,18 +4,20 @@ Errors name a line and a cause but never quote the text, which may be a Secret.
 """
 
 import contextlib
+import functools
 import json
 import math
 import re
 from collections import Counter
 from collections.abc import Iterator
-
-import yaml
+from typing import TYPE_CHECKING
 
 from ..model.errors import ManifestError
 from ..model.values import Json, Location, too_deep
-from . import block_style, events, scalars
-from .events import TOO_DEEP, Document, Problem
+from . import TOO_DEEP, Document, Problem, block_style, scalars
+
+if TYPE_CHECKING:
+    from .events import Builder
 
 _MOST_REPEATS_LOCATED = 100
 _MARKER = re.compile(r"\n---[^\n]*")
@@ -43,7 +45,7 @@ def line_of(text: str, document: Document, location: Location) -> int:
     """The line of a value in the stream `text`, or of the nearest one around it."""
     from . import editor
 
-    with contextlib.suppress(yaml.YAMLError):
+    with contextlib.suppress(editor.YAMLError):
         span = editor.route(editor.parse(text[document.start : document.end], document.is_json), location)[-1]
         return text.count("\n", 0, document.start + (span.entry or span.start)) + 1
     return document.line
@@ -53,7 +55,7 @@ def _located_repeats(text: str, line: int, names: list[str]) -> tuple[tuple[int,
     """Python's JSON parser tells no positions, so libyaml looks again."""
     from . import editor
 
-    with contextlib.suppress(yaml.YAMLError):
+    with contextlib.suppress(editor.YAMLError):
         found = sorted(editor.repeated_keys(editor.parse(text, is_json=True)))
         return tuple((line + text.count("\n", 0, at), name) for at, name in found[:_MOST_REPEATS_LOCATED])
     return tuple((line, name) for name in names)
@@ -111,7 +113,7 @@ def _json_documents(text: str) -> Iterator[Document]:
 
 def _yaml_documents(text: str) -> Iterator[Document]:
     """kubectl cuts a stream at each line that starts with `---`, and parses the pieces by themselves."""
-    builder = events.Builder()
+    builder = functools.cache(_builder)
     markers = [found.span() for found in _MARKER.finditer(text)]
     if opening := re.match(r"\ufeff?---[^\n]*", text):
         markers.insert(0, opening.span())
@@ -119,7 +121,7 @@ def _yaml_documents(text: str) -> Iterator[Document]:
     for marker_start, marker_end in [*markers, (len(text), len(text))]:
         end = min(marker_start + 1, len(text)) if text.startswith("\n", marker_start) else marker_start
         piece = text[start:end]
-        document = block_style.document(piece, line) or builder.document(piece, line)
+        document = block_style.document(piece, line) or builder().document(piece, line)
         if document.value is not None:
             yield document._replace(start=start, end=end)
         line += text.count("\n", start, marker_end)
@@ -128,3 +130,9 @@ def _yaml_documents(text: str) -> Iterator[Document]:
             raise Problem(line, "only a comment may follow `---`; start the document on the next line")
         start = marker_end + 1
         line += 1
+
+
+def _builder() -> "Builder":
+    from .events import Builder  # PyYAML is slow to load, and what kubectl prints seldom needs it.
+
+    return Builder()

@@ -1,5 +1,6 @@
 """What an unquoted YAML scalar means to Kubernetes, whose parser is neither YAML 1.1 nor 1.2."""
 
+import binascii
 import math
 import re
 import struct
@@ -44,10 +45,8 @@ def resolve_tagged(tag: str, text: str) -> Json:
     """The value of a scalar with an explicit tag. An unknown tag makes it a string."""
     name = tag.removeprefix(_TAG) if tag.startswith(_TAG) else ""
     if name == "binary":
-        import base64
-
         try:
-            return base64.b64decode("".join(text.split()), validate=True).decode(errors="replace")
+            return binascii.a2b_base64("".join(text.split()), strict_mode=True).decode(errors="replace")
         except ValueError:
             raise ValueError("the !!binary value is not base64") from None
     types = {"int": (int,), "float": (int, float), "bool": (bool,), "null": (type(None),)}.get(name)

@@ -1,11 +1,12 @@
 """Packs of rules, and the catalog of those in force. Built-in packs load on demand, by kind."""
 
+import json
 import os
 from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from ..kubeyaml import events
+from ..kubeyaml import reader
 from ..model import paths
 from ..model.errors import PackError, suggestion
 from ..model.objects import GroupKind
@@ -17,6 +18,8 @@ from .rule import ENGINE_RULES, Rule
 from .rule_types import Moved, TypedRule
 
 FOLDER = os.path.join(os.path.dirname(__file__), "packs")
+COMPILED = os.path.join(FOLDER, "compiled.txt")
+"""A line for each pack: its name, a space and its JSON. `make docs` writes it."""
 _EVERY_KIND = "common.yaml"
 _EVERY_CUSTOM_KIND = "contracts.yaml"
 _MOST_REMEMBERED = 1024
@@ -37,20 +40,30 @@ class Pack(NamedTuple):
         return list_at(self.data, "disable")
 
 
+def built_in_names() -> list[str]:
+    return list(_compiled_texts())
+
+
+def built_in_text(name: str) -> str:
+    with open(os.path.join(FOLDER, name), encoding="utf-8") as file:
+        return file.read()
+
+
 @cache
-def built_in_texts() -> dict[str, str]:
-    texts = {}
-    for name in sorted(os.listdir(FOLDER)):
-        if name.endswith(".yaml"):
-            with open(os.path.join(FOLDER, name), encoding="utf-8") as file:
-                texts[name] = file.read()
-    return texts
+def _compiled_texts() -> dict[str, str]:
+    """Each pack as JSON and without its cases, since reading YAML would cost a short run a quarter of its time."""
+    with open(COMPILED, encoding="utf-8") as file:
+        return dict(line.split(" ", 1) for line in file)
 
 
 @cache
 def _built_in(name: str) -> Pack:
-    # The tests put these through `load_pack`, which would cost every run its start-up time.
-    return Pack(name, events.Builder().document(built_in_texts()[name], 1).value)
+    return Pack(name, json.loads(_compiled_texts()[name]))
+
+
+@cache
+def _built_in_with_cases(name: str) -> Pack:
+    return Pack(name, reader.read(built_in_text(name), name)[0].value)
 
 
 def _retired_ids() -> set[str]:
@@ -85,19 +98,23 @@ class Catalog:
         """The user's rules that take the place of a built-in one, by having its id."""
         if not self.packs:
             return []
-        built_in = {parser.rule_id(entry) for name in built_in_texts() for entry in _built_in(name).entries}
+        built_in = {parser.rule_id(entry) for name in built_in_names() for entry in _built_in(name).entries}
         return [self._parse(entry, pack).rule for entry, pack in self._entries(()) if parser.rule_id(entry) in built_in]
 
     def typed_rules(self) -> list[TypedRule]:
-        return [self._parse(entry, pack) for entry, pack in self._entries(built_in_texts())]
+        return [self._parse(entry, pack) for entry, pack in self._entries(built_in_names())]
 
     def spelling(self, rule_id: str) -> Object:
         """A rule as its pack spells it, or an empty mapping if no pack in force has it."""
-        return next((entry for entry, _ in self._entries(built_in_texts()) if parser.rule_id(entry) == rule_id), {})
+        for entry, pack in self._entries(built_in_names()):
+            if parser.rule_id(entry) == rule_id:
+                whole = pack if pack in self.packs else _built_in_with_cases(pack.name)
+                return next(one for one in whole.entries if parser.rule_id(one) == rule_id)
+        return {}
 
     def _check_ids(self) -> None:
         homes = {rule.id: rule.pack for rule in ENGINE_RULES}
-        for entry, pack in self._all_entries(built_in_texts()):
+        for entry, pack in self._all_entries(built_in_names()):
             if (name := parser.rule_id(entry)) in homes:
                 raise PackError(f"{pack.name}: rule {name}: {homes[name]} has that id; choose another")
             homes[name] = pack.name
@@ -123,7 +140,7 @@ class Catalog:
 
     def _for_kind(self, kind: GroupKind) -> list[TypedRule]:
         general = (_EVERY_KIND, _EVERY_CUSTOM_KIND) if "." in kind[0] else (_EVERY_KIND,)
-        names = [name for name, text in built_in_texts().items() if name in general or _may_cover(text, kind)]
+        names = [name for name, text in _compiled_texts().items() if name in general or _may_cover(text, kind)]
         return [self._parse(entry, pack) for entry, pack in self._entries(names) if parser.applies_to(entry, kind)]
 
     def _moves(self, kind: GroupKind) -> list[Moved]:

@@ -10,7 +10,8 @@ from .. import __version__, pipeline, project_file, settings
 from ..diagnostics import Diagnostics
 from ..pipeline import Run
 from ..system.console import FAILURE, Outcome
-from . import commands, options
+from . import commands
+from . import options as o
 
 _HELP = """A Kubernetes diff that knows what Cluster API's controllers write, and prints only real drift.
 
@@ -67,29 +68,16 @@ def _root(
 @app.command()
 def diff(
     ctx: typer.Context,
-    paths: options.Paths = None,
-    live: options.Live = None,
-    output: options.Output = None,
-    explain: options.Explain = None,
-    fail_on: options.FailOn = None,
-    no_fold: options.NoFold = None,
-    color: options.Color = None,
-    prune: options.Prune = None,
-    selector: options.Selector = None,
-    follow: options.Follow = None,
-    allow_remote: options.AllowRemote = None,
-    values: options.Values = None,
-    release_name: options.ReleaseName = None,
-    repo: options.Repo = None,
-    destination: options.Destination = None,
-    rules: options.Rules = None,
-    crds: options.Crds = None,
-    max_input: options.MaxInput = None,
-    context: options.Context = None,
-    kubeconfig: options.Kubeconfig = None,
-    namespace: options.Namespace = None,
-    timeout: options.Timeout = 60,
-) -> None:
+    paths: o.Paths = None, live: o.Live = None,
+    output: o.Output = None, explain: o.Explain = None, fail_on: o.FailOn = None, no_fold: o.NoFold = None,
+    color: o.Color = None,
+    prune: o.Prune = None, selector: o.Selector = None,
+    follow: o.Follow = None, allow_remote: o.AllowRemote = None, values: o.Values = None,
+    release_name: o.ReleaseName = None,
+    repo: o.Repo = None, destination: o.Destination = None,
+    rules: o.Rules = None, crds: o.Crds = None, max_input: o.MaxInput = None,
+    context: o.Context = None, kubeconfig: o.Kubeconfig = None, namespace: o.Namespace = None, timeout: o.Timeout = 60,
+) -> None:  # fmt: skip
     """Compare manifests with the cluster, or with --live files, and print the real drift."""
     _finish(commands.diff(_run(ctx)))
 
@@ -97,26 +85,15 @@ def diff(
 @app.command()
 def plan(
     ctx: typer.Context,
-    paths: options.Paths = None,
-    base: options.Base = None,
-    base_ref: options.BaseRef = None,
-    output: options.Output = None,
-    explain: options.Explain = None,
-    fail_on: options.FailOn = None,
-    no_fold: options.NoFold = None,
-    color: options.Color = None,
-    follow: options.Follow = None,
-    allow_remote: options.AllowRemote = None,
-    values: options.Values = None,
-    release_name: options.ReleaseName = None,
-    repo: options.Repo = None,
-    destination: options.Destination = None,
-    rules: options.Rules = None,
-    crds: options.Crds = None,
-    max_input: options.MaxInput = None,
-    namespace: options.Namespace = None,
-    timeout: options.Timeout = 60,
-) -> None:
+    paths: o.Paths = None, base: o.Base = None, base_ref: o.BaseRef = None,
+    output: o.Output = None, explain: o.Explain = None, fail_on: o.FailOn = None, no_fold: o.NoFold = None,
+    color: o.Color = None,
+    follow: o.Follow = None, allow_remote: o.AllowRemote = None, values: o.Values = None,
+    release_name: o.ReleaseName = None,
+    repo: o.Repo = None, destination: o.Destination = None,
+    rules: o.Rules = None, crds: o.Crds = None, max_input: o.MaxInput = None, namespace: o.Namespace = None,
+    timeout: o.Timeout = 60,
+) -> None:  # fmt: skip
     """Compare two revisions of Git, and say which machines the change replaces and what will be refused."""
     _finish(pipeline.against_base(ctx.params, ctx.obj).reported())
 
@@ -124,17 +101,11 @@ def plan(
 @app.command()
 def render(
     ctx: typer.Context,
-    paths: options.Paths = None,
-    max_input: options.MaxInput = None,
-    follow: options.Follow = None,
-    allow_remote: options.AllowRemote = None,
-    values: options.Values = None,
-    release_name: options.ReleaseName = None,
-    repo: options.Repo = None,
-    destination: options.Destination = None,
-    namespace: options.Namespace = None,
-    timeout: options.Timeout = 60,
-) -> None:
+    paths: o.Paths = None, max_input: o.MaxInput = None,
+    follow: o.Follow = None, allow_remote: o.AllowRemote = None, values: o.Values = None,
+    release_name: o.ReleaseName = None,
+    repo: o.Repo = None, destination: o.Destination = None, namespace: o.Namespace = None, timeout: o.Timeout = 60,
+) -> None:  # fmt: skip
     """Print the manifests that the other commands would read."""
     _finish(commands.render(_run(ctx)))
 
@@ -142,22 +113,12 @@ def render(
 @app.command()
 def normalize(
     ctx: typer.Context,
-    paths: options.Paths = None,
-    live: options.Spelling = None,
-    cluster: options.Cluster = False,
-    write: options.Write = False,
-    check: options.Check = False,
-    enable: options.Enable = None,
-    skip_other_files: options.SkipOtherFiles = False,
-    allow_empty: options.AllowEmpty = False,
-    rules: options.Rules = None,
-    crds: options.Crds = None,
-    max_input: options.MaxInput = None,
-    context: options.Context = None,
-    kubeconfig: options.Kubeconfig = None,
-    namespace: options.Namespace = None,
-    timeout: options.Timeout = 60,
-) -> None:
+    paths: o.Paths = None, live: o.Spelling = None,
+    cluster: o.Cluster = False, write: o.Write = False, check: o.Check = False,
+    enable: o.Enable = None, skip_other_files: o.SkipOtherFiles = False, allow_empty: o.AllowEmpty = False,
+    rules: o.Rules = None, crds: o.Crds = None, max_input: o.MaxInput = None,
+    context: o.Context = None, kubeconfig: o.Kubeconfig = None, namespace: o.Namespace = None, timeout: o.Timeout = 60,
+) -> None:  # fmt: skip
     """Print manifests of the same meaning, spelled as the cluster will store them."""
     from .normalize import Flags, execute
 
@@ -168,22 +129,13 @@ def normalize(
 def ignore_rules(
     ctx: typer.Context,
     tool: Annotated[commands.GitOpsTool, typer.Option("--for", help="Whose configuration to print.")],
-    paths: options.Paths = None,
-    live: options.Live = None,
-    follow: options.Follow = None,
-    allow_remote: options.AllowRemote = None,
-    values: options.Values = None,
-    release_name: options.ReleaseName = None,
-    repo: options.Repo = None,
-    destination: options.Destination = None,
-    rules: options.Rules = None,
-    crds: options.Crds = None,
-    max_input: options.MaxInput = None,
-    context: options.Context = None,
-    kubeconfig: options.Kubeconfig = None,
-    namespace: options.Namespace = None,
-    timeout: options.Timeout = 60,
-) -> None:
+    paths: o.Paths = None, live: o.Live = None,
+    follow: o.Follow = None, allow_remote: o.AllowRemote = None, values: o.Values = None,
+    release_name: o.ReleaseName = None,
+    repo: o.Repo = None, destination: o.Destination = None,
+    rules: o.Rules = None, crds: o.Crds = None, max_input: o.MaxInput = None,
+    context: o.Context = None, kubeconfig: o.Kubeconfig = None, namespace: o.Namespace = None, timeout: o.Timeout = 60,
+) -> None:  # fmt: skip
     """Print the narrowest Argo CD or Flux configuration that silences what is explained."""
     _finish(commands.ignore_rules(_run(ctx), tool))
 
@@ -191,63 +143,41 @@ def ignore_rules(
 @app.command()
 def check(
     ctx: typer.Context,
-    paths: options.Paths = None,
-    live: options.Live = None,
-    text_or_json: options.TextOrJson = "text",
-    color: options.Color = None,
-    follow: options.Follow = None,
-    allow_remote: options.AllowRemote = None,
-    values: options.Values = None,
-    release_name: options.ReleaseName = None,
-    repo: options.Repo = None,
-    destination: options.Destination = None,
-    rules: options.Rules = None,
-    crds: options.Crds = None,
-    max_input: options.MaxInput = None,
-    context: options.Context = None,
-    kubeconfig: options.Kubeconfig = None,
-    namespace: options.Namespace = None,
-    timeout: options.Timeout = 60,
-) -> None:
+    paths: o.Paths = None, live: o.Live = None,
+    text_or_json: o.TextOrJson = "text", color: o.Color = None,
+    follow: o.Follow = None, allow_remote: o.AllowRemote = None, values: o.Values = None,
+    release_name: o.ReleaseName = None,
+    repo: o.Repo = None, destination: o.Destination = None,
+    rules: o.Rules = None, crds: o.Crds = None, max_input: o.MaxInput = None,
+    context: o.Context = None, kubeconfig: o.Kubeconfig = None, namespace: o.Namespace = None, timeout: o.Timeout = 60,
+) -> None:  # fmt: skip
     """Find drift that no sync will cure."""
-    _finish(commands.check(_run(ctx)))
+    from .check import execute
+
+    _finish(execute(_run(ctx)))
 
 
 @app.command()
 def snapshot(
     ctx: typer.Context,
-    paths: options.Paths = None,
-    max_input: options.MaxInput = None,
-    prune: options.Prune = None,
-    selector: options.Selector = None,
-    follow: options.Follow = None,
-    allow_remote: options.AllowRemote = None,
-    values: options.Values = None,
-    release_name: options.ReleaseName = None,
-    repo: options.Repo = None,
-    destination: options.Destination = None,
-    context: options.Context = None,
-    kubeconfig: options.Kubeconfig = None,
-    namespace: options.Namespace = None,
-    timeout: options.Timeout = 60,
-) -> None:
+    paths: o.Paths = None, max_input: o.MaxInput = None,
+    prune: o.Prune = None, selector: o.Selector = None,
+    follow: o.Follow = None, allow_remote: o.AllowRemote = None, values: o.Values = None,
+    release_name: o.ReleaseName = None,
+    repo: o.Repo = None, destination: o.Destination = None,
+    context: o.Context = None, kubeconfig: o.Kubeconfig = None, namespace: o.Namespace = None, timeout: o.Timeout = 60,
+) -> None:  # fmt: skip
     """Print what diff would read from the cluster, without secrets, for later use as --live."""
     _finish(commands.snapshot(_run(ctx)))
 
 
 @app.command("webhook")
 def serve_webhook(
-    ctx: typer.Context,
-    cert: options.Cert,
-    key: options.Key,
-    host: options.Address = "127.0.0.1",
-    port: options.Port = 9443,
-    mode: options.Mode = None,
-    rules: options.Rules = None,
-    crds: options.Crds = None,
-    context: options.Context = None,
-    kubeconfig: options.Kubeconfig = None,
-) -> None:
+    ctx: typer.Context, cert: o.Cert, key: o.Key,
+    host: o.Address = "127.0.0.1", port: o.Port = 9443, mode: o.Mode = None,
+    rules: o.Rules = None, crds: o.Crds = None,
+    context: o.Context = None, kubeconfig: o.Kubeconfig = None,
+) -> None:  # fmt: skip
     """Serve the admission webhook through which Argo CD, Flux and kubectl see only real drift."""
     try:
         from ..servers import webhook
@@ -267,7 +197,7 @@ def generate(ctx: typer.Context) -> None:
 
 
 @rules_app.command("list")
-def list_rules(ctx: typer.Context, rules: options.Rules = None, text_or_json: options.TextOrJson = "text") -> None:
+def list_rules(ctx: typer.Context, rules: o.Rules = None, text_or_json: o.TextOrJson = "text") -> None:
     """List the rules in force."""
     from .rules import listing
 
@@ -278,8 +208,8 @@ def list_rules(ctx: typer.Context, rules: options.Rules = None, text_or_json: op
 def show_rule(
     ctx: typer.Context,
     rule: Annotated[str, typer.Argument(metavar="ID")],
-    rules: options.Rules = None,
-    text_or_json: options.TextOrJson = "text",
+    rules: o.Rules = None,
+    text_or_json: o.TextOrJson = "text",
 ) -> None:
     """Print one rule in full."""
     from .rules import show
@@ -290,22 +220,13 @@ def show_rule(
 @rules_app.command("suggest")
 def suggest_rules(
     ctx: typer.Context,
-    paths: options.Paths = None,
-    live: options.Live = None,
-    follow: options.Follow = None,
-    allow_remote: options.AllowRemote = None,
-    values: options.Values = None,
-    release_name: options.ReleaseName = None,
-    repo: options.Repo = None,
-    destination: options.Destination = None,
-    rules: options.Rules = None,
-    crds: options.Crds = None,
-    max_input: options.MaxInput = None,
-    context: options.Context = None,
-    kubeconfig: options.Kubeconfig = None,
-    namespace: options.Namespace = None,
-    timeout: options.Timeout = 60,
-) -> None:
+    paths: o.Paths = None, live: o.Live = None,
+    follow: o.Follow = None, allow_remote: o.AllowRemote = None, values: o.Values = None,
+    release_name: o.ReleaseName = None,
+    repo: o.Repo = None, destination: o.Destination = None,
+    rules: o.Rules = None, crds: o.Crds = None, max_input: o.MaxInput = None,
+    context: o.Context = None, kubeconfig: o.Kubeconfig = None, namespace: o.Namespace = None, timeout: o.Timeout = 60,
+) -> None:  # fmt: skip
     """Draft a pack from manifests whose live objects you know to be settled."""
     from .rules import suggest
 
@@ -316,8 +237,8 @@ def suggest_rules(
 def test_rules(
     ctx: typer.Context,
     packs: Annotated[list[str] | None, typer.Argument(metavar="[PACK]...", help="Default: the built-in packs.")] = None,
-    rules: options.Rules = None,
-    crds: options.Crds = None,
+    rules: o.Rules = None,
+    crds: o.Crds = None,
 ) -> None:
     """Run each rule's cases: the noise that it explains, and the nearest real change."""
     from .rules import test

@@ -14,7 +14,7 @@ from ..render import sandbox
 from ..render.helm import Release
 from ..render.source_tree import RenderError, SourceTree
 from ..rewriting import documents
-from ..sources.cluster import client, live_objects
+from ..sources import cluster
 from ..system.console import Outcome
 
 _SECONDS_TO_RENDER = 300
@@ -39,8 +39,8 @@ def generate(diagnostics: Diagnostics) -> Outcome:
     if run.settings.argocd_live:
         ours = [obj for obj in desired if objects.is_cluster_api(objects.group_kind(obj)[0])]
         try:
-            with client.connect(run.settings) as connection:
-                live = live_objects.Survey(connection, ours, diagnostics).read(with_context=False)
+            with cluster.connect(run.settings) as connection:
+                live = cluster.Survey(connection, ours, diagnostics).read(with_context=False)
             edits |= documents.edits_for(ours, live, knowledge, namespace, enable)
         except InputError as error:
             diagnostics.warn(f"normalized without live objects: {error}")

@@ -4,13 +4,11 @@ from enum import StrEnum
 
 from capi_normalizers.kubeyaml import writer
 from capi_normalizers.model import objects
-from capi_normalizers.results import Level
 from capi_normalizers.rules.rule import EffectName
 
 from .. import pipeline
 from ..pipeline import Run
-from ..reports import check_report, json_report
-from ..settings import Format
+from ..reports import json_report
 from ..system import console
 from ..system.console import Outcome
 
@@ -25,15 +23,6 @@ def diff(run: Run) -> Outcome:
     if EffectName.DELETE in gate and gate != set(EffectName) and run.settings.prune_selector is None:
         run.diagnostics.warn("without --prune, --fail-on delete cannot see an object that was removed from Git")
     return pipeline.against_live(run).reported(mentions_checks=True)
-
-
-def check(run: Run) -> Outcome:
-    report, remarks = pipeline.against_live(run, for_check=True).checked()
-    if run.settings.output is Format.JSON:
-        text = check_report.as_json(remarks, report)
-    else:
-        text = check_report.as_text(remarks, report, console.painter(run.settings.color))
-    return Outcome(text, int(any(remark.level is Level.FINDING for remark in remarks)))
 
 
 def render(run: Run) -> Outcome:
@@ -52,8 +41,8 @@ def snapshot(run: Run) -> Outcome:
 
 
 def ignore_rules(run: Run, tool: GitOpsTool) -> Outcome:
-    from ..reports import ignore_argocd, ignore_flux, ignore_rules
+    from ..reports import ignore_rules
 
-    syntax = ignore_argocd.SYNTAX if tool is GitOpsTool.ARGOCD else ignore_flux.SYNTAX
+    syntax = ignore_rules.ARGOCD if tool is GitOpsTool.ARGOCD else ignore_rules.FLUX
     text, notes = ignore_rules.render(pipeline.against_live(run).comparison, syntax, run.redactor)
     return Outcome(text, 0, notes)

@@ -13,7 +13,7 @@ from ..reports.redact import Redactor
 from ..reports.wording import inline
 from ..rewriting import documents, files
 from ..rewriting.documents import EditsByObject, Parsed
-from ..rewriting.overlays import Overlays
+from ..rewriting.files import Overlays
 from ..settings import STDIN
 from ..sources import manifests
 from ..system import console

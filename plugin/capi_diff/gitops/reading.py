@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from capi_normalizers import InputError, UsageError
@@ -10,12 +10,13 @@ from capi_normalizers.kubeyaml import reader as yaml_reader
 from capi_normalizers.model import objects
 from capi_normalizers.model.values import list_at, text_at
 
-from ..render import folders
+from ..project_file import Exclusions
+from ..render import helm, kustomize
 from ..render.helm import Release
 from ..render.sandbox import Job, Sandbox
 from ..render.source_tree import RenderError, SourceTree
 from ..settings import STDIN, Settings
-from ..sources import git
+from ..sources import git, manifests
 from ..sources.changes import BaseTree
 from ..sources.git import Checkout
 from ..sources.manifests import Entry, Reader
@@ -101,12 +102,12 @@ class Reading(NamedTuple):
         """The jobs by their folder's path from `path`, and the plain manifests."""
         tree = self._tree_around(path)
         top = tree.path_of(path)
-        if job := folders.top_job(tree, top, self._release, self.sandbox):
+        if job := _top_job(tree, top, self._release, self.sandbox):
             return {os.curdir: job}, iter(())
-        found = folders.contents(tree, top, self.settings.exclusions)
-        jobs, used = folders.jobs(tree, found, self._release, self.sandbox)
+        found = _contents(tree, top, self.settings.exclusions)
+        jobs, used = _jobs(tree, found, self._release, self.sandbox)
         files = [file for file in found.files if tree.absolute(file) not in used]
-        return {os.path.relpath(folder, top): job for folder, job in jobs.items()}, folders.manifest_texts(tree, files)
+        return {os.path.relpath(folder, top): job for folder, job in jobs.items()}, _manifest_texts(tree, files)
 
     def _entries_or_error(self, job: Job) -> list[Entry] | Exception:
         try:
@@ -130,12 +131,12 @@ class Reading(NamedTuple):
                 yield Found(entry.value, os.path.realpath(path))
             return
         tree = self._tree_around(path)
-        job = folders.top_job(tree, tree.path_of(path), self._release, self.sandbox) or Job((), list)
+        job = _top_job(tree, tree.path_of(path), self._release, self.sandbox) or Job((), list)
         if isinstance(rendered := self._entries_or_error(job), Exception):
             delivery.fail_to_search(f"the folder {tree.path_of(path)}", str(rendered))
             return
         yield from (Found(entry.value) for entry in rendered)
-        found, rendered_files = folders.contents(tree, tree.path_of(path), self.settings.exclusions), set(job.inputs)
+        found, rendered_files = _contents(tree, tree.path_of(path), self.settings.exclusions), set(job.inputs)
         for file in (*found.files, *found.files_of_kustomizations):
             if tree.absolute(file) not in rendered_files:
                 yield from _objects_in(tree, file, delivery)
@@ -157,3 +158,93 @@ def _objects_in(tree: SourceTree, file: str, delivery: Delivery) -> Iterator[Fou
             yield Found(value, tree.absolute(file))
         elif objects.group_kind(value) in follow.BY_KIND and "spec" in value:
             delivery.fail_to_search(f"the file {file}", f"its {value['kind']} has no metadata.name")
+
+
+class _Contents(NamedTuple):
+    """What lies beneath a folder, by paths in its tree."""
+
+    files: list[str]
+    """Those that lie in no kustomization's folder and in no chart."""
+    kustomizations: list[str]
+    charts: list[str]
+    files_of_kustomizations: list[str]
+
+
+def _contents(tree: SourceTree, folder: str, exclusions: Exclusions) -> _Contents:
+    found = _Contents([], [], [], [])
+
+    def visit(here: str, is_in_kustomization: bool, above: tuple[str, ...]) -> None:
+        real = os.path.realpath(tree.absolute(tree.join(".", here, f"the symlink {tree.shown(here)}")))
+        if real in above:
+            return
+        if kustomize.file_in(tree, here):
+            found.kustomizations.append(here)
+            is_in_kustomization = True
+        elif helm.is_chart(tree, here):
+            found.charts.append(here)
+            return
+        for path in tree.entries(here):
+            if os.path.basename(path).startswith(".") or exclusions.has_path(tree.absolute(path)):
+                continue
+            if tree.is_folder(path):
+                visit(path, is_in_kustomization, (*above, real))
+            elif manifests.is_manifest(path):
+                (found.files_of_kustomizations if is_in_kustomization else found.files).append(path)
+
+    visit(folder, False, ())
+    return found
+
+
+def _top_job(tree: SourceTree, folder: str, release: Callable[[], Release], sandbox: Sandbox) -> Job | None:
+    """None for a plain folder. A job that cannot be vetted says why when it is run."""
+    try:
+        if kustomize.file_in(tree, folder):
+            return kustomize.job(tree, folder, sandbox)
+        return helm.of_folder(tree, folder, release, sandbox) if helm.is_chart(tree, folder) else None
+    except InputError as error:
+        return _failing(error)
+
+
+def _jobs(
+    tree: SourceTree, found: _Contents, release: Callable[[], Release], sandbox: Sandbox
+) -> tuple[dict[str, Job], set[str]]:
+    """A job for each kustomization and chart that no other one uses, and every file that any of them reads."""
+    folders = (*found.kustomizations, *found.charts)
+    planned = {folder: job for folder in folders if (job := _top_job(tree, folder, release, sandbox))}
+    used = {path for folder, job in planned.items() for path in job.inputs if path not in _markers(tree, folder)}
+    tops = {folder: job for folder, job in planned.items() if used.isdisjoint(_markers(tree, folder))}
+    return {folder: job for folder, job in tops.items() if not _is_a_part(tree, folder)}, used
+
+
+def _failing(error: Exception) -> Job:
+    def run() -> list[Source]:
+        raise error
+
+    return Job((), run)
+
+
+def _markers(tree: SourceTree, folder: str) -> list[str]:
+    return [tree.absolute(os.path.join(folder, name)) for name in (*manifests.KUSTOMIZATIONS, "Chart.yaml")]
+
+
+def _is_a_part(tree: SourceTree, folder: str) -> bool:
+    """A component or a library renders nothing by itself."""
+    try:
+        if file := kustomize.file_in(tree, folder):
+            return text_at(kustomize.settings_in(tree, file), "kind") == "Component"
+        return text_at(helm.description(tree, folder), "type") == "library"
+    except InputError:
+        return False  # Its job says why.
+
+
+def _manifest_texts(tree: SourceTree, files: list[str]) -> Iterator[Source]:
+    """Other YAML is passed over, with one warning for all of it."""
+    others = []
+    for source in map(tree.text, files):
+        if manifests.is_meant_as_manifests(source.text) and not manifests.is_ytt_template(source.text):
+            yield source
+        elif source.text.strip():
+            others.append(source.name)
+    if others:
+        more = f" and {len(others) - 3:,} more" if others[3:] else ""
+        tree.reader.diagnostics.warn(f"passed over what is no plain manifest: {', '.join(others[:3])}{more}")

@@ -34,9 +34,11 @@ _SHAPES = (
     r"(?:\\\"(.{1,2000}?)\\\"|\"((?:[^\"\\\n]|\\.)++)|'([^'\n]++)|(?!(?:true|false|null)\b|[$|>\"'])(\S++))",
     rf"--[\w-]{{0,40}}?(?i:{_NAMES})[ \t]++(?![-$])(\S++)",
 )
+_SIGNS = ("://", "eyj", "authorization", "pass", "pwd", "token", "credential", "key", "secret")
+"""Every shape but the first holds one of these."""
 _BASE64 = r"[A-Za-z0-9+/\s]{16,}+={0,2}\s*+"
-# Compiled on first use, since most runs print no value at all.
-_any_shape = cache(lambda: re.compile("|".join(_SHAPES)))
+# Compiled on first use, which most runs never come to.
+_compiled = cache(lambda count: re.compile("|".join(_SHAPES[:count])))
 _secret_name = cache(lambda: re.compile(rf"(?:{_NAMES})$", re.IGNORECASE))
 _base64 = cache(lambda: re.compile(_BASE64))
 _OPEN_IN_SECRET = ("apiVersion", "kind", "type", "immutable")
@@ -63,8 +65,9 @@ def names_a_secret(name: object) -> bool:
     return isinstance(name, str) and _secret_name().search(name[-40:]) is not None
 
 
-def found_in(text: str) -> set[str]:
-    return {found[found.lastindex or 0] for found in _any_shape().finditer(text)}
+def _shapes_for(text: str) -> re.Pattern[str]:
+    folded = text.casefold()
+    return _compiled(len(_SHAPES) if any(sign in folded for sign in _SIGNS) else 1)
 
 
 def replaced(text: str, known: Collection[str], mask_for: Callable[[str], str]) -> str:
@@ -73,7 +76,7 @@ def replaced(text: str, known: Collection[str], mask_for: Callable[[str], str]) 
         return text
     for secret in sorted((one for one in known if len(one) >= _SHORTEST and one in text), key=len, reverse=True):
         text = text.replace(secret, mask_for(secret))
-    if _base64().fullmatch(text) and found_in(_decoded(text)):
+    if _base64().fullmatch(text) and _shapes_for(decoded := _decoded(text)).search(decoded):
         return mask_for(text)
 
     def without_secret(found: re.Match[str]) -> str:
@@ -81,7 +84,7 @@ def replaced(text: str, known: Collection[str], mask_for: Callable[[str], str]) 
         secret = text[start:end].rstrip()
         return text[found.start() : start] + mask_for(secret) + text[start + len(secret) : found.end()]
 
-    return _any_shape().sub(without_secret, text)
+    return _shapes_for(text).sub(without_secret, text)
 
 
 def _decoded(text: str) -> str:

@@ -9,15 +9,14 @@ import yaml
 
 from capi_normalizers import InputError, format_path, normalization
 from capi_normalizers.knowledge import Knowledge
-from capi_normalizers.kubeyaml import editor, reader, writer
+from capi_normalizers.kubeyaml import Document, editor, reader, writer
 from capi_normalizers.kubeyaml import reader as yaml_reader
-from capi_normalizers.kubeyaml.events import Document
 from capi_normalizers.model.values import ABSENT, Edit, Object, apply, same, text_at
 
 from ..sources import manifests
 from ..sources.manifests import Entry
 from ..system.texts import Source
-from .overlays import Overlays
+from .files import Overlays
 
 EditsByObject = dict[int, list[Edit]]
 _LAYOUT_IS_IN_THE_WAY = "a comment, an anchor, a tag or the layout is in the way"

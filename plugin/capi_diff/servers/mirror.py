@@ -14,8 +14,8 @@ from capi_normalizers.model.values import Json, Object, list_at, map_at, text_at
 
 from ..settings import Settings
 from ..sources import manifests
-from ..sources.cluster.client import Client
-from ..sources.cluster.kubectl import Kubectl, Resource
+from ..sources.cluster import Client
+from ..sources.kubectl import Kubectl, Resource
 from ..system.processes import Runner
 
 KINDS = (CRD, CLUSTER_CLASS, AUTOSCALER)

@@ -9,8 +9,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from capi_normalizers import Identity, ManifestError, UsageError
+from capi_normalizers.kubeyaml import Document
 from capi_normalizers.kubeyaml import reader as yaml_reader
-from capi_normalizers.kubeyaml.events import Document
 from capi_normalizers.model import objects
 from capi_normalizers.model.values import Json, Location, Object, map_at, same, text_at
 from capi_normalizers.ownership import gitops_markers

@@ -24,9 +24,9 @@ OF_NAMED_PROVIDERS = [typed for typed in RULES if not typed.rule.id.startswith("
 each_rule = pytest.mark.parametrize("typed", RULES, ids=lambda typed: typed.rule.id)
 
 
-@pytest.mark.parametrize("name", catalog.built_in_texts())
+@pytest.mark.parametrize("name", catalog.built_in_names())
 def test_a_built_in_pack_loads_as_a_users_would(name):
-    pack = load_pack(catalog.built_in_texts()[name], name)
+    pack = load_pack(catalog.built_in_text(name), name)
     jsonschema.Draft202012Validator(PACK_SCHEMA).validate(pack.data)
     assert {entry["id"].partition("/")[0] for entry in pack.data["rules"]} == {name.removesuffix(".yaml")}
 

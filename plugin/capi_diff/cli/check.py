@@ -1,4 +1,4 @@
-"""The report of `capi-diff check`."""
+"""`capi-diff check`, and its report."""
 
 from collections.abc import Sequence
 
@@ -6,8 +6,12 @@ from capi_normalizers import Report
 from capi_normalizers.model.values import Object
 from capi_normalizers.results import Level, Remark
 
-from ..system.console import Painter, Style, count
-from . import json_report
+from .. import pipeline
+from ..pipeline import Run
+from ..reports import json_report
+from ..settings import Format
+from ..system import console
+from ..system.console import Outcome, Painter, Style, count
 
 _LEVELS: dict[Level, tuple[str, str, Style]] = {
     Level.FINDING: ("findings", "finding", "red"),
@@ -16,7 +20,16 @@ _LEVELS: dict[Level, tuple[str, str, Style]] = {
 }
 
 
-def as_text(remarks: Sequence[Remark], report: Report, paint: Painter) -> str:
+def execute(run: Run) -> Outcome:
+    report, remarks = pipeline.against_live(run, for_check=True).checked()
+    if run.settings.output is Format.JSON:
+        text = _as_json(remarks, report)
+    else:
+        text = _as_text(remarks, report, console.painter(run.settings.color))
+    return Outcome(text, int(any(remark.level is Level.FINDING for remark in remarks)))
+
+
+def _as_text(remarks: Sequence[Remark], report: Report, paint: Painter) -> str:
     lines = [paint(f"not seen: {what}: {reason}", "red") for what, reason in report.unseen]
     for level, (_, word, colour) in _LEVELS.items():
         for remark in (remark for remark in remarks if remark.level == level):
@@ -27,7 +40,7 @@ def as_text(remarks: Sequence[Remark], report: Report, paint: Painter) -> str:
     return "\n".join(lines) + "\n"
 
 
-def as_json(remarks: Sequence[Remark], report: Report) -> str:
+def _as_json(remarks: Sequence[Remark], report: Report) -> str:
     lists = {key: [_entry(r) for r in remarks if r.level == level] for level, (key, _, _) in _LEVELS.items()}
     if report.unseen:
         lists["unseen"] = [{"what": what, "reason": reason} for what, reason in report.unseen]

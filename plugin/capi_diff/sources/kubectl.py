@@ -19,8 +19,8 @@ from capi_normalizers import InputError
 from capi_normalizers.model import objects, units
 from capi_normalizers.model.values import Object, list_at, text_at
 
-from ...system.processes import Finished, Runner
-from .. import manifests
+from ..system.processes import Finished, Runner
+from . import manifests
 
 _ACCESS_QUERY = (
     '--output=jsonpath={.contexts[0].context.namespace}{"\\n"}{.clusters[0].cluster.server}{"\\n"}'
