@@ -65,3 +65,6 @@ cases:
     edit: {MachineDeployment/shop-web /spec/template/spec/failureDomain: "${ZONE}"}
     groups: {shop/shop-web: rollout 5}
     warns: ${ZONE}
+  - name: A refused control plane does not roll, whatever else of it changes
+    edit: {KubeadmControlPlane/shop /spec/replicas: 4, KubeadmControlPlane/shop /spec/version: v1.34.0}
+    refused: {KubeadmControlPlane/shop: spec.replicas}

@@ -1,8 +1,8 @@
 """A short cut for the YAML that kubectl and kustomize print: a field or an item on each line, nested by indentation.
 
 A fleet repeats its lines, so each distinct one is read once, where libyaml's bindings would make three Python objects
-for every key and value. Only a value of one word is read here, and libyaml reads any other. This module never reports
-a fault: it declines a document that it is not sure of, and `events` then reads that whole.
+for every key and value. Only a word or a plain phrase is read here, and libyaml reads any other value. This never
+reports a fault: it declines a document that it is not sure of, and `events` then reads that whole.
 """
 
 import re
@@ -13,8 +13,9 @@ from ..model.values import MAX_DEPTH, Json, Object
 from . import Document, Problem, scalars
 
 _WORD = r'(?:\.?[\w/]|\.(?=:))[!-~]{0,200}|"[^"\\]{0,200}"'
-_ROW = re.compile(rf"( *)(- )?(?:({_WORD}):(?: |$))?(?:({_WORD})(?<!:)|(.*))", re.ASCII)
-"""The indentation, a dash, a key, and either one word or whatever else is left."""
+_PHRASE = r"-[0-9]{1,18}|\w[\w ().,/=-]{0,31}(?<! )"  # A longer one may be the first line of a folded text.
+_ROW = re.compile(rf"( *)(- )?(?:({_WORD}):(?: |$))?(?:({_WORD}|{_PHRASE})(?<!:)|(.*))", re.ASCII)
+"""The indentation, a dash, a key, and either a simple value or whatever else is left."""
 _MAX_DEPTH = MAX_DEPTH // 2
 """One half is for the nesting here, and the other for a value that libyaml reads."""
 

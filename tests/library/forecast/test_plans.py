@@ -6,13 +6,14 @@ A case has an `edit` (see `support.fleet.edited`), and may have a `base` edit th
 
 import pytest
 
+from capi_diff.reports import forecast_wording
 from capi_normalizers import compare, plan
 from support import fleet
 from support.invented import CATALOG
-from support.objects import applied_as, load
+from support.objects import applied_as, load_all
 from support.places import ROOT
 
-FILES = [load(path.read_text()) for path in sorted((ROOT / "tests/plans").glob("*.yaml"))]
+FILES = [file for path in sorted((ROOT / "tests/plans").glob("*.yaml")) for file in load_all(path.read_text())]
 CASES = [case | {"objects": file.get("objects") or fleet.objects()} for file in FILES for case in file["cases"]]
 
 
@@ -33,6 +34,29 @@ def test_case(case, forecast):
     assert [one.cluster for one in report.stalled] == case.get("stalled", [])
     assert case.get("because", "") in " ".join(reason for one in report.groups for reason in one.because)
     assert case.get("warns", "") in " ".join(report.warnings)
+    check_agreement(report)
+
+
+def check_agreement(report):
+    """The findings, the groups, the headline and the gate tell one story."""
+    headline, of_groups = forecast_wording.total(report), {one.effect for one in report.groups}
+    findings = [found for result in report.objects for found in result.drift]
+    rolled = sum(one.machines or 0 for one in report.groups if one.effect == "rollout")
+    assert (f"replaces {rolled} machine" in headline) == ("rollout" in of_groups)
+    assert all((found.effect.replicas or 0) <= rolled for found in findings if found.effect.name == "rollout")
+    assert of_groups <= report.effects
+    may_roll = any(found.effect.may_roll or found.effect.name == "rollout" for found in findings)
+    assert ("rollout" in report.effects) == ("rollout" in of_groups or may_roll)
+    assert not (may_roll and "replaces no machine" in headline)
+    assert ("refused" in report.effects) == bool(report.refused or report.stalled)
+    for result in report.objects:
+        if result.identity in {one.identity for one in report.refused}:
+            assert result.effects <= {"refused", "immutable"}
+    changed = [str(result.identity) for result in report.objects if result.status != "in-sync" or result.explained]
+    for group in report.groups:
+        assert group.because and all(reason.startswith(tuple(changed)) for reason in group.because)
+        if group.effect == "rollout":
+            assert "rollout" in {found.effect.name for found in findings} or not findings
 
 
 @pytest.mark.parametrize("forecast", [plan, against_the_cluster])

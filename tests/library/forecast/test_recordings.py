@@ -16,9 +16,8 @@ from capi_normalizers.model.values import dig
 from capi_normalizers.topology import desired_state
 from capi_normalizers.topology.sections import Section, Slot
 from support.objects import load_all
-from support.places import SHARED, needs_shared
+from support.places import ROOT, SHARED, needs_shared
 
-pytestmark = needs_shared
 WRITTEN_LATER = (("spec", "controlPlaneEndpoint"), ("spec", "replicas"))
 """By the provider, and by the MachineDeployment's webhook for an autoscaled group."""
 
@@ -28,7 +27,11 @@ def read(path):
 
 
 def folders(pattern):
-    return pytest.mark.parametrize("folder", sorted(SHARED.glob(pattern)), ids=lambda folder: folder.name)
+    return pytest.mark.parametrize(
+        "folder",
+        sorted([*ROOT.glob(f"tests/recorded/{pattern}"), *SHARED.glob(pattern)]),
+        ids=lambda folder: folder.name,
+    )
 
 
 def generated(manifests):
@@ -89,6 +92,7 @@ def test_a_class_makes_what_the_topology_controller_made(folder):
     assert [one for one in differences if not (one[1][:2] in WRITTEN_LATER and one[2] == "ABSENT")] == []
 
 
+@needs_shared
 @folders("templates/*class*")
 def test_a_providers_class_is_accepted_and_evaluated(folder):
     manifests = read(folder / "desired.yaml")

@@ -13,7 +13,8 @@ TAKEN = {
     "a field set": 'f:a:\n  .: {}\n  k:{"id":"a"}:\n    f:id: {}\n',
     "comments and blank rows": "\n# a\nb:\n# c\n  d: e\n    # f\n\ng: h # i\n",
     "a block that looks like fields and comments": "a:\n- b: |+\n    c: d\n\n    # e\n\n  f: g\n",
-    "folded text": "a: 'b:\n  c'\nd:\n- e f\n  g\n",
+    "folded text": "a: 'b:\n  c'\nd:\n- e, and more words than a phrase may have\n  g\n",
+    "phrases": "a: b (c), d=e\nf:\n- -1\n- 1 2\n",
     "flow style and lists in lists": "a: {b: [1,\n  2]}\nc:\n- - d\n  - e\n- on: f\n",
     "a List": "items:\n- a:\n  - b\n# c\n- d: |\n    - e\n- f: g\nkind: List\n",
 }
@@ -25,6 +26,7 @@ DECLINED = {
     "a merge": "<<: {a: 1}",
     "a key that is no string": "on: a",
     "a word that goes on": "a: b\n  c",
+    "a phrase that goes on": "a: b c\n  d",
     "a quote that goes on at the margin": 'a: "b\nc: d"',
     "uneven indentation": "a:\n    b: 1\n  c: 2",
     "an item beside a field": "a:\n  b: 1\n  - c",
