@@ -13,7 +13,7 @@ from capi_normalizers.kubeyaml import reader
 from capi_normalizers.model.objects import CRD, GroupKind, group_kind
 from capi_normalizers.model.values import Object, list_at, map_at
 from capi_normalizers.schemas import registry
-from capi_normalizers.schemas.from_openapi import Annotate, Table, crd_kind
+from capi_normalizers.schemas.from_openapi import Annotate, NodeList, crd_kind
 
 
 @cache
@@ -47,7 +47,7 @@ def from_crds(files: list[Path], go: Path, shared: list[Path]) -> dict[GroupKind
     annotator = cache(lambda stem, version: _annotator(go / stem, shared, version))
     facts = {}
     for kind, versions in chosen.items():
-        table = Table()
+        table = NodeList()
         roots = {name: table.add_root(body, annotator(file.stem, name)) for name, (body, file) in versions.items()}
         origins = {name: file.stem for name, (_, file) in versions.items()}
         facts[kind] = {"from": origins, "namespaced": scopes[kind], "versions": roots, "nodes": table.nodes}
@@ -65,11 +65,11 @@ def from_openapi(folder: Path, go: Path) -> dict[GroupKind, Object]:
             if url.endswith("/{name}") and (served := map_at(methods, "patch", "x-kubernetes-group-version-kind")):
                 scopes[served["group"], served["kind"]] = "{namespace}" in url
     annotator = cache(lambda version: _annotator(go / folder.name, [], version))
-    tables: dict[GroupKind, Table] = {}
+    tables: dict[GroupKind, NodeList] = {}
     facts: dict[GroupKind, Object] = {}
 
-    def entry(kind: GroupKind, version: str) -> tuple[Table, Object]:
-        table = tables.setdefault(kind, Table(components))
+    def entry(kind: GroupKind, version: str) -> tuple[NodeList, Object]:
+        table = tables.setdefault(kind, NodeList(components))
         blank: Object = {"from": {}, "namespaced": scopes.get(kind), "versions": {}, "nodes": table.nodes}
         facts.setdefault(kind, blank)["from"][version] = folder.name
         return table, facts[kind]["versions"]

@@ -58,10 +58,13 @@ def _forecast(comparison: Comparison, forced: Collection[Identity]) -> Forecast:
 def _result(one: Compared, comparison: Comparison, forecast: Forecast, cluster: str, source: str) -> Result:
     drift: list[Finding] = []
     overwrites: list[Finding] = []
+    waived = []
     for (finding, _), effect in zip(one.changes, forecast.effects.get(one.identity, ()), strict=True):
         if not finding.rule:
             drift.append(finding._replace(effect=effect))
-        elif finding.rule.type is not RuleType.WAIVER:
+        elif finding.rule.type is RuleType.WAIVER:
+            waived.append(effect)
+        else:
             overwrites.append(finding._replace(effect=effect))
     refused = forecast.refused.get(one.identity)
     return Result(
@@ -76,4 +79,5 @@ def _result(one: Compared, comparison: Comparison, forecast: Forecast, cluster: 
         is_refused=refused is not None and not refused.waived,
         source=source,
         overwrites=tuple(overwrites),
+        waived=tuple(waived),
     )

@@ -35,8 +35,12 @@ class Effect(NamedTuple):
     rule: Rule | None = None
     replicas: int | None = None
     """How many machines it replaces or deletes, if that is known."""
-    may_roll: bool = False
-    """Whether it may replace machines, where the inputs cannot tell for sure."""
+    could_be: frozenset[EffectName] = frozenset()
+    """What else it does, or may do where the inputs cannot tell for sure. A gate sees these too."""
+
+    @property
+    def may_roll(self) -> bool:
+        return EffectName.ROLLOUT in self.could_be
 
 
 class Cause(NamedTuple):
@@ -107,6 +111,8 @@ class Result(NamedTuple):
     """The Application, Kustomization or HelmRelease that delivers it, if that is known."""
     overwrites: tuple[Finding, ...] = ()
     """Explained differences that a predicted apply still writes, and that move machines or erase an endpoint."""
+    waived: tuple[Effect, ...] = ()
+    """The effects of the drift that waivers accept."""
 
     @property
     def effects(self) -> set[EffectName]:
@@ -165,6 +171,9 @@ class Stalled(NamedTuple):
     namespace: str
     cluster: str
     reason: str
+    waiting: tuple[Group, ...] = ()
+    """What is stored all the same, and happens as soon as the stall is mended. No later plan shows it."""
+    waived: bool = False
 
 
 class Forecast(NamedTuple):
@@ -225,14 +234,14 @@ class Report(NamedTuple):
 
     @property
     def effects(self) -> set[EffectName]:
-        """What a gate sees. What may roll counts as a rollout too, and a refusal or a stall under both its names."""
-        found = {group.effect for group in self.groups if not group.waived}
+        """What a gate sees. A refusal or a stall counts under both its names."""
+        stalled = [one for one in self.stalled if not one.waived]
+        groups = [*self.groups, *(group for one in self.stalled for group in one.waiting)]
+        found = {group.effect for group in groups if not group.waived}
         for result in self.objects:
-            found |= result.effects
-            if any(finding.effect.may_roll for finding in result.drift):
-                found.add(EffectName.ROLLOUT)
+            found.update(result.effects, *(finding.effect.could_be for finding in result.drift))
         is_refused = not all(one.waived for one in self.refused) or not found.isdisjoint(REFUSALS)
-        return found.union(REFUSALS) if is_refused or self.stalled else found
+        return found.union(REFUSALS) if is_refused or stalled else found
 
     def with_status(self, status: Status) -> int:
         unparsed = self.identical if status is Status.IN_SYNC else 0

@@ -25,6 +25,7 @@ class Diagnostics:
         self.unseen: list[Unseen] = []
         self.duplicate_keys: dict[Identity, DuplicateKey] = {}
         """The first one of each object."""
+        self.warns_of_duplicate_keys = True
         self.secrets: set[str] = set()
         """The values that rendering copied out of Secrets."""
 
@@ -37,7 +38,8 @@ class Diagnostics:
 
     def duplicate_key(self, identity: Identity, duplicate: DuplicateKey) -> None:
         self.duplicate_keys.setdefault(identity, duplicate)
-        self.warn(f"{duplicate} [duplicate-key]")
+        if self.warns_of_duplicate_keys:
+            self.warn(f"{identity}: {duplicate} [duplicate-key]")
 
 
 def internal_error(error: Exception) -> str:

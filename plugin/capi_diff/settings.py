@@ -166,7 +166,7 @@ def _one_of(option: str, value: str, allowed: list[_Choice]) -> _Choice:
 
 
 def _effects(words: list[str]) -> list[EffectName]:
-    return list(EffectName) if words == ["any"] else [_one_of("fail-on", word, list(EffectName)) for word in words]
+    return list(EffectName) if "any" in words else [_one_of("fail-on", word, list(EffectName)) for word in words]
 
 
 def _size(text: str) -> int:

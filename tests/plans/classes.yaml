@@ -95,6 +95,23 @@ cases:
   - name: Two control plane machines stall the topology
     edit: {Cluster/prod /spec/topology/controlPlane/replicas: 2}
     stalled: [prod]
+  - name: What a stall holds up is stored, so a gate sees it
+    edit:
+      Cluster/prod /spec/topology/controlPlane/replicas: 2
+      Cluster/prod /spec/topology/workers/machineDeployments/0: null
+      Cluster/prod /spec/topology/version: v1.34.0
+    stalled: [prod]
+    waiting: {prod/web: delete, prod/train: rollout}
+    gates: [delete, rollout, refused]
+  - name: A new size is certain, whatever else a class that is not among the inputs does
+    base: {ClusterClass/standard: null}
+    edit: {Cluster/stage /spec/topology/workers/machineDeployments/0/replicas: 0}
+    groups: {stage/web: unknown 2}
+    gates: [scale, rollout]
+  - name: A new group adds machines
+    edit: {Cluster/stage /spec/topology/workers/machineDeployments/-: {name: more, class: general, replicas: 50}}
+    groups: {stage/more: create 0}
+    gates: [create, scale]
   - name: An external patch makes a changed variable unknown
     base: {ClusterClass/standard /spec/patches/-: {name: own, external: {generatePatchesExtension: own.fleet}}}
     edit: {Cluster/stage /spec/topology/variables: [{name: instanceType, value: c7i.large}]}

@@ -6,6 +6,7 @@ import shutil
 import pytest
 
 from support.objects import CONFIG_MAP, dump, make
+from support.places import ROOT
 from support.programs import capi_diff, commit, git, require, save
 
 
@@ -80,3 +81,50 @@ def test_a_rule_with_a_built_in_id_takes_its_place_with_a_warning(tmp_path):
     assert "takes the place of the built-in rule" in report and json.loads(report)["summary"]["effects"] == {
         "in-place": 1
     }
+
+
+@EACH_BASE
+def test_a_link_that_is_pointed_elsewhere_is_a_change(chart, base):
+    save(chart / "next.yaml", "version: v1.33.1")
+    for root in (chart, chart.with_name("base")):
+        (root / "current.yaml").symlink_to("prod.yaml")
+    commit(chart)
+    (chart / "current.yaml").unlink(), (chart / "current.yaml").symlink_to("next.yaml")
+    assert (
+        "replaces 3 machines" in capi_diff("plan", "chart", "--values=current.yaml", base, cwd=chart, status=1).stdout
+    )
+
+
+def test_the_bases_paths_may_come_in_any_order_and_under_any_name(chart):
+    for root in (chart, chart.with_name("base")):
+        save(root / "more/a.yaml", make(CONFIG_MAP))
+    (chart.with_name("base") / "chart").rename(chart.with_name("base") / "earlier")
+    save(chart / "prod.yaml", "version: v1.33.1")
+    arguments = ("more", "chart", "--values=prod.yaml", "--base=../base/earlier", "--base=../base/more")
+    assert "replaces 3 machines" in capi_diff("plan", *arguments, cwd=chart, status=1).stdout
+
+
+@pytest.mark.parametrize("in_git", [True, False])
+@pytest.mark.parametrize("path", ["argocd", "argocd/clusters.yaml"])
+def test_the_bases_hosts_read_the_bases_files(tmp_path, path, in_git):
+    require("helm", "kustomize")
+    for side in ("head", "base"):
+        shutil.copytree(ROOT / "examples/fleet", tmp_path / side)
+        if in_git:
+            commit(tmp_path / side)
+    values = tmp_path / "head/clusters/prod.yaml"
+    values.write_text(values.read_text().replace("m6i.large", "m6i.xlarge"))
+    capi_diff("plan", path, "--base=../base", "--fail-on=rollout", cwd=tmp_path / "head", status=1)
+
+
+def test_a_waived_change_that_cannot_be_computed_is_no_all_clear(tmp_path):
+    def cluster(after):
+        topology = {"classRef": {"name": "a"}, "version": "v1.33.0", "rolloutAfter": after}
+        return make("cluster.x-k8s.io/v1beta2 Cluster", {"spec": {"topology": topology}}, "shop")
+
+    waiver = {"kind": "Cluster", "name": "shop", "path": "spec.topology.rolloutAfter", "reason": "Planned."}
+    save(
+        tmp_path / ".capi-diff.yaml",
+        {"version": 1, "accept": [waiver | {"live": "a", "desired": "b", "until": "2999-01-01"}]},
+    )
+    assert "replaces no machine" not in planned(tmp_path, [cluster("a")], [cluster("b")], "--fail-on=rollout", status=0)

@@ -33,7 +33,7 @@ def _of_forecast(report: Report, inputs: Inputs) -> Iterator[Remark]:
         if not refused.waived:
             for name, fix in dict.fromkeys(_kinds_of(refused, results[refused.identity])):
                 yield Remark(Level.FINDING, name, refused.identity, refused.reason, fix)
-    for namespace, cluster, reason in report.stalled:
+    for namespace, cluster, reason, *_ in report.stalled:
         fix = "change the Cluster or its class in Git"
         yield Remark(Level.FINDING, "topology-stalled", Identity(*CLUSTER, namespace, cluster), reason, fix)
     absent = report.with_status(Status.MISSING)

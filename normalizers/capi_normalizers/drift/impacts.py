@@ -15,6 +15,7 @@ from ..rules.rule_types import ANY_KIND, Impact
 from . import judgement
 from .judgement import Judgement
 
+MAY_ROLL = frozenset({EffectName.ROLLOUT})
 _ANOTHERS_VALUE = (RuleType.FILLED, RuleType.ADDED, RuleType.DELEGATED)
 _MOVES_MACHINES = (EffectName.DELETE, EffectName.ROLLOUT, EffectName.SCALE)
 
@@ -55,7 +56,7 @@ def of(cursor: Cursor) -> Effect:
         return _of_items(cursor)
     impact, path = min(candidates, key=lambda candidate: _rank(*candidate))
     replicas = _replicas(cursor, impact, path) if impact.replicas else None
-    return Effect(impact.effect, impact.rule, replicas, impact.may_roll)
+    return Effect(impact.effect, impact.rule, replicas, MAY_ROLL if impact.may_roll else frozenset())
 
 
 def _replicas(cursor: Cursor, impact: Impact, path: Path) -> int | None:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ..clusterapi import cluster_class
 from ..drift.compare import Compared
-from ..drift.impacts import Change
+from ..drift.impacts import MAY_ROLL, Change
 from ..model import objects, paths
 from ..model.objects import CLUSTER, CLUSTER_CLASS, Identity
 from ..model.paths import Path
@@ -24,6 +24,7 @@ _THROUGH_A_TOPOLOGY = {
     EffectName.SCALE: engine_rules.SCALES,
     EffectName.IN_PLACE: engine_rules.ROLLS_NOTHING,
 }
+_ALSO = {EffectName.UNKNOWN: MAY_ROLL, EffectName.CREATE: frozenset({EffectName.SCALE})}
 
 
 class _Touch(NamedTuple):
@@ -34,7 +35,7 @@ class _Touch(NamedTuple):
 class Effects:
     def __init__(self, states: States, groups: Iterable[GroupForecast], managed: ManagedTopologies) -> None:
         self._states, self._computed = states, managed.computed
-        self._stalled = {Identity(*CLUSTER, one.namespace, one.cluster) for one in managed.stalled}
+        self._stalled = {one.identity for one in managed.stalled}
         self._touches: dict[Identity, dict[Path, list[_Touch]]] = {}
         self._changes_at: dict[EditedField, list[Change]] = {}
         self._rolling_unexplained: set[Identity] = set()
@@ -94,15 +95,16 @@ class Effects:
         if touches:
             name = min((touch.effect for touch in touches), key=lambda effect: effect.rank)
             machines = _machines([touch.group for touch in touches if touch.effect is name], name)
+            others = frozenset(touch.effect for touch in touches) - {name, EffectName.IN_PLACE}
             if is_topology:
-                return Effect(name, _THROUGH_A_TOPOLOGY.get(name), machines, may_roll=name is EffectName.UNKNOWN)
-            return Effect(name, impact.rule, machines, impact.may_roll)
+                return Effect(name, _THROUGH_A_TOPOLOGY.get(name), machines, others | _ALSO.get(name, frozenset()))
+            return Effect(name, impact.rule, machines, others | impact.could_be)
         if self._states.leaves_the_size(one, change):
             return Effect(EffectName.IN_PLACE, engine_rules.SAME_SIZE)
         return (
             self._touching_no_group(one, change)
             if is_topology
-            else Effect(impact.name, impact.rule, None, impact.may_roll)
+            else Effect(impact.name, impact.rule, None, impact.could_be)
         )
 
     def _touching_no_group(self, one: Compared, change: Change) -> Effect:
@@ -121,7 +123,7 @@ class Effects:
         if is_computed and self._rolling_unexplained.isdisjoint(reached):
             return Effect(EffectName.IN_PLACE, engine_rules.ROLLS_NOTHING)
         is_a_setting = one.identity.group_kind == CLUSTER_CLASS and impact.name is EffectName.IN_PLACE
-        return impact if is_a_setting else Effect(EffectName.UNKNOWN, engine_rules.NOT_COMPUTED, may_roll=True)
+        return impact if is_a_setting else Effect(EffectName.UNKNOWN, engine_rules.NOT_COMPUTED, could_be=MAY_ROLL)
 
 
 def _machines(groups: list[GroupForecast], effect: EffectName) -> int | None:

@@ -8,7 +8,7 @@ from ..model import objects, paths
 from ..model.objects import AUTOSCALER_BOUNDS, Identity
 from ..model.paths import Path
 from ..model.values import Object, dig, text_at
-from ..results import Effect, Group, Stalled
+from ..results import Effect, Group
 from ..rules.rule import EffectName
 
 CONTROL_PLANE = "ControlPlane"
@@ -60,11 +60,17 @@ class GroupForecast(NamedTuple):
         return Group(namespace, cluster, self.name, reasons[0].effect, self.machines, because, self.kind, waived)
 
 
+class StalledCluster(NamedTuple):
+    identity: Identity
+    reason: str
+    waiting: list[GroupForecast]
+
+
 class ManagedTopologies(NamedTuple):
     """The forecast for the Clusters that have a class."""
 
     groups: list[GroupForecast]
-    stalled: list[Stalled]
+    stalled: list[StalledCluster]
     notices: list[tuple[Identity, str]]
     computed: set[Identity]
     """The Clusters of which every group's fate is known."""

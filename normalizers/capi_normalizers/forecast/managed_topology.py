@@ -1,13 +1,13 @@
 """The groups of a Cluster that has a class: make each before and after, and compare as the controllers do."""
 
+import contextlib
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from dataclasses import dataclass, field
 
 from ..model import objects, paths
 from ..model.errors import RefusedWrite, Stall, Unknowable
 from ..model.values import ABSENT, Object, dig, same, text_at
 from ..refusals import Refusal, by_class, by_rules
-from ..results import Stalled
 from ..rules import rule as engine_rules
 from ..rules.rule import EffectName
 from ..topology import desired_state, patches
@@ -17,7 +17,7 @@ from ..topology.patches import EVERYTHING, PatchResult
 from ..topology.sections import TOPOLOGY, WORKERS, Section, Slot
 from . import attribution, groups
 from .attribution import GroupChange
-from .groups import CONTROL_PLANE, EditedField, GroupForecast, ManagedTopologies, Reason
+from .groups import CONTROL_PLANE, EditedField, GroupForecast, ManagedTopologies, Reason, StalledCluster
 from .scopes import Scopes
 from .states import States
 
@@ -30,21 +30,45 @@ def forecast(states: States) -> ManagedTopologies:
     scopes.settle_refusals()
     for identity in scopes.touched():
         before, after = scopes.before(identity), None if identity in states.recreated else scopes.after(identity)
-        touched, stalls, notices = forecaster.of_cluster(before, after)
-        found.groups.extend(touched)
-        found.notices.extend((identity, notice) for notice in notices)
-        has_doubt = any(reason.effect is EffectName.UNKNOWN for group in touched for reason in group.reasons)
-        if stalls:
-            found.stalled.append(Stalled(identity.namespace, identity.name, stalls[0]))
-        elif before and before.blueprint and not has_doubt:
+        one = forecaster.of_cluster(before, after)
+        found.notices.extend((identity, notice) for notice in one.notices)
+        if one.stalls:
+            found.stalled.append(StalledCluster(identity, one.stalls[0], one.groups if one.halts else one.refused))
+        if not one.halts:
+            found.groups.extend(group for group in one.groups if group not in one.refused)
+        has_doubt = any(reason.effect is EffectName.UNKNOWN for group in one.groups for reason in group.reasons)
+        if before and before.blueprint and not has_doubt and not one.stalls:
             found.computed.add(identity)
     return found
 
 
-class _ClusterForecast(NamedTuple):
-    groups: list[GroupForecast]
-    stalls: list[str]
-    notices: list[str]
+@dataclass
+class _ClusterForecast:
+    groups: list[GroupForecast] = field(default_factory=list)
+    """What Git asks for, whether or not the controller gets that far."""
+    refused: list[GroupForecast] = field(default_factory=list)
+    """Those of them whose objects it cannot write."""
+    stalls: list[str] = field(default_factory=list)
+    halts: bool = False
+    """Whether it stalls before it writes any group."""
+    notices: list[str] = field(default_factory=list)
+
+    def take(self, group: GroupTopology, machines: int | None, outcomes: Iterable[Reason | Stall]) -> None:
+        reasons, stalls = [], []
+        for outcome in outcomes:
+            if isinstance(outcome, Reason):
+                reasons.append(outcome)
+            else:
+                stalls.append(outcome)
+        for stall in stalls:
+            self.stalls.append(f"{group.name or 'the infrastructure cluster'}: {stall}")
+            # The controller makes everything first, and writes the workers last.
+            self.halts |= not isinstance(stall, RefusedWrite) or group.section not in WORKERS
+        if reasons and group.section is not Section.INFRASTRUCTURE:
+            kind = desired_state.WORKER_KINDS.get(group.section, CONTROL_PLANE)
+            self.groups.append(GroupForecast(objects.identify(group.cluster), kind, group.name, machines, reasons))
+            if stalls:
+                self.refused.append(self.groups[-1])
 
 
 class Forecaster:
@@ -55,38 +79,26 @@ class Forecaster:
 
     def of_cluster(self, before: ClusterScope | None, after: ClusterScope | None) -> _ClusterForecast:
         """In the order of cluster-api core/reconcilers/topology/cluster/reconcile_state.go."""
-        if stalls := _invalid_variables(before, after):
-            return _ClusterForecast([], stalls, [])
+        invalid = _invalid_variables(before, after)
+        found = _ClusterForecast(stalls=invalid, halts=bool(invalid))
         old, new = (desired_state.groups_of(*side) if side else {} for side in (before, after))
         old_shared, new_shared = (
             desired_state.shared_variables(side.cluster) if side else {} for side in (before, after)
         )
-        see_the_same, found = same(old_shared, new_shared), _ClusterForecast([], [], [])
+        see_the_same = same(old_shared, new_shared)
         for key, group in (old | new).items():
             edit = EditedField(objects.identify(group.cluster), group.path if before and after else ())
-            reasons: list[Reason] = []
-            try:
-                if key not in new:
-                    reasons = [Reason(EffectName.DELETE, edit, self._states.removal(edit.identity))]
-                elif key not in old:
-                    self._check_new(group, desired_state.variables_of(group, new_shared))
-                    reasons = [Reason(EffectName.CREATE, edit, "added")]
-                elif group.hold and old[key].version != group.version:
-                    found.notices.append(f"{group.hold} holds back the upgrade of {group.name}, and all else of it")
-                elif not see_the_same or not _is_made_alike(old[key], group):
-                    seen = (
-                        desired_state.variables_of(old[key], old_shared),
-                        desired_state.variables_of(group, new_shared),
-                    )
-                    reasons = list(self._reasons(GroupChange(old[key], group, *seen)))
-            except Stall as stall:
-                found.stalls.append(f"{group.name or 'the infrastructure cluster'}: {stall}")
-                if not isinstance(stall, RefusedWrite) or group.section not in WORKERS:
-                    # The controller makes everything first, and writes the workers last.
-                    return _ClusterForecast([], found.stalls, found.notices)
-            if reasons and group.section is not Section.INFRASTRUCTURE:
-                kind = desired_state.WORKER_KINDS.get(group.section, CONTROL_PLANE)
-                found.groups.append(GroupForecast(edit.identity, kind, group.name, _machines(old.get(key)), reasons))
+            if key not in new:
+                removal = Reason(EffectName.DELETE, edit, self._states.removal(edit.identity))
+                found.take(group, _machines(group), [removal])
+            elif key not in old:
+                stalls = self._of_new(group, desired_state.variables_of(group, new_shared))
+                found.take(group, 0, [Reason(EffectName.CREATE, edit, "added"), *stalls])
+            elif group.hold and old[key].version != group.version:
+                found.notices.append(f"{group.hold} holds back the upgrade of {group.name}, and all else of it")
+            elif not see_the_same or not _is_made_alike(old[key], group):
+                seen = desired_state.variables_of(old[key], old_shared), desired_state.variables_of(group, new_shared)
+                found.take(group, _machines(old[key]), self._of_change(GroupChange(old[key], group, *seen)))
         return found
 
     def objects_of(self, group: GroupTopology, seen: Object) -> dict[Slot | None, Object]:
@@ -116,16 +128,14 @@ class Forecaster:
             else made
         )
 
-    def _check_new(self, group: GroupTopology, seen: Object) -> None:
-        try:
+    def _of_new(self, group: GroupTopology, seen: Object) -> Iterator[Stall]:
+        with contextlib.suppress(Unknowable):  # It is created, whatever it holds.
             for template in group.templates.values():
-                _check_patches(group, None, self._patch(template, seen))
+                yield from _failing_patches(group, None, self._patch(template, seen))
             for made in self.objects_of(group, seen).values():
-                _check_admitted(made, by_rules.of_creation(self._states.changes_between(None, made)))
-        except Unknowable:
-            pass  # It is created, whatever it holds.
+                yield from _refused_writes(made, by_rules.of_creation(self._states.changes_between(None, made)))
 
-    def _reasons(self, change: GroupChange) -> Iterator[Reason]:
+    def _of_change(self, change: GroupChange) -> Iterator[Reason | Stall]:
         yield from _upgrade(change, self._states)
         yield from self._of_settings(change)
         if doubt := _doubt(change):
@@ -141,25 +151,26 @@ class Forecaster:
                 edits = edits or attribution.for_template(change, slot, ([], []), ())
                 yield from (Reason(EffectName.UNKNOWN, edit, str(unknown)) for edit in edits)
 
-    def _of_template(self, change: GroupChange, slot: Slot) -> Iterator[Reason]:
+    def _of_template(self, change: GroupChange, slot: Slot) -> Iterator[Reason | Stall]:
         old_template, new_template, group = change.old.templates[slot], change.new.templates[slot], change.new
         if old_template.identity.group_kind != new_template.identity.group_kind:
-            raise RefusedWrite(f"its {old_template.identity.kind} cannot become a {new_template.identity.kind}")
+            yield RefusedWrite(f"its {old_template.identity.kind} cannot become a {new_template.identity.kind}")
+            return
         new = self._patch(new_template, change.new_variables)
         old = self._patch(old_template, change.old_variables)
-        _check_patches(group, old, new)
+        yield from _failing_patches(group, old, new)
         before, after = self._made(group, slot, old), self._made(group, slot, new)
         is_replaced = desired_state.stays_a_template(group.section, slot)
         found = [] if same(before, after) else self._states.changes_between(before, after, any_order_counts=is_replaced)
         # A template is never edited: a new one takes its place.
-        _check_admitted(after, by_rules.of_creation(found) if is_replaced else by_rules.of_update(found))
+        yield from _refused_writes(after, by_rules.of_creation(found) if is_replaced else by_rules.of_update(found))
         for finding, impact in found:
             rolls = is_replaced and impact.rule != engine_rules.STATED_DEFAULT
             effect, words = (EffectName.ROLLOUT, "") if rolls else (impact.name, groups.caveat(impact))
             for edit in attribution.for_template(change, slot, (old.writes, new.writes), finding.path):
                 yield Reason(effect, edit, words, f"{after['kind']} {paths.show_named(finding.path)}")
 
-    def _of_settings(self, change: GroupChange) -> Iterator[Reason]:
+    def _of_settings(self, change: GroupChange) -> Iterator[Reason | Stall]:
         """What the Cluster and the class say outright, apart from the version."""
         old, new = change.old._replace(cluster=change.new.cluster), change.new
         if new.section is Section.INFRASTRUCTURE or same([old.entry, old.defaults], [new.entry, new.defaults]):
@@ -168,10 +179,10 @@ class Forecaster:
         found = [
             one for one in self._states.changes_between(before, after) if not groups.is_idle_scaling(one, before, after)
         ]
-        _check_admitted(after, by_rules.of_update(found))
+        yield from _refused_writes(after, by_rules.of_update(found))
         for finding, impact in found:
-            field = f"{after['kind']} {paths.show_named(finding.path)}"
-            yield Reason(impact.name, attribution.for_setting(change, finding.path), groups.caveat(impact), field)
+            changed = f"{after['kind']} {paths.show_named(finding.path)}"
+            yield Reason(impact.name, attribution.for_setting(change, finding.path), groups.caveat(impact), changed)
         if not same(desired_state.health_check(old), desired_state.health_check(new)):
             yield Reason(
                 EffectName.IN_PLACE, attribution.for_setting(change, ("healthCheck",)), "", "MachineHealthCheck spec"
@@ -200,9 +211,7 @@ def _is_made_alike(old: GroupTopology, new: GroupTopology) -> bool:
     )
 
 
-def _machines(group: GroupTopology | None) -> int | None:
-    if group is None:
-        return 0
+def _machines(group: GroupTopology) -> int | None:
     if group.section in WORKERS:
         return groups.size({"metadata": group.metadata, "spec": group.entry})
     is_stated = dig(group.entry, "replicas") is not ABSENT
@@ -226,16 +235,15 @@ def _may_differ(change: GroupChange, slot: Slot) -> bool:
     return old.digest != new.digest or len(set(seen)) > 1
 
 
-def _check_patches(group: GroupTopology, old: PatchResult | None, new: PatchResult) -> None:
+def _failing_patches(group: GroupTopology, old: PatchResult | None, new: PatchResult) -> Iterator[Stall]:
     """A cluster had settled, so a failure that was there before is one of our reading, and not the controller's."""
     if group.blueprint and not group.blueprint.external_patches:
-        for failure in (failure for failure in new.failures if not old or failure not in old.failures):
-            raise Stall(failure)
+        yield from (Stall(failure) for failure in new.failures if not old or failure not in old.failures)
 
 
-def _check_admitted(made: Object, refusals: Iterable[Refusal]) -> None:
+def _refused_writes(made: Object, refusals: Iterable[Refusal]) -> Iterator[Stall]:
     for refusal in refusals:
-        raise RefusedWrite(f"its {made['kind']} is refused at {paths.show_named(refusal.path)}. {refusal.rule.reason}")
+        yield RefusedWrite(f"its {made['kind']} is refused at {paths.show_named(refusal.path)}. {refusal.rule.reason}")
 
 
 def _doubt(change: GroupChange) -> str:

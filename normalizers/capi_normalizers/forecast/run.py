@@ -6,10 +6,10 @@ from ..drift.compare import Compared, Comparison
 from ..model import objects
 from ..model.objects import Identity
 from ..refusals import Refusal, by_rules, by_schema
-from ..results import Forecast, Refused
+from ..results import Forecast, Group, Refused, Stalled
 from . import groups, notices, standalone
 from .effects import Effects
-from .groups import EditedField
+from .groups import EditedField, GroupForecast, StalledCluster
 from .states import States
 
 _MOST_REFUSALS_TOLD = 3
@@ -30,14 +30,22 @@ def forecast(comparison: Comparison, forced: Collection[Identity]) -> Forecast:
     for identity, words in (*managed.notices, *notices.of(states, touched)):
         told.setdefault(identity, []).append(words)
     return Forecast(
-        groups=tuple(
-            group.as_group(effects.is_waived(reason.edit for reason in group.deciding_reasons)) for group in touched
-        ),
+        groups=_reported(touched, effects),
         refused={one.identity: one for one in _refused(states, effects)},
-        stalled=tuple(managed.stalled),
+        stalled=tuple(_stalled(one, states, effects) for one in managed.stalled),
         effects={identity: effects.of(one) for identity, one in states.changed.items()},
         notices=told,
     )
+
+
+def _reported(touched: Sequence[GroupForecast], effects: Effects) -> tuple[Group, ...]:
+    return tuple(group.as_group(effects.is_waived(one.edit for one in group.deciding_reasons)) for group in touched)
+
+
+def _stalled(one: StalledCluster, states: States, effects: Effects) -> Stalled:
+    edits = [EditedField(identity) for identity in states.changes_reaching(one.identity)]
+    waiting = _reported(groups.merged(one.waiting), effects)
+    return Stalled(one.identity.namespace, one.identity.name, one.reason, waiting, effects.is_waived(edits))
 
 
 def _refusals(one: Compared, states: States) -> list[Refusal]:

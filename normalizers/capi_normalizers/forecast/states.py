@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping
 
-from ..clusterapi import cluster_class
+from ..clusterapi import cluster_class, references
 from ..drift import impacts, json_patch, judgement
 from ..drift.compare import Compared, Comparison
 from ..drift.impacts import Change
@@ -75,6 +75,14 @@ class States:
             return is_used or identity.group_kind == CLUSTER_CLASS
         sides = (self.knowledge.context.desired.get(identity), self.before(identity))
         return any(map_at(cluster, "spec", "topology") for cluster in sides)
+
+    def changes_reaching(self, cluster: Identity) -> list[Identity]:
+        """Those of a Cluster, its class and the class's templates that Git changes."""
+        context, found = self.knowledge.context, [cluster]
+        used = cluster_class.class_identity(self.after(cluster) or {})
+        if used:
+            found += [used, *(reference.target for reference in references.of(context.get(used) or {}))]
+        return [identity for identity in found if identity in self.changed]
 
     def leaves_the_size(self, one: Compared, change: Change) -> bool:
         if change.impact.name is not EffectName.SCALE or not one.stored:

@@ -89,7 +89,9 @@ ROLLS_NOTHING = _engine("forecast/rolls-nothing", "It replaces no machine of the
 SCALES = _engine("forecast/scales", "Machines are added or removed.", _TOPOLOGY)
 CREATES_GROUP = _engine("forecast/creates-group", "The topology gains a group of machines.", _TOPOLOGY)
 DELETES_GROUP = _engine("forecast/deletes-group", "A group of the topology is deleted, with its machines.", _TOPOLOGY)
-STALLS = _engine("forecast/stalls", "It is admitted, after which a Cluster's topology cannot be reconciled.", _TOPOLOGY)
+STALLS = _engine(
+    "forecast/stalls", "It is stored, and waits while a Cluster's topology cannot be reconciled.", _TOPOLOGY
+)
 NOT_COMPUTED = _engine(
     "forecast/not-computed", "It may replace machines, but the inputs do not hold all that this depends on.", _TOPOLOGY
 )

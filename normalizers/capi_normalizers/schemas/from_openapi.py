@@ -14,7 +14,7 @@ Annotate = Callable[[tuple[str, ...], str], Object]
 """Further facts about a struct, from the names of its fields and, if the schema gives it, of its Go type."""
 
 
-class Table:
+class NodeList:
     """Collects the nodes of one kind."""
 
     def __init__(self, components: Object | None = None) -> None:
@@ -79,7 +79,7 @@ class Table:
 
 def crd_facts(crd: Object, annotate: Callable[[str], Annotate] | None = None) -> Object:
     """The facts of a CustomResourceDefinition, for each version that has a schema."""
-    table = Table()
+    table = NodeList()
     versions = {
         text_at(version, "name"): table.add_root(schema, annotate(text_at(version, "name")) if annotate else None)
         for version in list_at(crd, "spec", "versions")

@@ -24,6 +24,7 @@ _NOT_REPEATABLE = re.compile(
 )
 _MULTIPLYING = re.compile(r"repeat|until.*|seq|n?indent|replace|join|wrapWith|(must)?(regex.*|without)", re.IGNORECASE)
 _FORMATTING = ("print", "printf", "println", "html", "js", "urlquery")
+_WIDE_VERB = re.compile(r"%[-+# 0-9.\[\]]*(\*|[0-9]{4})")
 _CALL_OF_A_TEMPLATE = re.compile(r"\{\{(-?\s*)(?=template\b|block\b)")
 _work_left: ContextVar[int] = ContextVar("work_left")
 
@@ -125,7 +126,7 @@ def _cost(name: str, arguments: tuple[Any, ...]) -> int:
         return math.prod(sorted(max(1, abs(one) if type(one) is int else _size(one)) for one in arguments)[-2:])
     if name in ("uniq", "mustUniq") and arguments and isinstance(arguments[0], list):
         return len(arguments[0]) ** 2
-    if name == "printf" and arguments and re.search(r"%[-+# 0-9.\[\]]*(\*|[0-9]{4})", str(arguments[0])):
+    if name == "printf" and arguments and _WIDE_VERB.search(str(arguments[0]).replace("%%", "")):
         return _MOST_WORK + 1
     return _size(list(arguments))
 

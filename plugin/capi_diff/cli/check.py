@@ -21,6 +21,7 @@ _LEVELS: dict[Level, tuple[str, str, Style]] = {
 
 
 def execute(run: Run) -> Outcome:
+    run.diagnostics.warns_of_duplicate_keys = False  # It has a finding for each.
     report, remarks = pipeline.against_live(run, for_check=True).checked()
     if run.settings.output is Format.JSON:
         text = _as_json(remarks, report)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from capi_normalizers import Finding, Group, Report, Result, format_path
+from capi_normalizers import Effect, Finding, Group, Report, Result, format_path
 from capi_normalizers.model.objects import is_cluster_api
 from capi_normalizers.results import Waived, WaiverState
 from capi_normalizers.rules import rule as engine_rules
@@ -13,6 +13,7 @@ from ..system.console import count
 from . import wording
 
 _MOST_REASONS = 6
+_TAKING_MACHINES = (EffectName.ROLLOUT, EffectName.DELETE)
 _WAIVER_WORDS = {
     WaiverState.IN_FORCE: "waiver in force",
     WaiverState.EXPIRED: "expired waiver",
@@ -47,12 +48,12 @@ class Block(NamedTuple):
         )
 
 
-def _notable(report: Report) -> list[Group]:
-    return [group for group in report.groups if group.effect is not EffectName.IN_PLACE]
+def _notable(groups: Sequence[Group]) -> list[Group]:
+    return [group for group in groups if group.effect is not EffectName.IN_PLACE]
 
 
 def has_news(report: Report) -> bool:
-    return report.is_plan or bool(_notable(report) or report.refused or report.stalled or report.has_overwrites)
+    return report.is_plan or bool(_notable(report.groups) or report.refused or report.stalled or report.has_overwrites)
 
 
 def _cluster(group: Group) -> str:
@@ -78,8 +79,10 @@ def total(report: Report) -> str:
     clauses += _what_is_undone(report)
     if _may_roll_uncounted(report):
         clauses.append("may replace machines that cannot be counted from these inputs")
+    if waiting := [group for one in report.stalled for group in one.waiting if group.effect in _TAKING_MACHINES]:
+        clauses.append(f"replaces or deletes {machines(waiting)} once a stall is mended")
     if not clauses and not of(EffectName.UNKNOWN) and not report.unseen:
-        is_known = all(finding.effect.name is not EffectName.UNKNOWN for finding in _cluster_api_drift(report))
+        is_known = all(effect.name is not EffectName.UNKNOWN for effect in _cluster_api_effects(report))
         clauses.append("replaces no machine" if is_known else "replaces no machine, as far as its effects are known")
     for verb, effect in (
         ("creates", EffectName.CREATE),
@@ -121,25 +124,29 @@ def _overwrite(result: Result, found: Finding) -> str:
     return f"overwritten: {result.identity} {change}: this is no drift, but the apply writes it, which {harm}"
 
 
-def _cluster_api_drift(report: Report) -> list[Finding]:
-    return [finding for result in report.objects if is_cluster_api(result.identity.group) for finding in result.drift]
+def _cluster_api_effects(report: Report) -> Iterator[Effect]:
+    for result in report.objects:
+        if is_cluster_api(result.identity.group):
+            yield from (finding.effect for finding in result.drift)
+            yield from result.waived
 
 
 def _may_roll_uncounted(report: Report) -> bool:
     """Whether a change may replace machines although no group among the inputs shows it."""
-    for finding in _cluster_api_drift(report):
-        name, rule, machines, may_roll = finding.effect
-        if name is EffectName.ROLLOUT and machines is None:
-            return not any(group.effect is name and group.machines is None for group in report.groups)
-        if may_roll and rule is engine_rules.NOT_COMPUTED:
+    for effect in _cluster_api_effects(report):
+        if effect.name is EffectName.ROLLOUT and effect.replicas is None:
+            return not any(group.effect is effect.name and group.machines is None for group in report.groups)
+        if effect.rule is engine_rules.NOT_COMPUTED:
             return True
     return False
 
 
 def obstacles(report: Report) -> list[str]:
     by_reason: dict[str, list[str]] = {}
-    for namespace, cluster, reason in report.stalled:
-        by_reason.setdefault(reason, []).append(f"{namespace}/{cluster}")
+    for one in report.stalled:
+        waiting = "; ".join(f"{part.effect}: {part.summary}" for part in _parts(_notable(one.waiting)))
+        reason = f"{one.reason.removesuffix('.')}. Once that is mended: {waiting}" if waiting else one.reason
+        by_reason.setdefault(reason, []).append(f"{one.namespace}/{one.cluster}")
     refused = (f"refused: {one.identity}: {one.reason}" for one in report.refused)
     stalled = (f"stalled: {wording.some(names)}: {reason}" for reason, names in by_reason.items())
     overwritten = (_overwrite(result, found) for result in report.objects for found in result.overwrites)
@@ -159,7 +166,7 @@ def _waiver(one: Waived) -> str:
 def blocks(report: Report, fold: bool) -> list[Block]:
     """The largest first. Clusters fold into one block where they differ only in their own names."""
     by_cluster: dict[str, list[Group]] = {}
-    for group in _notable(report):
+    for group in _notable(report.groups):
         by_cluster.setdefault(_cluster(group), []).append(group)
     alike: dict[object, list[str]] = {}
     for cluster, groups in by_cluster.items():

@@ -34,7 +34,9 @@ def render(report: Report, explain: bool) -> str:
         one.identity._asdict() | {"reason": one.reason, "rules": one.rules, "waived": one.waived}
         for one in report.refused
     ]
-    lists["stalled"] = [one._asdict() for one in report.stalled]
+    lists["stalled"] = [
+        one._asdict() | {"waiting": [group._asdict() for group in one.waiting]} for one in report.stalled
+    ]
     if report.waivers:
         lists["waivers"] = [one._asdict() for one in report.waivers]
     if report.unseen:
@@ -67,12 +69,12 @@ def _finding(finding: Finding, explain: bool) -> Object:
         entry["order"] = True
     if rule := finding.rule:
         return entry | {"rule": rule.id} | ({"reason": rule.reason, "source": rule.source} if explain else {})
-    name, rule, replicas, may_roll = finding.effect
+    name, rule, replicas, could_be = finding.effect
     optional: Object = {"effectRule": rule and rule.id, "advice": rule and rule.reason, "replicas": replicas}
     optional |= {
         key: value or None for key, value in (("manager", finding.cause.manager), ("time", finding.cause.time))
     }
-    optional |= {"hint": finding.hint or None, "mayRoll": may_roll or None}
+    optional |= {"hint": finding.hint or None, "couldBe": sorted(could_be) or None}
     return entry | {"effect": name, "cause": finding.cause.name} | {k: v for k, v in optional.items() if v is not None}
 
 

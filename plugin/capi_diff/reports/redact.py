@@ -6,7 +6,7 @@ Masking comes after the comparison, so that a report shows which secrets changed
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from capi_normalizers import ABSENT, Finding, Identity, Report, Result
+from capi_normalizers import ABSENT, Finding, Group, Identity, Report, Result
 from capi_normalizers.drift import json_patch
 from capi_normalizers.drift.compare import Compared, Comparison
 from capi_normalizers.drift.json_patch import Op, Operation
@@ -84,12 +84,17 @@ class Redactor:
         """Explained findings that will not be shown keep only their number."""
         return whole._replace(
             objects=tuple(self._result(one, comparison.compared[one.identity], explained_too) for one in whole.objects),
-            groups=tuple(group._replace(because=tuple(map(self.text, group.because))) for group in whole.groups),
+            groups=self._groups(whole.groups),
             refused=tuple(one._replace(reason=self.text(one.reason)) for one in whole.refused),
-            stalled=tuple(one._replace(reason=self.text(one.reason)) for one in whole.stalled),
+            stalled=tuple(
+                one._replace(reason=self.text(one.reason), waiting=self._groups(one.waiting)) for one in whole.stalled
+            ),
             unseen=tuple(one._replace(reason=self.text(one.reason)) for one in whole.unseen),
             warnings=tuple(map(self.text, whole.warnings)),
         )
+
+    def _groups(self, groups: tuple[Group, ...]) -> tuple[Group, ...]:
+        return tuple(group._replace(because=tuple(map(self.text, group.because))) for group in groups)
 
     def _result(self, result: Result, one: Compared, explained_too: bool) -> Result:
         if not (result.drift or result.explained or result.notices):

@@ -1,6 +1,7 @@
 """The base of a change: the tree that `--base` names, or that `--base-ref` takes out of Git."""
 
 import os
+import pathlib
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -31,15 +32,25 @@ class BaseTree(NamedTuple):
     commit: str = ""
 
     def counterpart(self, path: str) -> str | None:
-        """None for what lies outside the head, or in another repository inside it."""
-        real = os.path.realpath(path)
-        is_inside = path != STDIN and os.path.commonpath([real, self.head_root]) == self.head_root
-        return os.path.normpath(os.path.join(self.root, os.path.relpath(real, self.head_root))) if is_inside else None
+        """None for what lies outside the head. Where `--base` names a folder, that is tried first."""
+        pairs = [(_folder_of(new), _folder_of(old)) for old, new in self._paired(self.head_paths).items() if new]
+        places = []
+        for head, base in (*pairs, (self.head_root, self.root)):
+            if path != STDIN and (inner := _path_beneath(os.path.realpath(head), path)):
+                places.append(os.path.normpath(os.path.join(base, inner)))
+        return next(filter(os.path.lexists, places), places[-1] if places else None)
+
+    def _paired(self, paths: Sequence[str]) -> dict[str, str]:
+        """Each path of `--base` with the head's of the same name, or else with the next one that is left."""
+        by_name = {os.path.basename(os.path.abspath(path)): path for path in paths}
+        found = {old: by_name.pop(os.path.basename(os.path.abspath(old)), "") for old in self.named}
+        left = (path for path in paths if path not in found.values())
+        return {old: new or next(left, "") for old, new in found.items()}
 
     def paths_on_each_side(self, paths: Sequence[str]) -> tuple[list[str], dict[str, str]]:
         """The head's, and the base's with the name that each has in the head. One side may lack a path."""
         if self.named:
-            return list(paths), dict(zip(self.named, [*paths, *self.named], strict=False))
+            return list(paths), {old: new or old for old, new in self._paired(paths).items()}
         earlier = self._earlier(paths)
         for place, path in earlier.items():
             if not os.path.lexists(place) and not os.path.lexists(path):
@@ -48,7 +59,7 @@ class BaseTree(NamedTuple):
 
     def _earlier(self, paths: Sequence[str]) -> dict[str, str]:
         if self.named:
-            return dict(zip(self.named, paths, strict=False))
+            return {old: new for old, new in self._paired(paths).items() if new}
         earlier = {}
         for path in paths:
             if not (place := self.counterpart(path)):
@@ -72,9 +83,16 @@ class BaseTree(NamedTuple):
         """The head's settings, with each file and folder of the head replaced by the base's."""
         return given._replace(
             value_files=[self._value_file(file, diagnostics) for file in given.value_files],
-            repositories=[(url, self._own(folder) or folder) for url, folder in given.repositories],
+            repositories=[(url, self._repository(folder)) for url, folder in given.repositories],
             exclusions=Exclusions(given.exclusions.patterns, self.project_folder),
         )
+
+    def _repository(self, folder: str) -> str:
+        """A base's hosts must never be given the head's files."""
+        earlier = self._own(folder)
+        if not earlier and _path_beneath(os.path.realpath(folder), self.head_root):
+            raise UsageError(f"the base has no counterpart of the repository {folder}; give --base its whole checkout")
+        return earlier or folder
 
     def _own(self, path: str) -> str | None:
         """Another repository is the same for both sides, even if it lies inside the head."""
@@ -109,16 +127,40 @@ def find_base(
 
 def _named(paths: Sequence[str], given: Settings, runner: Runner, diagnostics: Diagnostics) -> BaseTree:
     head, base = _folder_of(paths[0]) if paths else os.curdir, _folder_of(given.base[0])
-    own, of_base = project_file.find(head), project_file.find(base)
+    is_in_this_project = _project_folder(base) and not _project_folder(head) and _path_beneath(os.getcwd(), head)
+    own, of_base = project_file.find(os.curdir if is_in_this_project else head), project_file.find(base)
     project = _in_force(own, of_base, diagnostics)
     checkout = Checkout.around(head, runner) or Checkout.around(base, runner)
     if not paths and project.paths and list(given.base) == [base]:
         return BaseTree(os.path.realpath(own.folder), base, project, of_base.folder, checkout, paths)
-    head, base = os.path.realpath(head if paths else own.folder), os.path.realpath(base)
+    head, base = os.path.realpath(head if paths and not is_in_this_project else own.folder), os.path.realpath(base)
+    return BaseTree(*_tops(head, base), project, of_base.folder, checkout, paths, given.base)
+
+
+def _tops(head: str, base: str) -> tuple[str, str]:
+    """Two folders that correspond, around the two that were named."""
+    for top_of in (_project_folder, git.root_of):
+        own, of_base = top_of(head), top_of(base)
+        if own and of_base and own != of_base:
+            return own, of_base
     # As in `plan new/clusters --base old/clusters`, the two trees start where their paths part.
     while head != base and os.path.basename(head) == os.path.basename(base) and git.root_of(head) != head:
         head, base = os.path.dirname(head), os.path.dirname(base)
-    return BaseTree(head, base, project, of_base.folder, checkout, paths, given.base)
+    return head, base
+
+
+def _project_folder(start: str) -> str | None:
+    folders = list(project_file.folders_up_to_git_root(start)) or [start]
+    return next((folder for folder in folders if os.path.isfile(os.path.join(folder, project_file.NAME))), None)
+
+
+def _path_beneath(top: str, path: str) -> str | None:
+    """The path from a real folder, if it lies there. A link inside is not resolved, since a change may move it."""
+    absolute = pathlib.Path(os.path.abspath(path))
+    for start in (*reversed(absolute.parents), absolute):
+        if (real := start.resolve()).is_relative_to(top):
+            return str(real.relative_to(top) / absolute.relative_to(start))
+    return None
 
 
 def _folder_of(path: str) -> str:

@@ -1,7 +1,8 @@
 """Plays the cases in tests/plans, as a plan and against a cluster that has settled at the base.
 
 A case has an `edit` (see `support.fleet.edited`), and may have a `base` edit that both sides share. It states all
-`groups`, `refused` and `stalled`, and may quote a part of a `because` or of what the report `warns` of.
+`groups`, `refused` and `stalled`, and may quote a part of a `because` or of what the report `warns` of. It may
+name groups that are `waiting` for a stall to be mended, and `gates` that must fail.
 """
 
 import pytest
@@ -32,6 +33,9 @@ def test_case(case, forecast):
     assert refused.keys() == case.get("refused", {}).keys()
     assert [name for name in refused if case["refused"][name] not in refused[name]] == []
     assert [one.cluster for one in report.stalled] == case.get("stalled", [])
+    waiting = {f"{one.cluster}/{one.group}": one.effect for stall in report.stalled for one in stall.waiting}
+    assert case.get("waiting", {}).items() <= waiting.items()
+    assert set(case.get("gates", ())) <= report.effects
     assert case.get("because", "") in " ".join(reason for one in report.groups for reason in one.because)
     assert case.get("warns", "") in " ".join(report.warnings)
     check_agreement(report)
@@ -46,6 +50,7 @@ def check_agreement(report):
     assert all((found.effect.replicas or 0) <= rolled for found in findings if found.effect.name == "rollout")
     assert of_groups <= report.effects
     may_roll = any(found.effect.may_roll or found.effect.name == "rollout" for found in findings)
+    may_roll |= any(one.effect == "rollout" for stall in report.stalled for one in stall.waiting)
     assert ("rollout" in report.effects) == ("rollout" in of_groups or may_roll)
     assert not (may_roll and "replaces no machine" in headline)
     assert ("refused" in report.effects) == bool(report.refused or report.stalled)

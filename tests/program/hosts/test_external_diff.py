@@ -73,7 +73,14 @@ def test_it_loads_neither_typer_nor_a_way_to_run_kubectl(tmp_path):
         line.split("|")[-1].strip()
         for line in run(sys.executable, "-X", "importtime", "-m", "capi_diff", *paths).stderr.splitlines()
     }
-    assert "yaml" in imported and not imported & {"typer", "rich", "subprocess", "semver", "jsonpatch", "jsonschema"}
+    assert "capi_normalizers.engine.walk" in imported and not imported & {
+        "typer",
+        "rich",
+        "subprocess",
+        "semver",
+        "jsonpatch",
+        "jsonschema",
+    }
 
 
 def resized(tmp_path, live, predicted):
