@@ -15,21 +15,23 @@ def build(
     forced: Collection[Identity] = (),
     sources: Mapping[Identity, str] | None = None,
     unread: Iterable[Skipped] = (),
+    deferred: Mapping[Identity, str] | None = None,
 ) -> Report:
-    """The last three are what only hosts know.
+    """The last four are what only hosts know.
 
-    They are the objects that Flux recreates if a change is refused, each object's host, and the hosts passed over.
+    They are the objects that Flux recreates if a change is refused, each object's host, the hosts passed over, and
+    the objects whose changes a host holds back, each with a sentence that says what would deliver them.
     """
     compared = comparison.compared.values()
-    forecast = _forecast(comparison, forced)
+    sources, deferred = sources or {}, deferred or {}
+    forecast = _forecast(comparison, forced, deferred)
     clusters = references.cluster_of_each(
         (one.identity, obj) for one in compared for obj in (one.desired, one.stored) if obj
     )
     results, skipped, notices = [], [*comparison.skipped, *unread], list[str]()
     for one in compared:
-        result = _result(
-            one, comparison, forecast, clusters.get(one.identity, ""), (sources or {}).get(one.identity, "")
-        )
+        cluster, source = clusters.get(one.identity, ""), sources.get(one.identity, "")
+        result = _result(one, comparison, forecast, cluster, source, one.identity in deferred)
         notices += (f"{one.identity}: {notice}" for notice in result.notices)
         if one.status is Status.IN_SYNC and not one.changes and one.used(engine_rules.WITHHELD):
             reason = "its secret values are encrypted or withheld; the rest shows no drift"
@@ -47,15 +49,17 @@ def build(
     )
 
 
-def _forecast(comparison: Comparison, forced: Collection[Identity]) -> Forecast:
+def _forecast(comparison: Comparison, forced: Collection[Identity], deferred: Mapping[Identity, str]) -> Forecast:
     if not any(one.is_changed for one in comparison.compared.values()):
         return Forecast((), {}, (), {}, {})
     from .forecast import run  # A run that finds nothing does not pay for loading it.
 
-    return run.forecast(comparison, forced)
+    return run.forecast(comparison, forced, deferred)
 
 
-def _result(one: Compared, comparison: Comparison, forecast: Forecast, cluster: str, source: str) -> Result:
+def _result(
+    one: Compared, comparison: Comparison, forecast: Forecast, cluster: str, source: str, is_deferred: bool
+) -> Result:
     drift: list[Finding] = []
     overwrites: list[Finding] = []
     waived = []
@@ -80,4 +84,5 @@ def _result(one: Compared, comparison: Comparison, forecast: Forecast, cluster: 
         source=source,
         overwrites=tuple(overwrites),
         waived=tuple(waived),
+        is_deferred=is_deferred,
     )

@@ -113,12 +113,16 @@ class Result(NamedTuple):
     """Explained differences that a predicted apply still writes, and that move machines or erase an endpoint."""
     waived: tuple[Effect, ...] = ()
     """The effects of the drift that waivers accept."""
+    is_deferred: bool = False
+    """Whether its host holds the change back."""
 
     @property
     def effects(self) -> set[EffectName]:
         if self.status in (Status.MISSING, Status.EXTRA):
             whole = EffectName.CREATE if self.status is Status.MISSING else EffectName.DELETE
-            return {EffectName.REFUSED if self.is_refused else whole}
+            if self.is_refused:
+                return {EffectName.REFUSED}
+            return {EffectName.DEFERRED, whole} if self.is_deferred else {whole}
         found = {finding.effect.name for finding in (*self.drift, *self.overwrites)}
         if any(finding.takes_away for finding in self.overwrites):
             found.add(EffectName.DELETE)  # No commit asked for that, so a gate that allows scaling must still see it.

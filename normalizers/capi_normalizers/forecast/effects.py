@@ -47,13 +47,15 @@ class Effects:
                 if reason.effect is EffectName.ROLLOUT and not self._changes_of(reason.edit):
                     self._rolling_unexplained.add(group.cluster)
 
-    def of(self, one: Compared) -> tuple[Effect, ...]:
-        """One for each of the object's changes."""
+    def of(self, one: Compared, deferral: str | None) -> tuple[Effect, ...]:
+        """One for each of the object's changes. `deferral` says why its host holds them back, if it does."""
         if one.identity in self._states.recreated:
-            return tuple(Effect(EffectName.DELETE, engine_rules.RECREATED) for _ in one.changes)
-        if refusals := self._states.refusals.get(one.identity):
+            found = tuple(Effect(EffectName.DELETE, engine_rules.RECREATED) for _ in one.changes)
+        elif refusals := self._states.refusals.get(one.identity):
             return tuple(self._refused(one, change, refusals) for change in one.changes)
-        return tuple(self._admitted(one, change) for change in one.changes)
+        else:
+            found = tuple(self._admitted(one, change) for change in one.changes)
+        return found if deferral is None else tuple(_held_by_host(effect, deferral) for effect in found)
 
     def is_waived(self, edits: Iterable[EditedField]) -> bool:
         """Whether a waiver accepts every change behind these edits."""
@@ -124,6 +126,12 @@ class Effects:
             return Effect(EffectName.IN_PLACE, engine_rules.ROLLS_NOTHING)
         is_a_setting = one.identity.group_kind == CLUSTER_CLASS and impact.name is EffectName.IN_PLACE
         return impact if is_a_setting else Effect(EffectName.UNKNOWN, engine_rules.NOT_COMPUTED, could_be=MAY_ROLL)
+
+
+def _held_by_host(effect: Effect, deferral: str) -> Effect:
+    """A gate still sees what the change does once it is delivered, since no later plan shows that."""
+    rule = engine_rules.HELD_BY_HOST._replace(reason=deferral)
+    return Effect(EffectName.DEFERRED, rule, could_be=effect.could_be | {effect.name})
 
 
 def _machines(groups: list[GroupForecast], effect: EffectName) -> int | None:

@@ -1,6 +1,6 @@
 """Why a group of machines is touched, and what its reasons add up to."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from ..drift.impacts import Change
@@ -52,6 +52,16 @@ class GroupForecast(NamedTuple):
     def deciding_reasons(self) -> list[Reason]:
         gravest = min((reason.effect for reason in self.reasons), key=lambda effect: effect.rank)
         return [reason for reason in self.reasons if reason.effect is gravest]
+
+    def deferring(self, deferred: Mapping[Identity, str]) -> "GroupForecast":
+        """The same group, if the changes of some objects do not arrive for now."""
+        reasons = []
+        for reason in self.reasons:
+            if reason.edit.identity in deferred and reason.effect is not EffectName.IN_PLACE:
+                words = f"{deferred[reason.edit.identity].removesuffix('.')} (then: {reason.effect})"
+                reason = Reason(EffectName.DEFERRED, reason.edit, words, reason.changes)
+            reasons.append(reason)
+        return self._replace(reasons=reasons)
 
     def as_group(self, waived: bool) -> Group:
         reasons = self.deciding_reasons

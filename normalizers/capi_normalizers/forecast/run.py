@@ -1,6 +1,6 @@
 """The forecast as a whole: first what is refused, then what the rest does to each group, then each change's effect."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from ..drift.compare import Compared, Comparison
 from ..model import objects
@@ -15,8 +15,11 @@ from .states import States
 _MOST_REFUSALS_TOLD = 3
 
 
-def forecast(comparison: Comparison, forced: Collection[Identity]) -> Forecast:
-    """`forced` holds objects that Flux recreates when a change is refused, beside those that say so themselves."""
+def forecast(comparison: Comparison, forced: Collection[Identity], deferred: Mapping[Identity, str]) -> Forecast:
+    """`forced` holds objects that Flux recreates when a change is refused, beside those that say so themselves.
+
+    `deferred` holds those whose changes a host holds back, each with what would deliver them.
+    """
     states = States(comparison, forced)
     states.refuse({identity: _refusals(one, states) for identity, one in states.changed.items()})
     managed = groups.ManagedTopologies([], [], [], set())
@@ -30,10 +33,10 @@ def forecast(comparison: Comparison, forced: Collection[Identity]) -> Forecast:
     for identity, words in (*managed.notices, *notices.of(states, touched)):
         told.setdefault(identity, []).append(words)
     return Forecast(
-        groups=_reported(touched, effects),
+        groups=_reported([group.deferring(deferred) for group in touched], effects),
         refused={one.identity: one for one in _refused(states, effects)},
         stalled=tuple(_stalled(one, states, effects) for one in managed.stalled),
-        effects={identity: effects.of(one) for identity, one in states.changed.items()},
+        effects={identity: effects.of(one, deferred.get(identity)) for identity, one in states.changed.items()},
         notices=told,
     )
 

@@ -32,6 +32,8 @@ class EffectName(StrEnum):
     CREATE = "create"
     UNKNOWN = "unknown"
     SCALE = "scale"
+    DEFERRED = "deferred"
+    """The edit is accepted, and what runs now does not get it."""
     IN_PLACE = "in-place"
 
     @property
@@ -109,7 +111,11 @@ RECREATED = _engine(
     "The change is refused, so under `force` Flux deletes and recreates the object.",
     "fluxcd/pkg ssa",
 )
+HELD_BY_HOST = _engine(
+    "forecast/held-by-host", "Its host does not deliver the change for now.", "the object's Application or Flux object"
+)
 _OF_TOPOLOGIES = (ROLLS, ROLLS_NOTHING, SCALES, CREATES_GROUP, DELETES_GROUP, STALLS, NOT_COMPUTED, BY_CLASS)
-_OF_EFFECTS = (STATED_DEFAULT, SAME_SIZE, REFUSED_WITH_OBJECT, OUTSIDE_SCHEMA, UNQUOTED, RECREATED, *_OF_TOPOLOGIES)
+_OF_EFFECTS = (STATED_DEFAULT, SAME_SIZE, REFUSED_WITH_OBJECT, OUTSIDE_SCHEMA, UNQUOTED, RECREATED, HELD_BY_HOST)
 _FROM_SCHEMAS = (DEFAULT, ORDER, QUANTITY, NULL, DURATION, OWN_NAMESPACE)
-ENGINE_RULES = (*_FROM_SCHEMAS, CONTROLLER, NOBODY, METADATA, NEVER_APPLIED, UNRECORDED, WITHHELD, *_OF_EFFECTS)
+_OF_OWNERS = (CONTROLLER, NOBODY, METADATA, NEVER_APPLIED, UNRECORDED)
+ENGINE_RULES = (*_FROM_SCHEMAS, *_OF_OWNERS, WITHHELD, *_OF_EFFECTS, *_OF_TOPOLOGIES)

@@ -87,6 +87,7 @@ def total(report: Report) -> str:
     for verb, effect in (
         ("creates", EffectName.CREATE),
         ("scales", EffectName.SCALE),
+        ("does not yet reach", EffectName.DEFERRED),
         ("has an unknown effect on", EffectName.UNKNOWN),
     ):
         if groups := of(effect):

@@ -8,7 +8,10 @@ name groups that are `waiting` for a stall to be mended, and `gates` that must f
 import pytest
 
 from capi_diff.reports import forecast_wording
-from capi_normalizers import compare, plan
+from capi_normalizers import Identity, compare, plan
+from capi_normalizers.drift.compare import with_base
+from capi_normalizers.knowledge import Knowledge
+from capi_normalizers.report import build
 from support import fleet
 from support.invented import CATALOG
 from support.objects import applied_as, load_all
@@ -94,3 +97,16 @@ def test_a_malformed_cluster_is_still_compared(forecast, on_both_sides, at_the_b
     head = fleet.edited(fleet.objects(), on_both_sides)
     report = forecast(head, fleet.edited(head, at_the_base), namespace="fleet", catalog=CATALOG)
     assert [one.identity.name for one in report.objects if one.drift] == ["prod"]
+
+
+def test_what_a_host_holds_back_is_deferred_and_a_gate_still_sees_it():
+    base = fleet.objects()
+    head = fleet.edited(base, {"Cluster/prod /spec/topology/variables/0/value": "m6i.xlarge"})
+    comparison = with_base(Knowledge.of(head, base, CATALOG), head, base, "fleet")
+    held = {Identity("cluster.x-k8s.io", "Cluster", "fleet", "prod"): "Resume its HelmRelease to deliver this."}
+    report = build(comparison, deferred=held)
+    assert {one.effect for one in report.groups} == {"deferred"}
+    assert all("Resume its HelmRelease to deliver this (then: rollout)" in one.because[0] for one in report.groups)
+    assert [found.effect.name for result in report.objects for found in result.drift] == ["deferred"]
+    assert forecast_wording.total(report).startswith("This change replaces no machine; does not yet reach")
+    assert report.effects == {"deferred", "rollout"}
