@@ -1,7 +1,8 @@
 """Go durations and Kubernetes quantities: their value, and the spelling that the server stores."""
 
 import re
-from typing import TYPE_CHECKING
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any
 
 from .values import Json
 
@@ -108,13 +109,20 @@ def minor_release(value: Json) -> tuple[int, int] | None:
     return (version.major, version.minor) if version else None
 
 
-def regex_finds(pattern: str, text: str) -> bool | None:
-    """By RE2, which is Go's dialect and runs in linear time. None if it cannot read the pattern."""
+@lru_cache(maxsize=1024)
+def regex(pattern: str) -> Any:
+    """A pattern over bytes, by RE2, which is Go's dialect and runs in linear time. None if it cannot read it."""
     import re2  # Few runs need it.
 
     options = re2.Options()
     options.log_errors = False
     try:
-        return re2.search(pattern.encode(errors="replace"), text.encode(errors="replace"), options) is not None
+        return re2.compile(pattern.encode(errors="replace"), options)
     except re2.error:
         return None
+
+
+def regex_finds(pattern: str, text: str) -> bool | None:
+    """None if the pattern cannot be read."""
+    compiled = regex(pattern)
+    return None if compiled is None else compiled.search(text.encode(errors="replace")) is not None
