@@ -13,7 +13,7 @@ from capi_normalizers.kubeyaml import reader
 from capi_normalizers.model.objects import CRD, GroupKind, group_kind
 from capi_normalizers.model.values import Object, list_at, map_at
 from capi_normalizers.schemas import registry
-from capi_normalizers.schemas.from_openapi import Annotate, NodeList, crd_kind
+from capi_normalizers.schemas.from_openapi import Annotate, NodeList, crd_kind, storage_version
 
 
 @cache
@@ -29,17 +29,17 @@ def _annotator(own: Path, others: list[Path], version: str) -> Annotate:
     )
 
 
-def from_crds(files: list[Path], go: Path, shared: list[Path]) -> dict[GroupKind, Object]:
+def from_crds(files: list[Path], go: Path, shared: list[Path], with_limits: bool) -> dict[GroupKind, Object]:
     """Later files win, but a version that is served wins over one that is not."""
     chosen: dict[GroupKind, dict[str, tuple[Object, Path]]] = {}
-    scopes: dict[GroupKind, bool] = {}
+    newest: dict[GroupKind, tuple[Object, Path]] = {}
     for file in files:
         for document in reader.read(file.read_text(), str(file)):
             crd = document.value
             if group_kind(crd) != CRD:
                 continue
             kind = crd_kind(crd)
-            scopes[kind] = crd["spec"]["scope"] == "Namespaced"
+            newest[kind] = crd, file
             versions = chosen.setdefault(kind, {})
             for version in crd["spec"]["versions"]:
                 if version.get("served") or version["name"] not in versions:
@@ -47,10 +47,16 @@ def from_crds(files: list[Path], go: Path, shared: list[Path]) -> dict[GroupKind
     annotator = cache(lambda stem, version: _annotator(go / stem, shared, version))
     facts = {}
     for kind, versions in chosen.items():
-        table = NodeList()
+        table = NodeList(with_limits=with_limits)
         roots = {name: table.add_root(body, annotator(file.stem, name)) for name, (body, file) in versions.items()}
         origins = {name: file.stem for name, (_, file) in versions.items()}
-        facts[kind] = {"from": origins, "namespaced": scopes[kind], "versions": roots, "nodes": table.nodes}
+        crd, file = newest[kind]
+        is_namespaced = crd["spec"]["scope"] == "Namespaced"
+        facts[kind] = {"from": origins, "namespaced": is_namespaced, "versions": roots, "nodes": table.nodes}
+        if with_limits:
+            facts[kind]["storage"] = storage_version(crd)
+            if defaulting := _source(go / file.stem).defaulting.get(crd["spec"]["names"]["plural"]):
+                facts[kind]["defaulting"] = defaulting
     return facts
 
 
@@ -69,7 +75,7 @@ def from_openapi(folder: Path, go: Path) -> dict[GroupKind, Object]:
     facts: dict[GroupKind, Object] = {}
 
     def entry(kind: GroupKind, version: str) -> tuple[NodeList, Object]:
-        table = tables.setdefault(kind, NodeList(components))
+        table = tables.setdefault(kind, NodeList(components, with_limits=False))
         blank: Object = {"from": {}, "namespaced": scopes.get(kind), "versions": {}, "nodes": table.nodes}
         facts.setdefault(kind, blank)["from"][version] = folder.name
         return table, facts[kind]["versions"]
@@ -91,9 +97,10 @@ def main() -> None:
     parser.add_argument("--openapi", type=Path, help="a folder of Kubernetes' OpenAPI v3 documents")
     parser.add_argument("--go", type=Path, default=Path("go"), help="Go source trees, each named like its input")
     parser.add_argument("--shared", action="append", default=[], help="a tree there whose types others import")
+    parser.add_argument("--no-limits", action="store_true", help="for kinds that are only compared, and not validated")
     parser.add_argument("--out", type=Path, default=Path(registry.FOLDER))
     args = parser.parse_args()
-    facts = from_crds(args.crds, args.go, [args.go / name for name in args.shared])
+    facts = from_crds(args.crds, args.go, [args.go / name for name in args.shared], not args.no_limits)
     if args.openapi:
         facts |= from_openapi(args.openapi, args.go)
     for kind, fact in facts.items():

@@ -1,4 +1,4 @@
-"""Which fields of an API's Go structs are pointers: the one fact about zeros that no CRD holds.
+"""Which fields of an API's Go structs are pointers, and which kinds a webhook mutates: what no CRD says about zeros.
 
 A schema's struct is recognised by the names of its fields, so no import needs resolving. Where several structs
 fit, a field counts as plain only if it is plain in all of them.
@@ -9,11 +9,16 @@ from collections import defaultdict
 from pathlib import Path
 from typing import NamedTuple
 
+from capi_normalizers.schemas.registry import Defaulting
+
 _GROUP = re.compile(r"^type \(\n(.*?)^\)", re.MULTILINE | re.DOTALL)
 _STRUCT = re.compile(r"^type (\w+) struct \{[^}\n]*\n(.*?)^\}", re.MULTILINE | re.DOTALL)
 _FIELD = re.compile(r'^\t(?:(\w+)\s+)?([^\s/]\S*)\s+`[^`]*json:"([^"]*)"', re.MULTILINE)
 _BASIC = re.compile(r"^type (\w+) (?:string|bool|u?int\d*|\[\]\S+|map\[\S+)\s*$", re.MULTILINE)
 _BUILT_IN = re.compile(r"string|bool|u?int\d*|\[\].*|map\[.*")
+_MUTATING = re.compile(r"kubebuilder:webhook:(?=.*mutating=true).*\bresources=([a-z0-9;]+)")
+_RUNTIME = re.compile(r"sigs.k8s.io/controller-runtime v0\.([0-9]+)")
+_LAST_RUNTIME_THAT_DROPS = 19
 _ZERO_IS_A_VALUE = ("JSON", "RawExtension", "IntOrString", "Quantity")
 _CLOSE_ENOUGH = 0.8
 
@@ -39,11 +44,18 @@ class Source:
     def __init__(self, root: Path) -> None:
         self._bodies: dict[str, dict[Path, str]] = defaultdict(dict)
         self.basic: set[str] = set()
+        self.defaulting: dict[str, Defaulting] = {}
+        """For each resource that has a mutating webhook."""
+        runtime = _RUNTIME.search((root / "go.mod").read_text()) if (root / "go.mod").exists() else None
+        always_drops = bool(runtime and int(runtime[1]) <= _LAST_RUNTIME_THAT_DROPS)
         for file in sorted(root.rglob("*.go")):
             if file.name.endswith(("_test.go", ".pb.go")) or "vendor" in file.relative_to(root).parts:
                 continue
             text = _GROUP.sub(_ungroup, file.read_text())
             self.basic.update(_BASIC.findall(text))
+            drops = always_drops or "DefaulterRemoveUnknownOrOmitableFields" in text
+            for resources in _MUTATING.findall(text):
+                self.defaulting |= dict.fromkeys(resources.split(";"), Defaulting.DROPS if drops else Defaulting.ADDS)
             for name, body in _STRUCT.findall(text):
                 self._bodies[name][file.parent] = body
         self.structs = [
@@ -72,7 +84,7 @@ class Source:
 def zero_facts(
     names: tuple[str, ...], go_type: str, version: str, own: Source, others: list[Source]
 ) -> dict[str, list[str]]:
-    """The `plain` and `dropped` facts of the struct that has these fields."""
+    """The `plain`, `dropped` and `omitzero` facts of the struct that has these fields."""
     wanted = set(names)
     near = [struct for struct in own.structs if struct.folder.name == version]
     fitting: list[Struct] = []
@@ -89,6 +101,8 @@ def zero_facts(
         fields = [struct.fields.get(name, Field("*", ())) for struct in fitting]
         if fields and all(map(_plain, fields)):
             facts["dropped" if all(_dropped(field, [own, *others]) for field in fields) else "plain"].append(name)
+            if any("omitzero" in field.options for field in fields):
+                facts["omitzero"].append(name)
     return dict(facts)
 
 

@@ -2,7 +2,7 @@
 
 Facts are a table of nodes that refer to each other by index, so shared and recursive types are stored once.
 A node may hold `type`, `fields`, `values`, `items`, `keys`, `set`, `atomic`, `opaque`, `quantity` and `default`,
-and the lists of field names `plain` and `dropped` (see `registry.Node`).
+the lists of field names `plain`, `dropped` and `omitzero`, and `limits` (see `registry.Node`).
 """
 
 import json
@@ -13,12 +13,24 @@ from ..model.values import Json, Object, dig, list_at, map_at, text_at
 Annotate = Callable[[tuple[str, ...], str], Object]
 """Further facts about a struct, from the names of its fields and, if the schema gives it, of its Go type."""
 
+_LIMITS: dict[str, type | tuple[type, ...]] = {
+    **dict.fromkeys(("minimum", "maximum", "multipleOf"), (int, float)),
+    **dict.fromkeys(("minLength", "maxLength", "minItems", "maxItems", "minProperties", "maxProperties"), int),
+    **dict.fromkeys(("exclusiveMinimum", "exclusiveMaximum", "uniqueItems", "nullable", "additionalProperties"), bool),
+    **dict.fromkeys(("x-kubernetes-int-or-string", "x-kubernetes-embedded-resource"), bool),
+    **dict.fromkeys(("required", "enum", "allOf", "anyOf", "oneOf", "x-kubernetes-validations"), list),
+    **dict.fromkeys(("pattern", "format"), str),
+    "not": dict,
+}
+"""The keywords by which the API server validates, each with the type that it must have."""
+
 
 class NodeList:
     """Collects the nodes of one kind."""
 
-    def __init__(self, components: Object | None = None) -> None:
+    def __init__(self, components: Object | None = None, with_limits: bool = True) -> None:
         self.nodes: list[Object] = []
+        self._with_limits = with_limits
         self._components = components or {}
         self._known: dict[str, int] = {}
 
@@ -74,7 +86,16 @@ class NodeList:
         node |= {name: fact for name, fact in facts.items() if fact}
         if schema.get("default") is not None:
             node["default"] = schema["default"]
+        if self._with_limits and (limits := _limits(schema)):
+            node["limits"] = limits
         return node
+
+
+def _limits(schema: Object) -> Object:
+    found = {name: value for name, value in schema.items() if isinstance(value, _LIMITS.get(name, ()))}
+    if found.get("x-kubernetes-int-or-string"):
+        found.pop("anyOf", None)  # It says the same again.
+    return {name: value for name, value in found.items() if value is not False and value != []}
 
 
 def crd_facts(crd: Object, annotate: Callable[[str], Annotate] | None = None) -> Object:
@@ -85,7 +106,17 @@ def crd_facts(crd: Object, annotate: Callable[[str], Annotate] | None = None) ->
         for version in list_at(crd, "spec", "versions")
         if (schema := map_at(version, "schema", "openAPIV3Schema"))
     }
-    return {"namespaced": dig(crd, "spec", "scope") != "Cluster", "versions": versions, "nodes": table.nodes}
+    return {
+        "namespaced": dig(crd, "spec", "scope") != "Cluster",
+        "storage": storage_version(crd),
+        "versions": versions,
+        "nodes": table.nodes,
+    }
+
+
+def storage_version(crd: Object) -> str:
+    stored = (version for version in list_at(crd, "spec", "versions") if dig(version, "storage") is True)
+    return text_at(next(stored, None), "name")
 
 
 def crd_kind(crd: Object) -> tuple[str, str]:

@@ -2,8 +2,10 @@
 
 import json
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from enum import StrEnum
 from functools import cache
+from typing import NamedTuple
 
 from ..model import paths
 from ..model.objects import CRD, Context, GroupKind
@@ -18,7 +20,8 @@ class Node:
     """The facts about one place in an object.
 
     `plain` names the fields whose Go type is no pointer, so that a zero there means the same as absence.
-    `dropped` names those of them that Go also leaves out when it writes the object back.
+    `dropped` names those of them that Go also leaves out when it writes the object back, and `omitzero` the
+    structs that it leaves out when they are empty. `limits` holds OpenAPI's keywords of validation.
     """
 
     def __init__(self, facts: Object) -> None:
@@ -32,9 +35,16 @@ class Node:
         self.default: Json = facts.get("default", ABSENT)
         self.dropped: frozenset[str] = frozenset(facts.get("dropped", ()))
         self.plain: frozenset[str] = self.dropped.union(facts.get("plain", ()))
+        self.omitzero: Sequence[str] = facts.get("omitzero", ())
+        self.limits: Object = facts.get("limits", {})
         self.fields: dict[str, Node] = {}
         self.values: Node | None = None
         self.items: Node | None = None
+
+    @property
+    def always_written(self) -> frozenset[str]:
+        """The fields that Go writes even if they are not set."""
+        return self.plain.difference(self.dropped, self.omitzero)
 
     def field(self, name: str) -> "Node":
         return self.fields.get(name) or self.values or self._unknown()
@@ -61,6 +71,28 @@ class Node:
 
 UNKNOWN = Node({})
 OPAQUE = Node({"opaque": True})
+
+
+class Defaulting(StrEnum):
+    """What a kind's mutating webhook does beside its defaults (controller-runtime pkg/webhook/admission)."""
+
+    NONE = ""
+    """It has no such webhook."""
+    ADDS = "adds"
+    """It adds the fields that Go always writes."""
+    DROPS = "drops"
+    """It also drops those that Go leaves out."""
+
+
+class Served(NamedTuple):
+    """A kind at one API version, as the API server takes it in."""
+
+    root: Node
+    release: str
+    """The release whose CRD this is, or the empty string for a CRD among the inputs."""
+    storage: Node | None
+    """The version that it is converted to and stored at, if that is another."""
+    defaulting: Defaulting
 
 
 def file_name(kind: GroupKind) -> str:
@@ -106,6 +138,12 @@ def _link(table: list[Object], root: int, share: bool) -> Node:
     return build(root)
 
 
+def of_schema(schema: Object) -> Node:
+    """The facts of a bare OpenAPI schema, such as a variable's."""
+    table = from_openapi.NodeList()
+    return _link(table.nodes, table.add(schema), share=True)
+
+
 def _with_metadata(root: Node) -> Node:
     root.fields["metadata"] = bundled(METADATA, "v1") or UNKNOWN
     return root
@@ -124,7 +162,7 @@ def _linked(kind: GroupKind, version: str) -> Node:
 
 def _keep_go_facts(node: Node, known: Node) -> None:
     """A CRD cannot say which fields are pointers, so that part of the bundled facts outlives an override."""
-    node.plain, node.dropped = known.plain, known.dropped
+    node.plain, node.dropped, node.omitzero = known.plain, known.dropped, known.omitzero
     for name in node.fields.keys() & known.fields.keys():
         _keep_go_facts(node.fields[name], known.fields[name])
     for inner, known_inner in ((node.values, known.values), (node.items, known.items)):
@@ -149,10 +187,19 @@ class Schemas:
         """The CRD in force for each kind that has one among the inputs."""
         return list(self._crds().values())
 
-    def definition_after_sync(self, kind: GroupKind, context: Context) -> Object | None:
-        """Git's CRD of a kind, since a sync brings that along, or else the one in force."""
-        in_git = (crd for crd in context.desired.all(CRD).values() if from_openapi.crd_kind(crd) == kind)
-        return next(in_git, self._crds().get(kind)) if "." in kind[0] else None
+    def after_sync(self, context: Context) -> "Schemas":
+        """The same, but Git's CRD of a kind wins, since a sync brings that along."""
+        return Schemas(lambda: [*self.definitions(), *context.desired.all(CRD).values()])
+
+    def served(self, kind: GroupKind, version: str) -> Served | None:
+        """None unless the facts hold all that the API server validates by."""
+        given, known = self._facts_of(kind), bundled_facts(kind)
+        facts = given or known
+        if "storage" not in facts or version not in facts["versions"]:
+            return None
+        storage = None if facts["storage"] == version else self.find(kind, facts["storage"])
+        release = "" if given else known["from"][version]
+        return Served(self.root(kind, version), release, storage, Defaulting(known.get("defaulting", "")))
 
     def _facts_of(self, kind: GroupKind) -> Object:
         return self._facts(kind) if "." in kind[0] and kind in self._crds() else {}
