@@ -115,7 +115,7 @@ def _unserved_warnings(unserved: Unserved) -> Iterator[str]:
 def _sandbox(given: Settings, diagnostics: Diagnostics) -> Iterator["Sandbox"]:
     from .render import sandbox
 
-    with sandbox.opened(given.timeout, given.allow_remote, diagnostics) as opened:
+    with sandbox.opened(given.timeout, given.allow_remote, given.max_input, diagnostics) as opened:
         yield opened
 
 

@@ -2,9 +2,9 @@
 
 import fnmatch
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from datetime import date
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from capi_normalizers import ABSENT, Finding, Identity, Rule, UsageError, format_path
 from capi_normalizers.drift.compare import Compared
@@ -14,7 +14,7 @@ from capi_normalizers.model.values import Json, Object, same
 from capi_normalizers.results import Waived, WaiverState
 from capi_normalizers.rules.rule import EffectName, RuleType
 
-from .system import texts
+from .system import checkouts, texts
 
 NAME = ".capi-diff.yaml"
 _TEXT = {"type": "string", "minLength": 1}
@@ -89,6 +89,15 @@ class Exclusions(NamedTuple):
         return any(fnmatch.fnmatchcase(name, glob) for glob in globs for name in names)
 
 
+class LocalRepository(NamedTuple):
+    """The folder that stands for a repository which hosts read."""
+
+    url: str
+    folder: str
+    is_trusted: bool
+    """Whether it may be any folder of this machine, since no pull request can have named it."""
+
+
 class Project(NamedTuple):
     """Its paths are relative to `folder`."""
 
@@ -102,37 +111,31 @@ class Project(NamedTuple):
     crds: tuple[str, ...] = ()
     fail_on: tuple[EffectName, ...] = ()
     waivers: tuple[Waiver, ...] = ()
+    is_merged: bool = False
+    """Whether these are the settings of a change's base."""
 
     def resolved(self, paths: tuple[str, ...]) -> list[str]:
         return [os.path.normpath(os.path.join(self.folder, path)) for path in paths]
 
-    def checkouts(self) -> list[tuple[str, str]]:
-        return [(url, os.path.join(self.folder, folder)) for url, folder in self.repositories]
-
-
-def folders_up_to_git_root(start: str) -> Iterator[str]:
-    """From a folder upwards. Outside a repository there is none."""
-    folders = [os.path.realpath(start)]
-    while not os.path.lexists(os.path.join(folders[-1], ".git")):
-        if (above := os.path.dirname(folders[-1])) == folders[-1]:
-            return
-        folders.append(above)
-    yield from folders
+    def local_repositories(self) -> list[LocalRepository]:
+        return [LocalRepository(url, os.path.join(self.folder, at), self.is_merged) for url, at in self.repositories]
 
 
 def find(start: str = ".") -> Project:
     """The nearest project file from a folder up to the top of its repository, or an empty project."""
-    for folder in list(folders_up_to_git_root(start)) or [start]:
+    for folder in list(checkouts.folders_up_to_root(start)) or [start]:
         if os.path.isfile(file := os.path.relpath(os.path.join(folder, NAME))):
             return load(file)
     return Project(start)
 
 
 def load(file: str, name: str = "") -> Project:
+    checkouts.refuse_link_out(file)
     with open(file, "rb") as stream:
         text = texts.decode(stream.read(), name or file).text
-    data, folder = _checked(text, name or file), os.path.dirname(file) or "."
-    lists = {key: tuple(data.get(key, ())) for key in ("paths", "exclude", "rules", "crds")}
+    folder = os.path.dirname(file) or "."
+    data = _checked(text, name or file, folder)
+    lists: dict[str, Any] = {key: tuple(data.get(key, ())) for key in ("paths", "exclude", "rules", "crds")}
     return Project(
         folder,
         follow=data.get("follow", False),
@@ -144,7 +147,7 @@ def load(file: str, name: str = "") -> Project:
     )
 
 
-def _checked(text: str, name: str) -> Object:
+def _checked(text: str, name: str, folder: str) -> Object:
     from capi_normalizers.authoring import validation
 
     documents = reader.read(text, name)
@@ -165,6 +168,12 @@ def _checked(text: str, name: str) -> Object:
         if os.path.isabs(path) or os.path.normpath(path).split(os.sep)[0] == os.pardir or path == "-":
             line = reader.line_of(text, document, ("paths", index))
             raise UsageError(f"{name}:{line}: each of `paths` must lie beneath the file's own folder")
+    root = checkouts.root_of(folder)
+    for key in ("rules", "crds"):
+        for index, path in enumerate(document.value.get(key, ())):
+            if root and not checkouts.holds(root, os.path.join(folder, path)):
+                line = reader.line_of(text, document, (key, index))
+                raise UsageError(f"{name}:{line}: {path} lies outside the repository; give it with --{key}")
     return document.value  # type: ignore[no-any-return]
 
 

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, TypeVar
 from capi_normalizers import UsageError
 from capi_normalizers.rules.rule import EffectName
 
-from .project_file import Exclusions, Project, Waiver
+from .project_file import Exclusions, LocalRepository, Project, Waiver
 from .system.console import Colour
 
 STDIN = "-"
@@ -66,7 +66,7 @@ class Settings(NamedTuple):
     allow_remote: bool
     value_files: Sequence[str]
     release_name: str
-    repositories: Sequence[tuple[str, str]]
+    repositories: Sequence[LocalRepository]
     destination: str
     exclusions: Exclusions
     output: Format
@@ -111,7 +111,7 @@ def resolve(options: Options, project: Project = _NO_PROJECT) -> Settings:
         allow_remote=given.switch("allow_remote"),
         value_files=given.paths("values"),
         release_name=given.text("release_name") or "release",
-        repositories=[*project.checkouts(), *map(_checkout, given.words("repo"))],
+        repositories=[*project.local_repositories(), *map(_checkout, given.words("repo"))],
         destination=given.text("destination") or project.destination,
         exclusions=Exclusions(project.exclude, project.folder),
         output=output,
@@ -176,8 +176,8 @@ def _size(text: str) -> int:
     return int(size[1]) << 10 * " KMG".index(size[2] or " ")
 
 
-def _checkout(entry: str) -> tuple[str, str]:
+def _checkout(entry: str) -> LocalRepository:
     url, _, folder = entry.rpartition("=")
     if not url or not os.path.isdir(folder):
         raise UsageError("--repo takes URL=FOLDER, where the folder is a checkout of that repository")
-    return url, folder
+    return LocalRepository(url, folder, is_trusted=True)

@@ -15,6 +15,7 @@ from ..render.helm import Release
 from ..render.source_tree import RenderError, SourceTree
 from ..rewriting import documents
 from ..sources import cluster
+from ..sources.storage import Disk
 from ..system.console import Outcome
 
 _SECONDS_TO_RENDER = 300
@@ -26,9 +27,9 @@ def generate(diagnostics: Diagnostics) -> Outcome:
     options = dict.fromkeys(("rules", "crds", "max_input", "enable", "argocd_live"))
     namespace = os.environ.get("ARGOCD_APP_NAMESPACE") or None
     run = Run(settings.resolve({**options, "namespace": namespace, "timeout": _SECONDS_PER_REQUEST}), diagnostics)
-    given, tree = _parameters(), SourceTree(_repository(), run.reader)
+    given, tree = _parameters(), SourceTree(Disk(_repository()), run.reader)
     tree.check_links()
-    with sandbox.opened(_SECONDS_TO_RENDER, True, diagnostics) as opened:
+    with sandbox.opened(_SECONDS_TO_RENDER, True, run.settings.max_input, diagnostics) as opened:
         sources = plugin.job(tree, tree.path_of("."), given, _release(), opened).run()
     files = documents.parse(run.reader, sources)
     desired = documents.objects_of(files)

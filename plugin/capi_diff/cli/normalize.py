@@ -96,7 +96,9 @@ def _in_place(run: Run, parsed: list[Parsed], edits: EditsByObject, write: bool)
 def _told(file: Parsed, rewritten: Source, redactor: Redactor) -> Iterator[str]:
     """What changes in a file, by reading the new text back."""
     entries = (entry for _, entries in file.documents for entry in entries)
-    for entry, after in zip(entries, manifests.Reader(0, Diagnostics()).entries_of(rewritten), strict=True):
+    for entry, after in zip(
+        entries, manifests.Reader(len(rewritten.text), Diagnostics()).entries_of(rewritten), strict=True
+    ):
         for location, old, new in _changes(redactor.stored(entry.value), redactor.stored(after.value), ()):
             if isinstance(new, list):
                 change = "reordered"

@@ -6,13 +6,16 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from capi_normalizers import Identity
+from capi_normalizers import Identity, UsageError
 from capi_normalizers.kubeyaml import reader
 from capi_normalizers.model.values import Json, Object
 
+from ..project_file import LocalRepository
 from ..render.sandbox import Sandbox
 from ..render.source_tree import RenderError, SourceTree
 from ..sources.git import Checkout
+from ..sources.storage import Disk
+from ..system import checkouts
 
 _MOVING = ("", "HEAD", "main", "master")
 _PINNED = re.compile(r"[0-9a-f]{7,64}|refs/tags/.*|[v=<>~^]*[0-9*]+(\.[0-9*x]+)+.*")
@@ -31,18 +34,30 @@ def shown(url: str) -> str:
     return re.sub(r"(?<=://)[^/]*@", "", url)
 
 
+def _is_clone_of(url: str, checkout: Checkout | None) -> bool:
+    return checkout is not None and address(url) in map(address, checkout.remote_urls())
+
+
 class Repositories:
     """`checkout` is the Git repository that `own` was taken from, if there is one."""
 
     def __init__(
-        self, own: SourceTree, checkout: Checkout | None, mapped: Sequence[tuple[str, str]], sandbox: Sandbox
+        self, own: SourceTree, checkout: Checkout | None, mapped: Sequence[LocalRepository], sandbox: Sandbox
     ) -> None:
         self._own, self._sandbox = own, sandbox
         self._known = {address(url): (own, checkout) for url in (checkout.remote_urls() if checkout else ())}
-        for url, folder in mapped:
-            is_own = os.path.realpath(folder) == own.root
-            other = SourceTree(folder, own.reader), Checkout.around(folder, sandbox.runner)
-            self._known[address(url)] = (own, checkout) if is_own else other
+        for url, folder, is_trusted in mapped:
+            checkouts.refuse_link_out(folder)
+            other = Checkout.around(folder, sandbox.runner)
+            if os.path.realpath(folder) == own.root:
+                self._known[address(url)] = own, checkout
+            elif is_trusted or checkouts.holds(own.root, folder) or _is_clone_of(url, other):
+                self._known[address(url)] = SourceTree(Disk(folder), own.reader), other
+            else:
+                cause = (
+                    f"the project file's folder {folder} lies outside the repository, and is no clone of {shown(url)}"
+                )
+                raise UsageError(f"{cause}; give it with --repo")
 
     def knows(self, url: str) -> bool:
         return address(url) in self._known
@@ -68,7 +83,7 @@ class Repositories:
         if not checkout or not (commit := checkout.commit(revision)):
             raise RenderError(f"it is pinned to {revision}, which the local repository does not hold; fetch it")
         checkout.write_out(commit, folder := self._sandbox.new_folder())
-        return SourceTree(folder, tree.reader, revision)
+        return SourceTree(Disk(folder), tree.reader, revision)
 
 
 class NotInGit(RenderError):

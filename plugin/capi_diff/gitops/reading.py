@@ -16,11 +16,12 @@ from ..render.helm import Release
 from ..render.sandbox import Job, Sandbox
 from ..render.source_tree import RenderError, SourceTree
 from ..settings import STDIN, Settings
-from ..sources import git, manifests
+from ..sources import manifests
 from ..sources.changes import BaseTree
 from ..sources.git import Checkout
 from ..sources.manifests import Entry, Reader
-from ..system import parallel
+from ..sources.storage import Disk
+from ..system import checkouts, parallel
 from ..system.parallel import Pool
 from ..system.texts import Source
 from . import follow
@@ -46,7 +47,7 @@ class Reading(NamedTuple):
             head_root, base_root = (self._tree_around(paths[0]).root for paths in (self.settings.paths, base.named))
             if head_root == base_root:
                 raise UsageError("under --follow the base must be a checkout of its own; use --base-ref")
-        revision = SourceTree(base.root, self.reader, base.commit) if base.commit else None
+        revision = SourceTree(Disk(base.root), self.reader, base.commit) if base.commit else None
         return Reading(
             base.settings_for(self.settings, self.reader.diagnostics), self.reader, self.sandbox, base, revision
         )
@@ -59,11 +60,13 @@ class Reading(NamedTuple):
             return self._followed(list(paths), pool) if self.settings.follow else self._as_they_stand(paths, pool)
 
     def _tree_around(self, path: str) -> SourceTree:
-        """Outside Git, nothing says where a project ends. Hosts' paths then start at the folder that was named."""
+        """Outside Git, the working directory stands for the repository, or for hosts the folder that was named."""
         if self.revision:
             return self.revision
-        named = path if os.path.isdir(path) else os.curdir
-        return SourceTree(git.root_of(path) or (named if self.settings.follow else os.sep), self.reader)
+        checkouts.refuse_link_out(path)
+        named = os.path.realpath(path if os.path.isdir(path) else os.curdir)
+        outside_git = named if self.settings.follow else os.path.commonpath([named, os.getcwd()])
+        return SourceTree(Disk(checkouts.root_of(path) or outside_git), self.reader)
 
     def _release(self) -> Release:
         values = []
@@ -171,12 +174,12 @@ class _Contents(NamedTuple):
 
 
 def _contents(tree: SourceTree, folder: str, exclusions: Exclusions) -> _Contents:
-    found = _Contents([], [], [], [])
+    found, visited = _Contents([], [], [], []), set[str]()
 
-    def visit(here: str, is_in_kustomization: bool, above: tuple[str, ...]) -> None:
-        real = os.path.realpath(tree.absolute(tree.join(".", here, f"the symlink {tree.shown(here)}")))
-        if real in above:
+    def visit(here: str, is_in_kustomization: bool) -> None:
+        if tree.real(here) in visited:
             return
+        visited.add(here := tree.real(here))
         if kustomize.file_in(tree, here):
             found.kustomizations.append(here)
             is_in_kustomization = True
@@ -187,11 +190,11 @@ def _contents(tree: SourceTree, folder: str, exclusions: Exclusions) -> _Content
             if os.path.basename(path).startswith(".") or exclusions.has_path(tree.absolute(path)):
                 continue
             if tree.is_folder(path):
-                visit(path, is_in_kustomization, (*above, real))
+                visit(path, is_in_kustomization)
             elif manifests.is_manifest(path):
                 (found.files_of_kustomizations if is_in_kustomization else found.files).append(path)
 
-    visit(folder, False, ())
+    visit(folder, False)
     return found
 
 

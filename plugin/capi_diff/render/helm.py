@@ -1,10 +1,8 @@
 """Rendering a chart, with its dependencies: from its repository, or fetched by helm into a cache."""
 
-import hashlib
+import itertools
 import os
 import re
-import shutil
-import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -12,31 +10,21 @@ from capi_normalizers.kubeyaml import reader
 from capi_normalizers.model.values import Object, list_at, map_at, text_at
 
 from ..system.texts import Source
+from . import chart_files, fetching
+from .fetching import RemoteChart
 from .sandbox import Job, Sandbox
 from .source_tree import Files, RenderError, SourceTree, word
 
-_EXACT_VERSION = r"v?[0-9]+\.[0-9]+\.[0-9]+([-+][\w.+-]+)?"
 _DEEPEST_DEPENDENCY = 10
+_MOST_DEPENDENCIES = 200
 _DECRYPTING = re.compile(r"secrets(\+[a-z-]+)?://([^?]*\?)?")
-_REFERENCE_OUT = re.compile(
-    rb'"\$(ref|dynamicRef|recursiveRef)"\s*:\s*"(?!#)|"\$schema"\s*:\s*"(?!https?://json-schema\.org/)'
-)
-
-
-class Remote(NamedTuple):
-    repository: str
-    name: str
-    version: str
-
-    def __str__(self) -> str:
-        return f"the chart {self.name} of {self.repository}"
 
 
 class Chart(NamedTuple):
     """`files` are relative to the chart. `remotes` are still to be fetched, each to its place among them."""
 
     files: Files
-    remotes: dict[str, Remote]
+    remotes: dict[str, RemoteChart]
     inputs: list[str]
 
 
@@ -50,11 +38,17 @@ def description(tree: SourceTree, folder: str, name: str = "Chart.yaml") -> Obje
     return map_at(documents[0].value) if documents else {}
 
 
-def local(tree: SourceTree, folder: str, depth: int = 0) -> Chart:
+def local(tree: SourceTree, folder: str) -> Chart:
+    return _with_dependencies(tree, folder, 0, itertools.count())
+
+
+def _with_dependencies(tree: SourceTree, folder: str, depth: int, count: Iterator[int]) -> Chart:
     if not is_chart(tree, folder):
         raise RenderError(f"{tree.shown(folder)} holds no Chart.yaml")
     if depth > _DEEPEST_DEPENDENCY:
         raise RenderError(f"the dependencies of {tree.shown(folder)} form a cycle")
+    if next(count) > _MOST_DEPENDENCIES:
+        raise RenderError(f"{tree.shown(folder)} is past the limit of {_MOST_DEPENDENCIES} dependencies of one chart")
     paths = list(tree.walk(folder, through_links=True))
     chart = Chart(
         {os.path.relpath(path, folder): tree.read(path) for path in paths}, {}, list(map(tree.absolute, paths))
@@ -68,11 +62,13 @@ def local(tree: SourceTree, folder: str, depth: int = 0) -> Chart:
             ):
                 continue
             if repository.startswith("file://"):
-                source = tree.join(folder, repository.removeprefix("file://"), f"the dependency {repository}")
-                _embed(chart, f"charts/{name}", local(tree, source, depth + 1))
+                source = tree.join(
+                    tree.real(folder), repository.removeprefix("file://"), f"the dependency {repository}"
+                )
+                _embed(chart, f"charts/{name}", _with_dependencies(tree, source, depth + 1, count))
             else:
                 version = text_at(locked.get(name, wanted), "version")
-                chart.remotes[f"charts/{name}-0.tgz"] = Remote(repository, name, version)
+                chart.remotes[f"charts/{name}-0.tgz"] = RemoteChart(repository, name, version)
     return chart
 
 
@@ -80,36 +76,6 @@ def _embed(chart: Chart, place: str, dependency: Chart) -> None:
     chart.files.update({f"{place}/{path}": data for path, data in dependency.files.items()})
     chart.remotes.update({f"{place}/{path}": remote for path, remote in dependency.remotes.items()})
     chart.inputs.extend(dependency.inputs)
-
-
-def fetched(remote: Remote, sandbox: Sandbox) -> bytes:
-    """The chart's archive. That of an exact version is kept between runs."""
-    sandbox.need_remote(str(remote))
-    return sandbox.once(_from_cache, remote, sandbox)
-
-
-def _from_cache(remote: Remote, sandbox: Sandbox) -> bytes:
-    home = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
-    cache = (
-        os.path.join(home, "capi-diff", "charts") if re.fullmatch(_EXACT_VERSION, remote.version) else sandbox.scratch
-    )
-    archive = os.path.join(cache, hashlib.sha256(repr(remote).encode()).hexdigest() + ".tgz")
-    if not os.path.exists(archive):
-        os.makedirs(cache, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=cache) as folder:
-            sandbox.run(["helm", "pull", *_where(remote), f"--version={remote.version}"], folder)
-            shutil.move(os.path.join(folder, os.listdir(folder)[0]), archive)
-    with open(archive, "rb") as file:
-        return file.read()
-
-
-def _where(remote: Remote) -> list[str]:
-    """Argo CD names an OCI registry without a scheme."""
-    name = word(remote.name, r"\w[\w./-]*", "chart name")
-    url = word(remote.repository, r"((https?|oci)://)?\w[^\s]*", "chart repository")
-    if url.startswith(("http://", "https://")):
-        return [name, f"--repo={url}"]
-    return [f"oci://{word(url.removeprefix('oci://'), r'[^:]+(:[0-9]+[^:]*)?', 'registry').rstrip('/')}/{name}"]
 
 
 class Release(NamedTuple):
@@ -142,37 +108,42 @@ def of_folder(tree: SourceTree, folder: str, release: Callable[[], Release], san
     return Job(chart.inputs, lambda: [_rendered(chart, release(), sandbox, tree.shown(folder))])
 
 
-def of_remote(remote: Remote, release: Callable[[], Release], sandbox: Sandbox) -> Job:
+def of_remote(remote: RemoteChart, release: Callable[[], Release], sandbox: Sandbox) -> Job:
     def run() -> list[Source]:
-        files = {"chart.tgz": fetched(remote, sandbox)}
-        return [_template("chart.tgz", files, release(), sandbox, str(remote))]
+        return [_template(sandbox.once(unpacked, remote, sandbox), release(), sandbox, str(remote))]
 
     return Job((), run)
 
 
+def unpacked(remote: RemoteChart, sandbox: Sandbox) -> Files:
+    """Without `.helmignore`, which helm applies only to a folder."""
+    files = chart_files.unpacked(fetching.chart(remote, sandbox), str(remote))
+    return {path: data for path, data in files.items() if path != ".helmignore"}
+
+
 def _rendered(chart: Chart, release: Release, sandbox: Sandbox, name: str) -> Source:
-    whole = chart.files | {path: fetched(remote, sandbox) for path, remote in chart.remotes.items()}
+    whole = chart.files | {path: fetching.chart(remote, sandbox) for path, remote in chart.remotes.items()}
+    return _template(whole, release, sandbox, name)
+
+
+def _template(chart: Files, release: Release, sandbox: Sandbox, name: str) -> Source:
+    files = {os.path.join("chart", path): data for path, data in prepared(chart, sandbox, name).items()}
     if not release.with_own_values:
-        whole.pop("values.yaml", None)
-    return _template(
-        "chart", {os.path.join("chart", path): data for path, data in whole.items()}, release, sandbox, name
-    )
-
-
-def _template(chart: str, files: Files, release: Release, sandbox: Sandbox, name: str) -> Source:
-    command = ["helm", "template", word(release.name, r"[a-z0-9][a-z0-9.-]*", "release name"), f"./{chart}"]
-    if any(map(may_reach_out, files.items())):
-        command.append("--skip-schema-validation")
+        files.pop("chart/values.yaml", None)
+    command = ["helm", "template", word(release.name, r"[a-z0-9][a-z0-9.-]*", "release name"), "./chart"]
+    if sandbox.obstacle("helm"):
+        command.append("--skip-schema-validation")  # A schema is helm's only way out.
     command += _flags(release, files, sandbox)
     return sandbox.output_of(command, files, name)
 
 
-def may_reach_out(file: tuple[str, bytes]) -> bool:
-    """helm follows the references of a chart's schema, to any URL and any file."""
-    path, data = file
-    return path.endswith(".tgz") or (
-        path.endswith("values.schema.json") and bool(_REFERENCE_OUT.search(data) or b"\\u" in data)
-    )
+def prepared(chart: Files, sandbox: Sandbox, name: str) -> Files:
+    """A chart as helm is given it."""
+    return sandbox.once(_prepared, tuple(chart.items()), name)
+
+
+def _prepared(chart: tuple[tuple[str, bytes], ...], name: str) -> Files:
+    return chart_files.edited(dict(chart), chart_files.self_contained, name)
 
 
 def _flags(release: Release, files: Files, sandbox: Sandbox) -> Iterator[str]:
@@ -186,11 +157,9 @@ def _flags(release: Release, files: Files, sandbox: Sandbox) -> Iterator[str]:
     if release.api_versions:
         yield f"--api-versions={release.api_versions}"
     for number, values in enumerate(release.values):
-        if isinstance(values, str):
-            sandbox.need_remote(f"the value file {values}")
-            yield "--values=" + word(values, r'[^,"\r\n]+', "value file")  # helm splits this flag as CSV.
-        elif values:
-            files[f"values-{number}.yaml"] = values
+        if values:
+            contents = fetching.file(values, f"the value file {values}", sandbox) if isinstance(values, str) else values
+            files[f"values-{number}.yaml"] = contents
             yield f"--values=values-{number}.yaml"
     for number, (flag, key, value) in enumerate(release.settings):
         if isinstance(value, bytes):

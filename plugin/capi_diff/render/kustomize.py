@@ -1,16 +1,22 @@
-"""Rendering a kustomization. Every file that it names is found first, so that kustomize is given no other."""
+"""Rendering a kustomization. Every file that it names is found or fetched first, and kustomize is given no other."""
 
+import copy
+import hashlib
+import itertools
 import json
 import os
 import re
 from collections.abc import Callable, Iterator
 
 from capi_normalizers.kubeyaml import reader
-from capi_normalizers.model.values import Json, Object, leaves, list_at, map_at, text_at
+from capi_normalizers.model.values import Json, Object, dig, leaves, list_at, map_at, same, text_at
 
-from ..sources.manifests import KUSTOMIZATIONS
+from ..sources import manifests
+from ..sources.storage import Disk
+from ..system import texts
 from ..system.texts import Source
-from . import helm
+from . import fetching, helm
+from .fetching import RemoteChart, RepoSpec
 from .sandbox import Job, Sandbox
 from .source_tree import Files, RenderError, SourceTree, word
 
@@ -32,11 +38,12 @@ _FREE_FORM = (
     "replicas",
     "varreference",
 )
+_DEEPEST_REMOTE = 10
 _REMOTE = re.compile(r"[a-z][a-z0-9+.-]*:|[^/]+@[^/]+:|[\w-]+(\.[\w-]+)+[/:]|.*\?(ref|version)=", re.IGNORECASE)
 
 
 def file_in(tree: SourceTree, folder: str) -> str | None:
-    paths = (os.path.normpath(os.path.join(folder, name)) for name in KUSTOMIZATIONS)
+    paths = (os.path.normpath(os.path.join(folder, name)) for name in manifests.KUSTOMIZATIONS)
     return next(filter(tree.is_file, paths), None)
 
 
@@ -47,39 +54,53 @@ def settings_in(tree: SourceTree, file: str) -> Object:
 
 def job(tree: SourceTree, folder: str, sandbox: Sandbox, edit: Callable[[Object], Object] | None = None) -> Job:
     """`edit` changes the kustomization, as Argo CD does for an Application's own settings."""
-    closure = Closure(tree, sandbox)
-    closure.add_kustomization(folder, edit)
-    # A file above the kustomization is safe, since the closure holds none outside the repository.
-    command = ["kustomize", "build", f"./{folder}", "--load-restrictor=LoadRestrictionsNone"]
-    if closure.uses_helm:
-        command.append("--enable-helm")
+    closure = Closure(tree, sandbox, lambda one: one.add_kustomization(folder, edit))
 
     def run() -> list[Source]:
-        closure.check_remotes()
-        return [sandbox.output_of(command, closure.files, tree.shown(folder))]
+        # A file above the kustomization is safe, since the copy holds none from outside the repository.
+        command = ["kustomize", "build", f"./{tree.real(folder)}", "--load-restrictor=LoadRestrictionsNone"]
+        whole = closure.ready_for("kustomize")
+        if whole.uses_helm:
+            command.append("--enable-helm")
+        return [sandbox.output_of(command, whole.files, tree.shown(folder))]
 
     return Job(closure.inputs, run)
 
 
 class Closure:
-    """The files that a kustomization needs."""
+    """The files that a kustomization needs. One that is not found here is not there for kustomize, which then fails.
+
+    `fill` adds the first of them. What is remote is only noted, until `ready_for` fills a closure that fetches it.
+    """
 
     def __init__(
-        self, tree: SourceTree, sandbox: Sandbox, is_left_out: Callable[[str], bool] = lambda path: False
+        self,
+        tree: SourceTree,
+        sandbox: Sandbox,
+        fill: Callable[["Closure"], None],
+        is_left_out: Callable[[str], bool] = lambda path: False,
+        fetch_depth: int = 0,
     ) -> None:
-        self._tree, self._sandbox, self._is_left_out = tree, sandbox, is_left_out
+        self._tree, self._sandbox, self._fill, self._is_left_out = tree, sandbox, fill, is_left_out
+        self._fetch_depth = fetch_depth
         self.files: Files = {}
-        self.uses_helm = False
-        self._remotes: list[str] = []
+        self.has_remotes = self.uses_helm = self._uses_plugins = False
         self._open: list[str] = []
+        fill(self)
 
     @property
     def inputs(self) -> list[str]:
         return list(map(self._tree.absolute, self.files))
 
-    def check_remotes(self) -> None:
-        for what in self._remotes:
-            self._sandbox.need_remote(what)
+    def ready_for(self, program: str) -> "Closure":
+        """What kustomize makes of a plugin's settings cannot be foreseen, so it gets none unless it is confined."""
+        whole = self
+        if self.has_remotes or self.uses_helm:
+            whole = Closure(self._tree, self._sandbox, self._fill, self._is_left_out, fetch_depth=1)
+        programs = (program, "helm") if whole.uses_helm and program == "kustomize" else (program,)
+        if (whole.uses_helm or whole._uses_plugins) and (obstacle := self._sandbox.obstacle(*programs)):
+            raise RenderError(f"its helmCharts, generators or transformers run only confined, and {obstacle}")
+        return whole
 
     def add_file(self, path: str) -> None:
         if self._tree.is_file(path) and not self._is_left_out(path):
@@ -88,85 +109,140 @@ class Closure:
                 raise RenderError(f"{self._tree.shown(path)} is UTF-16, so kustomize would drop documents; use UTF-8")
 
     def add_kustomization(self, folder: str, edit: Callable[[Object], Object] | None = None) -> None:
-        real, file = os.path.realpath(self._tree.absolute(folder)), file_in(self._tree, folder)
-        if real in self._open:
+        folder = self._tree.real(folder)
+        if folder in self._open:
             raise RenderError(f"{self._tree.shown(folder)} is part of a cycle of bases")
-        if not file:
+        if not (file := file_in(self._tree, folder)):
             raise RenderError(f"{self._tree.shown(folder)} holds no kustomization")
         if file not in self.files:
-            settings = settings_in(self._tree, file)
-            self.files[file] = json.dumps(settings := edit(settings)).encode() if edit else self._tree.read(file)
-            self._open.append(real)
-            self.add_named_by(settings, folder)
+            self.files[file], stated = self._tree.read(file), settings_in(self._tree, file)
+            self._open.append(folder)
+            settings = self.add_named_by(edit(stated) if edit else stated, folder)
             self._open.pop()
+            if not same(settings, stated):
+                self.files[file] = json.dumps(settings).encode()
 
-    def add_named_by(self, settings: Object, folder: str) -> None:
+    def add_named_by(self, stated: Object, folder: str) -> Object:
+        """Gives back the settings, with the place in the copy for each entry that is remote or a linked folder."""
+        settings = copy.deepcopy(stated)
+        own = dict(_lowered(settings))
         for key, value in _lowered(settings):
-            for entry in (str(entry) for entry in list_at(value)) if key in (*_BASES, *_PLUGINS) else ():
-                self._add_entry(entry, folder, is_plugin=key in _PLUGINS)
+            if key in (*_BASES, *_PLUGINS) and isinstance(value, list):
+                value[:] = [self._add_entry(str(entry), folder, is_plugin=key in _PLUGINS) for entry in value]
             if key in ("helmcharts", "helmchartinflationgenerator"):
-                home = text_at(dict(_lowered(dict(_lowered(settings)).get("helmglobals"))), "charthome")
+                home = text_at(dict(_lowered(own.get("helmglobals"))), "charthome")
                 for chart in list_at(value):
                     self._add_chart({"charthome": home} | dict(_lowered(chart)), folder)
         self._add_files_named_by(settings, folder)
+        return settings
 
-    def _add_entry(self, entry: str, folder: str, is_plugin: bool) -> None:
-        is_inline = "\n" in entry or entry.lstrip().startswith("{")
-        before, path = set(self.files), None if is_inline else self._resolved(entry, folder)
-        if path and self._tree.is_folder(path):
+    def _add_entry(self, entry: str, folder: str, is_plugin: bool) -> str:
+        self._uses_plugins |= is_plugin
+        if "\n" in entry or entry.lstrip().startswith("{"):
+            if is_plugin:
+                self._add_plugin_files(entry, folder)
+            return entry
+        if self._is_remote(entry, folder):
+            return self._add_remote(entry, folder, may_be_a_base=True)
+        before, path = set(self.files) if is_plugin else set(), self._path(entry, folder)
+        if self._tree.is_folder(path):
             self.add_kustomization(path)
-        elif path:
+            if self._tree.real(path) != path:
+                entry = os.path.relpath(self._tree.real(path), folder)
+        else:
             self.add_file(path)
-        if is_plugin:
-            files = (one for one in {*self.files.keys() - before, path or ""} if one in self.files)
-            for text in [entry] if is_inline else [self._tree.text(one).text for one in files]:
-                self._add_plugin_files(text, folder)
+        for file in sorted({*self.files.keys() - before, path} & self.files.keys()) if is_plugin else ():
+            self._add_plugin_files(texts.decode(self.files[file], file).text, folder)
+        return entry
 
     def _add_plugin_files(self, text: str, folder: str) -> None:
         """Only built-in plugins run, and their settings name files too."""
-        for settings in (map_at(document.value) for document in reader.read(text, "a kustomize plugin's settings")):
-            if text_at(settings, "kind") == "HelmChartInflationGenerator":
-                self._add_chart(dict(_lowered(settings)), folder)
-            if text_at(settings, "apiVersion") == "builtin":
-                self._add_files_named_by(settings, folder)
+        for document in reader.read(text, "a kustomize plugin's settings"):
+            for settings in map(map_at, list_at(document.value, "items") or [document.value]):
+                if text_at(settings, "kind") == "HelmChartInflationGenerator":
+                    self._add_chart(dict(_lowered(settings)), folder)
+                if text_at(settings, "apiVersion") == "builtin":
+                    self._add_files_named_by(settings, folder)
 
     def _add_files_named_by(self, settings: Object, folder: str) -> None:
-        for location, value in leaves(settings):
-            keys = [step.lower() for step in location if isinstance(step, str)]
+        for location, value in list(leaves(settings)):
+            keys = [step.casefold() for step in location if isinstance(step, str)]
             if isinstance(value, str) and "\n" not in value and keys[-1] in _FILES and set(keys).isdisjoint(_FREE_FORM):
                 name = value.partition("=")[2] or value if keys[-1] == "files" else value
-                if path := self._resolved(name, folder):
-                    self.add_file(path)
+                if self._is_remote(name, folder):
+                    place = self._add_remote(name, folder, may_be_a_base=False)
+                    dig(settings, *location[:-1])[location[-1]] = value.removesuffix(name) + place
+                else:
+                    self.add_file(self._path(name, folder))
 
     def _add_chart(self, chart: Object, folder: str) -> None:
+        """It goes where HelmChartInflationGenerator.go in kustomize api/internal/builtins looks before it fetches."""
         self.uses_helm = True
         name = word(text_at(chart, "name") or text_at(chart, "chartname"), r"\w[\w./-]*", "chart name")
-        for key in ("releasename", "version", "repo", "namespace", "nametemplate", "kubeversion"):
+        version = text_at(chart, "version") or text_at(chart, "chartversion")
+        repository = text_at(chart, "repo") or text_at(chart, "chartrepourl")
+        for key in ("releasename", "namespace", "nametemplate", "kubeversion"):
             word(text_at(chart, key), r"(?!-).*", key)
         if chart.keys() & {"extraargs", "helmbin"}:
             raise RenderError("a chart in a kustomization may not pass helm arguments of its own")
         home = self._tree.join(folder, text_at(chart, "charthome") or "charts")
-        places = [self._tree.join(home, place) for place in (name, f"{name}-{text_at(chart, 'version')}/{name}")]
-        present = list(filter(self._tree.is_folder, places))
-        for path in (path for place in present for path in self._tree.walk(place, through_links=True)):
-            self.add_file(path)
-            if path.endswith(".json") and helm.may_reach_out((path, self.files.get(path, b""))):
-                del self.files[path]
-        if text_at(chart, "repo") and places[bool(text_at(chart, "version"))] not in present:
-            self._remotes.append(f"the chart {name} of {chart['repo']}")
+        place = self._tree.join(home, f"{name}-{version}/{name}" if version and repository else name)
+        files: Files = {}
+        if self._tree.is_folder(place):
+            paths = itertools.filterfalse(self._is_left_out, self._tree.walk(place, through_links=True))
+            files = {os.path.relpath(path, place): self._tree.read(path) for path in paths}
+        elif repository:
+            self.has_remotes = True
+            if self._fetch_depth:
+                files = self._sandbox.once(helm.unpacked, RemoteChart(repository, name, version), self._sandbox)
+        if self._fetch_depth:
+            files = helm.prepared(files, self._sandbox, f"the chart {name}")
+        self.files.update({os.path.join(place, path): data for path, data in files.items()})
 
-    def _resolved(self, entry: str, folder: str) -> str | None:
-        """The path of a local entry. A remote one is noted."""
-        what = f"the kustomization's entry {entry}"
+    def _path(self, entry: str, folder: str) -> str:
+        return self._tree.join(folder, entry, f"the kustomization's entry {entry}")
+
+    def _is_remote(self, entry: str, folder: str) -> bool:
         if "file://" in entry.lower():
-            raise RenderError(f"{what} leaves the repository")
-        if _REMOTE.match(entry) and (
-            "://" in entry or not os.path.exists(self._tree.absolute(os.path.join(folder, entry)))
-        ):
-            self._remotes.append(what)
+            raise RenderError(f"the kustomization's entry {entry} leaves the repository")
+        return bool(_REMOTE.match(entry)) and ("://" in entry or not self._tree.exists(self._path(entry, folder)))
+
+    def _add_remote(self, entry: str, folder: str, may_be_a_base: bool) -> str:
+        """Gives back its path from `folder`. As kustomize does, this tries a URL as a file and then as a repository."""
+        self.has_remotes = True
+        if not self._fetch_depth:
+            return entry
+        what = f"the kustomization's entry {entry}"
+        top = os.path.join(os.pardir, "remote", hashlib.sha256(entry.encode(errors="replace")).hexdigest()[:16])
+        data = self._remote_manifests(entry, what) if may_be_a_base else fetching.file(entry, what, self._sandbox)
+        if data is None:
+            place = self._add_remote_base(RepoSpec.parse(entry), what, top)
+        else:
+            self.files[place := os.path.join(top, os.path.basename(entry)[:200].strip(".") or "file")] = data
+        return os.path.relpath(os.path.join("/stage/work", place), os.path.join("/stage/work", folder))
+
+    def _remote_manifests(self, entry: str, what: str) -> bytes | None:
+        if not entry.lower().startswith(("http://", "https://")):
             return None
-        return self._tree.join(folder, entry, what)
+        try:
+            data = fetching.file(entry, what, self._sandbox)
+        except RenderError:
+            if manifests.is_manifest(entry):
+                raise
+            return None
+        return None if data.lstrip().startswith(b"<") else data
+
+    def _add_remote_base(self, spec: RepoSpec, what: str, top: str) -> str:
+        if self._fetch_depth > _DEEPEST_REMOTE:
+            raise RenderError(f"{what} is past the limit of {_DEEPEST_REMOTE} remote bases inside each other")
+        tree = SourceTree(Disk(fetching.checkout(spec, what, self._sandbox)), self._tree.reader, spec.url)
+        path = tree.real(spec.path, what)
+        base = Closure(tree, self._sandbox, lambda one: one.add_kustomization(path), fetch_depth=self._fetch_depth + 1)
+        self.uses_helm |= base.uses_helm
+        self._uses_plugins |= base._uses_plugins
+        self.files.update({os.path.normpath(os.path.join(top, "top", file)): data for file, data in base.files.items()})
+        return os.path.join(top, "top", path)
 
 
 def _lowered(settings: Json) -> Iterator[tuple[str, Json]]:
-    return ((key.lower(), value) for key, value in map_at(settings).items())
+    return ((key.casefold(), value) for key, value in map_at(settings).items())

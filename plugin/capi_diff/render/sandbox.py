@@ -1,8 +1,9 @@
-"""Where kustomize, helm and flux run: each time in a new folder that holds only the files that were vetted for it."""
+"""Where kustomize, helm and flux run: confined to a new folder that holds only the files of one source."""
 
 import contextlib
 import hashlib
 import os
+import shutil
 import tempfile
 import threading
 from collections.abc import Callable, Hashable, Iterator, Sequence
@@ -10,18 +11,23 @@ from concurrent.futures import Future
 from typing import NamedTuple, TypeVar, TypeVarTuple
 
 from ..diagnostics import Diagnostics
-from ..system import texts
-from ..system.processes import Runner
+from ..sources.manifests import Budget
+from ..system import processes, texts
+from ..system.processes import Finished, ProgramError, Runner
+from ..system.reaper import Reaper
 from ..system.texts import Source
+from . import confinement
+from .confinement import Confinement
 from .source_tree import Files, RenderError
 
 _LONGEST_ERROR = 2000
+_NO_SUCH_PROXY = "http://127.0.0.1:0"
 _T = TypeVar("_T")
 _Arguments = TypeVarTuple("_Arguments")
 
 
 class Job(NamedTuple):
-    """One source, vetted and not yet rendered."""
+    """One source, whose files have been found and not yet rendered."""
 
     inputs: Sequence[str]
     """The absolute paths of the files that it reads."""
@@ -29,29 +35,34 @@ class Job(NamedTuple):
 
 
 class Sandbox:
-    def __init__(
-        self, runner: Runner, allows_remote: bool, diagnostics: Diagnostics, at_the_end: contextlib.ExitStack
-    ) -> None:
-        self.runner, self.allows_remote, self._at_the_end = runner, allows_remote, at_the_end
-        self.diagnostics = diagnostics
+    def __init__(self, runner: Runner, allows_remote: bool, budget: Budget, diagnostics: Diagnostics) -> None:
+        self.runner, self.allows_remote, self.budget, self.diagnostics = runner, allows_remote, budget, diagnostics
         self._done: dict[object, Future[object]] = {}
         self._lock = threading.Lock()
+        self._at_the_end = contextlib.ExitStack()
+        self._writing = threading.RLock()
+        self._scratch, self._is_closed = "", False
 
-    @property
-    def scratch(self) -> str:
-        """A folder for this run, made only if it is needed."""
-        return self.once(self._make_scratch)
+    def close(self) -> None:
+        with self._writing:
+            self._is_closed = True
+            self._at_the_end.close()
 
-    def _make_scratch(self) -> str:
-        folder = tempfile.TemporaryDirectory(prefix="capi-diff-", ignore_cleanup_errors=True)
-        return os.path.realpath(self._at_the_end.enter_context(folder))
-
-    def new_folder(self) -> str:
-        return tempfile.mkdtemp(dir=self.scratch)
-
-    def need_remote(self, what: str) -> None:
-        if not self.allows_remote:
-            raise RenderError(f"{what} is remote; pass --allow-remote to fetch it")
+    def new_folder(self, files: Files | None = None) -> str:
+        """It lasts until the run ends, however that happens."""
+        with self._writing:
+            if self._is_closed:
+                raise ProgramError("interrupted")
+            if not self._scratch:
+                self._scratch = os.path.realpath(tempfile.mkdtemp(prefix="capi-diff-"))
+                self._at_the_end.callback(Reaper.of_folder(self._scratch).dismiss)
+                self._at_the_end.callback(shutil.rmtree, self._scratch, ignore_errors=True)
+            folder = tempfile.mkdtemp(dir=self._scratch)
+            for path, data in (files or {}).items():
+                os.makedirs(os.path.dirname(target := os.path.normpath(os.path.join(folder, path))), exist_ok=True)
+                with open(target, "wb") as file:
+                    file.write(data)
+            return folder
 
     def once(self, work: Callable[[*_Arguments], _T], *arguments: *_Arguments) -> _T:
         """The same call is made once, however many threads and revisions ask for it."""
@@ -67,36 +78,53 @@ class Sandbox:
                 future.set_exception(error)
         return future.result()  # type: ignore[return-value]
 
+    def obstacle(self, *programs: str) -> str:
+        """Why these programs run without confinement, if they do. They must then be given nothing that reaches out."""
+        return self.once(confinement.obstacle, tuple(self.once(_located, name) for name in programs))
+
     def output_of(self, command: list[str], files: Files, name: str) -> Source:
         contents = tuple((path, hashlib.sha256(data).digest()) for path, data in sorted(files.items()))
         output = self._once((tuple(command), contents), lambda: self._run_on(command, files))
         return texts.decode(output, f"<{command[0]} on {name}>")
 
     def _run_on(self, command: list[str], files: Files) -> bytes:
-        with tempfile.TemporaryDirectory(dir=self.scratch) as stage:
-            for path, data in files.items():
-                os.makedirs(os.path.dirname(target := os.path.join(stage, path)), exist_ok=True)
-                with open(target, "wb") as file:
-                    file.write(data)
-            return self.run(command, stage)
-
-    def run(self, command: list[str], folder: str) -> bytes:
-        finished = self.runner.run(command, folder=folder, env=self._environment())
-        errors = finished.errors.replace(folder + os.sep, "")
+        stage = self.new_folder({os.path.join("work", path): data for path, data in files.items()})
+        try:
+            finished = self._run(command, stage)
+        finally:
+            shutil.rmtree(stage, ignore_errors=True)
+        self.budget.spend(len(finished.output), f"the output of {command[0]}")
+        errors = finished.errors.replace(os.path.join(stage, "work", ""), "")
+        if "runtime: out of memory" in errors or "runtime: cannot allocate memory" in errors:
+            raise RenderError(f"{command[0]} is past the limit of {confinement.MOST_MEMORY >> 30} GiB of memory")
         if finished.status:
             raise RenderError(f"{command[0]} failed: {' '.join(errors.split())[:_LONGEST_ERROR]}")
         self.diagnostics.warn(*(f"{command[0]}: {line}" for line in errors.splitlines()))
         return finished.output
 
-    def _environment(self) -> dict[str, str]:
-        """No cluster, no plugin, and no repository on this machine."""
-        nothing = os.path.join(self.scratch, "nothing")
-        own = {"KUBECONFIG": os.devnull, "HELM_PLUGINS": nothing, "HELM_NAMESPACE": "default", "TMPDIR": self.scratch}
-        own |= {"GIT_TERMINAL_PROMPT": "0", "GIT_ALLOW_PROTOCOL": "http:https:ssh" if self.allows_remote else "none"}
-        return {**os.environ, **own}
+    def _run(self, command: list[str], stage: str) -> Finished:
+        """A renderer gets no cluster and no plugin. With a proxy that cannot be reached, it looks up no name either."""
+        names = [command[0], "helm"] if "--enable-helm" in command else command[:1]
+        env = {"KUBECONFIG": os.devnull, "HELM_PLUGINS": os.path.join(stage, "none"), "HELM_NAMESPACE": "default"}
+        env |= {"TMPDIR": stage, "HTTP_PROXY": _NO_SUCH_PROXY, "HTTPS_PROXY": _NO_SUCH_PROXY}
+        work, room = os.path.join(stage, "work"), self.budget.room
+        if self.obstacle(*names):
+            return self.runner.run_bounded(command, work, os.environ | env | {"GIT_ALLOW_PROTOCOL": "none"}, room)
+        programs = [self.once(_located, name) for name in names]
+        env |= {"HOME": stage, "PATH": os.path.dirname(programs[-1])}
+        confined = Confinement(programs, stage)
+        return self.runner.run_bounded(confined.command([programs[0], *command[1:]]), work, env, room, confined.launch)
+
+
+def _located(program: str) -> str:
+    if not (path := shutil.which(program)):
+        raise processes.not_on_path(program)
+    return os.path.abspath(path)
 
 
 @contextlib.contextmanager
-def opened(seconds: float, allows_remote: bool, diagnostics: Diagnostics) -> Iterator[Sandbox]:
-    with contextlib.ExitStack() as at_the_end, Runner(seconds) as runner:
-        yield Sandbox(runner, allows_remote, diagnostics, at_the_end)
+def opened(seconds: float, allows_remote: bool, limit: int, diagnostics: Diagnostics) -> Iterator[Sandbox]:
+    """`limit` is the most that is fetched and rendered, in bytes."""
+    runner = Runner(seconds)
+    with contextlib.closing(Sandbox(runner, allows_remote, Budget(limit), diagnostics)) as sandbox, runner:
+        yield sandbox

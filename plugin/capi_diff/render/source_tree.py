@@ -7,9 +7,12 @@ from collections.abc import Iterator
 from capi_normalizers import InputError
 
 from ..sources.manifests import Reader
-from ..system import texts
+from ..sources.storage import Kind, Storage
+from ..system import checkouts, texts
 from ..system.texts import Source
 
+MOST_BEHIND_LINKS = 10_000
+_LONGEST_CHAIN = 40
 Files = dict[str, bytes]
 """Contents, by their path from the top of a repository."""
 
@@ -18,11 +21,16 @@ class RenderError(InputError):
     """A source cannot be rendered, or must not be."""
 
 
-class SourceTree:
-    """A checkout, from which nothing leads out. Its paths are relative to its top."""
+class _LeadsOut(Exception):
+    pass
 
-    def __init__(self, root: str, reader: Reader, label: str = "") -> None:
-        self.root, self.reader, self._label = os.path.realpath(root), reader, label
+
+class SourceTree:
+    """One revision of a repository, from which nothing leads out. Its paths are relative to its top."""
+
+    def __init__(self, storage: Storage, reader: Reader, label: str = "") -> None:
+        self.root, self.reader, self._storage, self._label = storage.root, reader, storage, label
+        self._real = {os.curdir: (os.curdir, Kind.FOLDER)}
         self._contents: Files = {}
 
     def path_of(self, file: str) -> str:
@@ -32,55 +40,103 @@ class SourceTree:
     def shown(self, path: str) -> str:
         if self._label:
             return f"{self._label}:{path}"
-        absolute = os.path.normpath(os.path.join(self.root, path))
+        absolute = self.absolute(path)
         return absolute if (near := os.path.relpath(absolute)).startswith(os.pardir) else near
-
-    def join(self, folder: str, entry: str, what: str = "") -> str:
-        path = os.path.normpath(os.path.join(folder, entry))
-        if "\0" in path or os.path.isabs(path) or path.split(os.sep)[0] == os.pardir or not self._holds(path):
-            raise RenderError(f"{what or entry} leaves the repository")
-        return path
-
-    def _holds(self, path: str) -> bool:
-        return os.path.commonpath([self.root, os.path.realpath(self.absolute(path))]) == self.root
 
     def absolute(self, path: str) -> str:
         return os.path.normpath(os.path.join(self.root, path))
 
+    def join(self, folder: str, entry: str, what: str = "") -> str:
+        path = os.path.normpath(os.path.join(folder, entry))
+        self.real(path, what or entry)
+        return path
+
+    def real(self, path: str, what: str = "") -> str:
+        """The same path without any link."""
+        try:
+            return self._resolved(os.path.normpath(path))[0]
+        except _LeadsOut:
+            what = what or f"the symlink {self.shown(path)}"
+            if checkouts.root_of(self.root) or self._label:
+                raise RenderError(f"{what} leaves the repository") from None
+            raise RenderError(f"{what} leaves {self.root}, which counts as the repository outside Git") from None
+
+    def _resolved(self, path: str, links: int = 0) -> tuple[str, Kind]:
+        if path not in self._real:
+            above, name = os.path.split(path)
+            if os.path.isabs(path) or name == os.pardir or "\0" in name or checkouts.is_gits_own(name):
+                raise _LeadsOut
+            folder, kind_of_folder = self._resolved(above or os.curdir, links)
+            real = os.path.normpath(os.path.join(folder, name))
+            kind = self._storage.kind(real) if kind_of_folder is Kind.FOLDER else Kind.NOTHING
+            self._real[path] = self._behind(real, links) if kind is Kind.LINK else (real, kind)
+        return self._real[path]
+
+    def _behind(self, link: str, links: int) -> tuple[str, Kind]:
+        """As for the kernel, a chain of links that does not end leads to nothing."""
+        if links > _LONGEST_CHAIN:
+            return link, Kind.NOTHING
+        target = os.readlink(self._storage.place(link))
+        place = os.path.dirname(link) or os.curdir, Kind.FOLDER
+        if os.path.isabs(target):
+            place, target = self._real[os.curdir], os.path.relpath(os.path.realpath(target), self.root)
+        for step in target.split(os.sep):
+            place = self._resolved(os.path.normpath(os.path.join(place[0], step)), links + 1)
+        return place
+
+    def _kind(self, path: str) -> Kind:
+        """A link that leads out counts as what it leads to, so that reading it is an error and not passed over."""
+        try:
+            return self._resolved(os.path.normpath(path))[1]
+        except _LeadsOut:
+            return Kind.FOLDER if os.path.isdir(self.absolute(path)) else Kind.FILE
+
     def is_file(self, path: str) -> bool:
-        return os.path.isfile(self.absolute(path))
+        return self._kind(path) is Kind.FILE
 
     def is_folder(self, path: str) -> bool:
-        return os.path.isdir(self.absolute(path))
+        return self._kind(path) is Kind.FOLDER
+
+    def exists(self, path: str) -> bool:
+        return self._kind(path) is not Kind.NOTHING
+
+    def is_link(self, path: str) -> bool:
+        folder, name = os.path.split(path)
+        return self._storage.kind(os.path.normpath(os.path.join(self.real(folder), name))) is Kind.LINK
 
     def read(self, path: str) -> bytes:
         if path not in self._contents:
-            self.join(".", path, f"the symlink {self.shown(path)}")
-            self._contents[path] = self.reader.data(self.absolute(path))
+            if not self.is_file(real := self.real(path)):
+                raise RenderError(f"{self.shown(path)}: no such file")
+            self._contents[path] = self.reader.contents(self._storage.place(real), self.shown(path))
         return self._contents[path]
 
     def text(self, path: str) -> Source:
         return texts.decode(self.read(path), self.shown(path))
 
     def entries(self, folder: str) -> list[str]:
-        names = sorted(name for name in os.listdir(self.absolute(folder)) if name != ".git")
+        names = sorted(name for name in self._storage.names(self.real(folder)) if not checkouts.is_gits_own(name))
         return [os.path.normpath(os.path.join(folder, name)) for name in names]
 
-    def walk(self, folder: str, through_links: bool, above: tuple[str, ...] = ()) -> Iterator[str]:
-        """Every file beneath a folder, hidden ones too."""
-        real = os.path.realpath(self.absolute(folder))
-        for path in self.entries(folder) if real not in above else ():
-            if self.is_file(path):
-                yield path
-            elif self.is_folder(path) and (through_links or not os.path.islink(self.absolute(path))):
-                self.join(".", path, f"the symlink {self.shown(path)}")
-                yield from self.walk(path, through_links, (*above, real))
+    def walk(self, folder: str, through_links: bool) -> Iterator[str]:
+        """Every file beneath a folder, hidden ones too. Links can give one folder any number of paths."""
+        waiting, behind_links = [(folder, {self.real(folder)}, False)], 0
+        while waiting:
+            here, above, is_linked = waiting.pop()
+            entries = self.entries(here)
+            behind_links += len(entries) if is_linked else 0
+            if behind_links > MOST_BEHIND_LINKS:
+                limit = f"the limit of {MOST_BEHIND_LINKS:,} files and folders"
+                raise RenderError(f"the symlinks in {self.shown(folder)} lead to more than {limit}")
+            yield from filter(self.is_file, entries)
+            for path in filter(self.is_folder, reversed(entries)):
+                if (through_links or not self.is_link(path)) and self.real(path) not in above:
+                    waiting.append((path, above | {self.real(path)}, is_linked or self.is_link(path)))
 
-    def check_links(self) -> None:
-        for folder, folders, files in os.walk(self.root):
-            for path in (os.path.relpath(os.path.join(folder, name), self.root) for name in (*folders, *files)):
-                if os.path.islink(self.absolute(path)):
-                    self.join(".", path, f"the symlink {path}")
+    def check_links(self, folder: str = os.curdir) -> None:
+        for path in self.entries(folder):
+            if self.real(path) == path and self.is_folder(path):
+                self.check_links(path)
 
 
 def word(value: str, pattern: str, what: str) -> str:

@@ -11,8 +11,8 @@ from .. import project_file
 from ..diagnostics import Diagnostics
 from ..project_file import Exclusions, Project
 from ..settings import STDIN, Settings
+from ..system import checkouts
 from ..system.processes import Runner
-from . import git
 from .git import Checkout
 
 
@@ -83,7 +83,7 @@ class BaseTree(NamedTuple):
         """The head's settings, with each file and folder of the head replaced by the base's."""
         return given._replace(
             value_files=[self._value_file(file, diagnostics) for file in given.value_files],
-            repositories=[(url, self._repository(folder)) for url, folder in given.repositories],
+            repositories=[one._replace(folder=self._repository(one.folder)) for one in given.repositories],
             exclusions=Exclusions(given.exclusions.patterns, self.project_folder),
         )
 
@@ -96,7 +96,7 @@ class BaseTree(NamedTuple):
 
     def _own(self, path: str) -> str | None:
         """Another repository is the same for both sides, even if it lies inside the head."""
-        return self.counterpart(path) if git.root_of(path) == git.root_of(self.head_root) else None
+        return self.counterpart(path) if checkouts.root_of(path) == checkouts.root_of(self.head_root) else None
 
     def _value_file(self, file: str, diagnostics: Diagnostics) -> str:
         """One that Git ignores, or that lies elsewhere, is no part of the change."""
@@ -139,18 +139,18 @@ def _named(paths: Sequence[str], given: Settings, runner: Runner, diagnostics: D
 
 def _tops(head: str, base: str) -> tuple[str, str]:
     """Two folders that correspond, around the two that were named."""
-    for top_of in (_project_folder, git.root_of):
+    for top_of in (_project_folder, checkouts.root_of):
         own, of_base = top_of(head), top_of(base)
         if own and of_base and own != of_base:
             return own, of_base
     # As in `plan new/clusters --base old/clusters`, the two trees start where their paths part.
-    while head != base and os.path.basename(head) == os.path.basename(base) and git.root_of(head) != head:
+    while head != base and os.path.basename(head) == os.path.basename(base) and checkouts.root_of(head) != head:
         head, base = os.path.dirname(head), os.path.dirname(base)
     return head, base
 
 
 def _project_folder(start: str) -> str | None:
-    folders = list(project_file.folders_up_to_git_root(start)) or [start]
+    folders = list(checkouts.folders_up_to_root(start)) or [start]
     return next((folder for folder in folders if os.path.isfile(os.path.join(folder, project_file.NAME))), None)
 
 
@@ -173,8 +173,8 @@ def _projects(checkout: Checkout, base_root: str, commit: str) -> tuple[Project,
     def at_the_base(folder: str) -> str:
         return os.path.normpath(os.path.join(base_root, os.path.relpath(os.path.realpath(folder), checkout.root)))
 
-    start = os.curdir if git.root_of(os.curdir) == checkout.root else checkout.root
-    for folder in project_file.folders_up_to_git_root(start):
+    start = os.curdir if checkouts.root_of(os.curdir) == checkout.root else checkout.root
+    for folder in checkouts.folders_up_to_root(start):
         file = os.path.relpath(os.path.join(folder, project_file.NAME))
         if os.path.isfile(earlier := os.path.join(at_the_base(folder), project_file.NAME)):
             own = project_file.load(file) if os.path.isfile(file) else Project(os.path.relpath(folder))
@@ -189,6 +189,7 @@ def _in_force(own: Project, of_base: Project, diagnostics: Diagnostics) -> Proje
         diagnostics.warn(f"{project_file.NAME} has changed, and the base's is the one in force")
     return of_base._replace(
         folder=own.folder,
+        is_merged=True,
         paths=tuple(dict.fromkeys((*of_base.paths, *own.paths))),
         follow=of_base.follow if of_base.paths or of_base.follow else own.follow,
         rules=tuple(map(os.path.abspath, of_base.resolved(of_base.rules))),

@@ -104,7 +104,7 @@ class Client:
 
 @contextlib.contextmanager
 def connect(given: Settings) -> Iterator[Client]:
-    with Runner(given.timeout) as runner:
+    with Runner(given.timeout, may_prompt=True) as runner:
         kubectl = Kubectl(runner, given.context, given.kubeconfig)
         # A bar would draw over a credential plugin's prompt.
         with parallel.bar("Reading the cluster", shown=kubectl.access.prompting is Prompting.NEVER) as advance:

@@ -6,15 +6,10 @@ from typing import Self
 
 from capi_normalizers import UsageError
 
-from .. import project_file
+from ..system import checkouts
 from ..system.processes import Runner
 
 _USUAL_BASES = ("origin/HEAD", "origin/main", "origin/master", "main", "master")
-
-
-def root_of(path: str) -> str | None:
-    folder = path if os.path.isdir(path) else os.path.dirname(path) or "."
-    return [None, *project_file.folders_up_to_git_root(folder)][-1]
 
 
 class Checkout:
@@ -23,7 +18,7 @@ class Checkout:
 
     @classmethod
     def around(cls, path: str, runner: Runner) -> Self | None:
-        root = root_of(path)
+        root = checkouts.root_of(path)
         return cls(root, runner) if root else None
 
     def _ask(self, *arguments: str) -> str:
@@ -59,7 +54,7 @@ class Checkout:
 
     def write_out(self, commit: str, folder: str) -> None:
         """Unlike `git archive`, this leaves out nothing that the repository's attributes name."""
-        with tempfile.TemporaryDirectory() as scratch:
+        with tempfile.TemporaryDirectory(dir=os.path.dirname(folder)) as scratch:
             env = os.environ | {"GIT_INDEX_FILE": os.path.join(scratch, "index"), "GIT_LFS_SKIP_SMUDGE": "1"}
             git = ["git", "-C", self.root, "-c", "core.sparseCheckout=false", "-c", "core.splitIndex=false"]
             for step in (["read-tree", commit], ["checkout-index", "--all", f"--prefix={folder}{os.sep}"]):

@@ -17,6 +17,7 @@ from capi_normalizers.ownership import gitops_markers
 
 from ..diagnostics import Diagnostics, DuplicateKey
 from ..settings import STDIN
+from ..system import checkouts
 from ..system.texts import Source, decode
 
 KUSTOMIZATIONS = ("kustomization.yaml", "kustomization.yml", "Kustomization")
@@ -48,41 +49,54 @@ class Entry(NamedTuple):
         return f"{self.file}:{self.line}"
 
 
+class Budget:
+    """A number of bytes, which `--max-input` sets."""
+
+    def __init__(self, limit: int) -> None:
+        self._limit = self.room = limit
+
+    def spend(self, size: int, name: str) -> None:
+        self.room -= size
+        if self.room < 0:
+            limit = f"{self._limit:,} bytes"
+            raise ManifestError(f"{name}: the input is past the limit of {limit}; raise it with --max-input")
+
+
 class Reader:
-    """Reads inputs, and holds their total size to a limit."""
+    """Reads inputs. One limit holds for what is read and for what is parsed, which many sources may share."""
 
     def __init__(self, limit: int, diagnostics: Diagnostics) -> None:
-        self.limit = self._room = limit
+        self._read, self._parsed = Budget(limit), Budget(limit)
         self._has_read_stdin = False
         self.diagnostics = diagnostics
 
     def data(self, path: str) -> bytes:
+        """A file that the user named, or standard input."""
         if path == STDIN and self._has_read_stdin:
             raise ManifestError("standard input is named twice; give the other input as a file")
         if path == STDIN and os.isatty(0):
             raise ManifestError("no input; name files or folders, or pipe manifests in")
         self._has_read_stdin |= path == STDIN
+        checkouts.refuse_link_out(path)
+        return self.contents(0 if path == STDIN else path, _shown(path))
+
+    def contents(self, file: str | int, name: str) -> bytes:
         chunks = []
-        with open(0 if path == STDIN else path, "rb", buffering=0, closefd=path != STDIN) as file:
-            while chunk := file.read(2**16):
+        with open(file, "rb", buffering=0, closefd=file != 0) as stream:
+            while chunk := stream.read(2**16):
                 chunks.append(chunk)
-                self._room -= len(chunk)
-                if self._room < 0:
-                    limit = f"{self.limit:,} bytes"
-                    raise ManifestError(
-                        f"{_shown(path)}: the input is past the limit of {limit}; raise it with --max-input"
-                    )
+                self._read.spend(len(chunk), name)
         return b"".join(chunks)
 
     def sources(self, path: str) -> Iterator[Source]:
         """A file, or the manifests in a folder. A folder that needs rendering is an error."""
-        for file in _files(path) if os.path.isdir(path) and path != STDIN else [path]:
+        for file in _files(path, set()) if os.path.isdir(path) and path != STDIN else [path]:
             yield decode(self.data(file), _shown(file))
 
     def plain_manifests(self, path: str, skips_broken: bool) -> Iterator[Source]:
         """Like `sources`, but a folder may be a whole repository: charts, templates and other YAML are passed over."""
         is_folder = os.path.isdir(path) and path != STDIN
-        for file in _files(path, of_any_repository=True) if is_folder else [path]:
+        for file in _files(path, set(), of_any_repository=True) if is_folder else [path]:
             data = self.data(file)
             try:
                 source = decode(data, _shown(file))
@@ -93,6 +107,7 @@ class Reader:
                     raise
 
     def documents(self, source: Source) -> Iterator[tuple[Document, list[Entry]]]:
+        self._parsed.spend(len(source.text), source.name)
         for document in yaml_reader.read(source.text, source.name):
             entries = list(_entries(document, source))
             for line, key in document.duplicates if entries else ():
@@ -159,16 +174,18 @@ def _is_not_ours(text: str, file: str, top: str) -> bool:
     return is_kustomizes or is_template or objects.ENCRYPTED in text or not is_meant_as_manifests(text)
 
 
-def _files(folder: str, of_any_repository: bool = False, above: tuple[str, ...] = ()) -> Iterator[str]:
+def _files(folder: str, visited: set[str], of_any_repository: bool = False) -> Iterator[str]:
+    checkouts.refuse_link_out(folder)
     real = os.path.realpath(folder)
     names = sorted(name for name in os.listdir(folder) if not name.startswith("."))
-    if real in above or (of_any_repository and "Chart.yaml" in names):
+    if real in visited or (of_any_repository and "Chart.yaml" in names):
         return
+    visited.add(real)
     for marker in () if of_any_repository else {*KUSTOMIZATIONS, "Chart.yaml"}.intersection(names):
         raise ManifestError(f"{folder} holds a {marker}; render it first, and pipe `capi-diff render` into this")
     for path in (os.path.join(folder, name) for name in names):
         if os.path.isdir(path):
-            yield from _files(path, of_any_repository, (*above, real))
+            yield from _files(path, visited, of_any_repository)
         elif is_manifest(path):
             yield path
 

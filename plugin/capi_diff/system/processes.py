@@ -4,14 +4,20 @@ import contextlib
 import io
 import os
 import re
+import selectors
 import signal
 import subprocess
 import threading
-from collections.abc import Iterator, Mapping, Sequence
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from types import TracebackType
 from typing import Any, NamedTuple, Self
 
 from capi_normalizers import InputError
+
+from .reaper import Reaper
+
+_MOST_ERRORS = 2**20
 
 
 class ProgramError(InputError):
@@ -28,17 +34,26 @@ class Finished(NamedTuple):
     errors: str
 
 
+Process = subprocess.Popen[bytes]
+Launcher = Callable[[Callable[[], Process]], Process]
+"""Is given the call that starts a process, and makes it."""
+
+
+def _plainly(start: Callable[[], Process]) -> Process:
+    return start()
+
+
 class Runner:
     """Runs programs from any thread. Leaving the `with` block, for whatever reason, ends those still running."""
 
-    def __init__(self, seconds: float) -> None:
+    def __init__(self, seconds: float, may_prompt: bool = False) -> None:
         self.seconds = seconds
-        self._running: set[subprocess.Popen[bytes]] = set()
+        self._running: set[Process] = set()
         self._lock = threading.Lock()
         self._closed = False
-        # In a group of its own a child can be ended with its children, but cannot ask for a password on the terminal.
-        self.has_terminal = os.isatty(0) or os.isatty(2)
-        self._own_group = hasattr(os, "killpg") and not self.has_terminal
+        self._reaper: Reaper | None = None
+        self.has_terminal = may_prompt and (os.isatty(0) or os.isatty(2))
+        """Without it a child has a group of its own, and is ended with its children."""
 
     def __enter__(self) -> Self:
         return self
@@ -48,11 +63,22 @@ class Runner:
             self._closed = True
             for process in self._running:
                 self._end(process)
+            if self._reaper:
+                self._reaper.dismiss()
 
-    def _end(self, process: subprocess.Popen[bytes]) -> None:
-        with contextlib.suppress(ProcessLookupError):
-            os.killpg(process.pid, signal.SIGKILL) if self._own_group else process.kill()
+    def _id_of(self, process: Process) -> int:
+        return process.pid if self.has_terminal else -process.pid
+
+    def _end(self, process: Process) -> None:
+        with contextlib.suppress(ProcessLookupError, PermissionError):  # macOS says the latter of one that has ended.
+            os.kill(self._id_of(process), signal.SIGKILL)
         process.wait()
+
+    def _forget(self, process: Process) -> None:
+        with self._lock:
+            self._running.discard(process)
+            if self._reaper and not self._closed:
+                self._reaper.tell(list(map(self._id_of, self._running)))
 
     def run(
         self,
@@ -65,6 +91,31 @@ class Runner:
         output, errors = self._wait(process, command[0], stdin)
         return Finished(process.returncode, output, errors.decode(errors="replace"))
 
+    def run_bounded(
+        self, command: Sequence[str], folder: str, env: Mapping[str, str], most: int, launcher: Launcher = _plainly
+    ) -> Finished:
+        """The program is ended once it has printed more than `most` bytes, of which the output then has more."""
+        process = self._start(command, launcher, stdin=subprocess.DEVNULL, stderr=subprocess.PIPE, cwd=folder, env=env)
+        output, errors, deadline = bytearray(), bytearray(), time.monotonic() + self.seconds
+        with process, selectors.DefaultSelector() as streams:
+            try:
+                for stream, heard in ((process.stdout, output), (process.stderr, errors)):
+                    streams.register(stream or -1, selectors.EVENT_READ, heard)
+                while streams.get_map() and len(output) <= most:
+                    if time.monotonic() > deadline:
+                        raise self._timed_out(command[0])
+                    for key, _ in streams.select(deadline - time.monotonic()):
+                        if not (chunk := os.read(key.fd, 2**16)):
+                            streams.unregister(key.fileobj)
+                        key.data.extend(chunk)
+                    del errors[_MOST_ERRORS:]
+                if len(output) <= most:
+                    process.wait()
+            finally:
+                self._end(process)
+                self._forget(process)
+        return Finished(process.returncode, bytes(output), errors.decode(errors="replace"))
+
     def lines(self, command: Sequence[str]) -> Iterator[bytes]:
         """What a program prints, as it comes, with no time limit. Raises ProgramError if it fails."""
         process = self._start(command, stdin=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
@@ -74,10 +125,9 @@ class Runner:
             if process.wait():
                 raise ProgramError(f"{command[0]} ended with status {process.returncode}")
         finally:
-            with self._lock:
-                self._running.discard(process)
-                if process.poll() is None:
-                    self._end(process)
+            if process.poll() is None:
+                self._end(process)
+            self._forget(process)
 
     def run_on_terminal(self, command: Sequence[str], unshown: re.Pattern[str]) -> Finished:
         """The program may ask the user something. Its errors are shown as they come, but for `unshown` lines."""
@@ -99,27 +149,37 @@ class Runner:
         listener.join(self.seconds)
         return Finished(process.returncode, output, "".join(heard))
 
-    def _start(self, command: Sequence[str], **options: Any) -> subprocess.Popen[bytes]:
+    def _start(self, command: Sequence[str], launcher: Launcher = _plainly, **options: Any) -> Process:
+        options |= {"stdout": subprocess.PIPE, "start_new_session": not self.has_terminal}
         with self._lock:
             if self._closed:
                 raise ProgramError("interrupted")
+            self._reaper = self._reaper or Reaper.of_processes()
             try:
-                process = subprocess.Popen(
-                    command, stdout=subprocess.PIPE, start_new_session=self._own_group, **options
-                )
+                process = launcher(lambda: subprocess.Popen(command, **options))
             except FileNotFoundError:
-                raise ProgramError(f"{command[0]} is not on PATH; install it") from None
+                raise not_on_path(command[0]) from None
             except ValueError:
-                raise ProgramError(f"an argument for {command[0]} holds a character that none can") from None
+                name = os.path.basename(command[0])
+                raise ProgramError(f"an argument for {name} holds a character that none can") from None
             self._running.add(process)
+            self._reaper.tell(list(map(self._id_of, self._running)))
             return process
 
-    def _wait(self, process: subprocess.Popen[bytes], name: str, stdin: bytes | None) -> tuple[bytes, bytes]:
+    def _wait(self, process: Process, name: str, stdin: bytes | None) -> tuple[bytes, bytes]:
         try:
             streams = process.communicate(stdin, self.seconds)
         except subprocess.TimeoutExpired:
             self._end(process)
-            raise TimedOut(f"{name} gave no answer in {self.seconds:g} s; raise --timeout if it is slow") from None
-        with self._lock:
-            self._running.discard(process)
+            self._forget(process)
+            raise self._timed_out(name) from None
+        self._forget(process)
         return streams
+
+    def _timed_out(self, program: str) -> TimedOut:
+        name = os.path.basename(program)
+        return TimedOut(f"{name} gave no answer in {self.seconds:g} s; raise --timeout if it is slow")
+
+
+def not_on_path(program: str) -> ProgramError:
+    return ProgramError(f"{program} is not on PATH; install it")

@@ -14,7 +14,8 @@ from capi_normalizers.ownership import gitops_markers
 from capi_normalizers.ownership.gitops_markers import Tool
 
 from ...render import helm, kustomize
-from ...render.helm import Release, Remote
+from ...render.fetching import RemoteChart
+from ...render.helm import Release
 from ...render.sandbox import Job
 from ...render.source_tree import RenderError, SourceTree
 from ..context import HostContext
@@ -138,7 +139,7 @@ class Application(Host):
     def jobs(self, context: HostContext) -> Iterator[Job]:
         for source in self._sources:
             if source.chart:
-                remote = Remote(source.repo_url, source.chart, source.target_revision)
+                remote = RemoteChart(source.repo_url, source.chart, source.target_revision)
                 yield helm.of_remote(remote, partial(self._release, source, None, context), context.sandbox)
             elif source.path or not source.ref:
                 yield self._of_path(source, context)

@@ -10,7 +10,8 @@ from capi_normalizers.model.values import Object, leaves, list_at, map_at, merge
 from capi_normalizers.ownership.gitops_markers import Tool
 
 from ...render import helm
-from ...render.helm import Release, Remote
+from ...render.fetching import RemoteChart
+from ...render.helm import Release
 from ...render.sandbox import Job
 from ...render.source_tree import RenderError
 from ...system.texts import Source
@@ -70,10 +71,10 @@ class HelmRelease(FluxHost):
             if reference.kind == "OCIRepository":
                 registry, _, name = text_at(spec, "url").rpartition("/")
                 version = text_at(spec, "ref", "tag") or text_at(spec, "ref", "semver")
-                return helm.of_remote(Remote(registry, name, version), without_files, context.sandbox)
+                return helm.of_remote(RemoteChart(registry, name, version), without_files, context.sandbox)
             chart = HelmChartSpec.parse(spec, reference.namespace)
         if chart.source.kind == "HelmRepository":
-            remote = Remote(text_at(chart.source.spec(context), "url"), chart.chart, chart.version)
+            remote = RemoteChart(text_at(chart.source.spec(context), "url"), chart.chart, chart.version)
             if chart.values_files:
                 raise RenderError("its valuesFiles lie inside a remote chart")
             return helm.of_remote(remote, without_files, context.sandbox)

@@ -98,15 +98,16 @@ class Kustomization(FluxHost):
         folder = tree.join(".", self._path.lstrip("/") or ".", f"the path {self._path}")
         if not tree.is_folder(folder):
             raise RenderError(f"its path {folder} does not exist")
-        closure = kustomize.Closure(tree, context.sandbox, is_left_out)
-        _add_folder(closure, tree, folder, is_left_out)
-        closure.add_named_by(
-            {key: value for key, value in self._for_the_build.items() if key in ("components", "patches")}, folder
-        )
-        yield Job(closure.inputs, lambda: [self._built(closure, folder, tree.shown(folder), context)])
+        folder = tree.real(folder)
+
+        def fill(closure: kustomize.Closure) -> None:
+            _add_folder(closure, tree, folder, is_left_out)
+            closure.add_named_by({key: self._for_the_build.get(key) for key in ("components", "patches")}, folder)
+
+        closure = kustomize.Closure(tree, context.sandbox, fill, is_left_out)
+        yield Job(closure.inputs, lambda: [self._built(closure.ready_for("flux"), folder, tree.shown(folder), context)])
 
     def _built(self, closure: kustomize.Closure, folder: str, shown: str, context: HostContext) -> Source:
-        closure.check_remotes()
         name = word(self.identity.name, _NAME, "name")
         namespace = word(self.identity.namespace or "default", _NAME, "namespace")
         command = ["flux", "build", "kustomization", name, f"--namespace={namespace}", f"--path=source/{folder}"]
@@ -138,7 +139,7 @@ def _add_folder(closure: kustomize.Closure, tree: SourceTree, folder: str, is_le
         closure.add_kustomization(folder)
         return
     for path in tree.entries(folder):
-        if tree.is_folder(path) and not os.path.islink(tree.absolute(path)):
+        if tree.is_folder(path) and not tree.is_link(path):
             _add_folder(closure, tree, path, is_left_out)
         elif path.endswith((".yaml", ".yml")):
             closure.add_file(path)

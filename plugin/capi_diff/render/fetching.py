@@ -1,0 +1,145 @@
+"""Fetching what is remote, under --allow-remote. A renderer never does: it would need the network and credentials."""
+
+import hashlib
+import os
+import re
+import shutil
+import tempfile
+import time
+from typing import NamedTuple, Self
+from urllib.parse import parse_qs
+
+from .sandbox import Sandbox
+from .source_tree import RenderError, word
+
+_EXACT_VERSION = r"v?[0-9]+\.[0-9]+\.[0-9]+([-+][\w.+-]+)?"
+_REPO_SPEC = re.compile(
+    r"(?i)(?:git::)?(?P<host>(?:ssh|https?)://[^/]+/|[a-z][a-z0-9-]*@[^/:]+[/:]|github\.com[/:])(?P<path>[^?]+)"
+    r"(?:\?(?P<query>.*))?"
+)
+_OF_THE_OWN_REPOSITORY = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "GIT_COMMON_DIR")
+_REPOSITORY_PATHS = (r".*?_git/[^/]*", r".*?(?=//)", r".*?\.git", r"[^/]+/[^/]+")
+
+
+class RemoteChart(NamedTuple):
+    repository: str
+    name: str
+    version: str
+
+    def __str__(self) -> str:
+        return f"the chart {self.name} of {self.repository}"
+
+
+class RepoSpec(NamedTuple):
+    """A remote base, as kustomize api/internal/git/repospec.go reads it."""
+
+    url: str
+    ref: str
+    with_submodules: bool
+    path: str
+
+    @classmethod
+    def parse(cls, entry: str) -> Self:
+        spec = _REPO_SPEC.fullmatch(entry)
+        ends = (re.match(pattern, spec["path"]) for pattern in _REPOSITORY_PATHS) if spec else ()
+        if not spec or not (repository := next(filter(None, ends), None)):
+            raise RenderError(f"the kustomization's entry {entry} is neither a file nor a Git repository")
+        host = "https://github.com/" if spec["host"].lower().startswith("github.com") else spec["host"]
+        host = re.sub(r"(?i)^(?:ssh://)?([\w-]+@)github\.com[/:]$", r"\1github.com:", host)
+        query = {key: values[0] for key, values in parse_qs(spec["query"] or "").items()}
+        return cls(
+            host + repository[0],
+            query.get("ref") or query.get("version") or "HEAD",
+            query.get("submodules", "").lower() not in ("0", "f", "false"),
+            spec["path"][repository.end() :].lstrip("/") or os.curdir,
+        )
+
+
+def _need_permission(what: str, sandbox: Sandbox) -> None:
+    if not sandbox.allows_remote:
+        raise RenderError(f"{what} is remote; pass --allow-remote to fetch it")
+
+
+def chart(remote: RemoteChart, sandbox: Sandbox) -> bytes:
+    """The chart's archive. That of an exact version is kept between runs."""
+    _need_permission(str(remote), sandbox)
+    return sandbox.once(_from_cache, remote, sandbox)
+
+
+def _from_cache(remote: RemoteChart, sandbox: Sandbox) -> bytes:
+    home = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
+    is_exact = re.fullmatch(_EXACT_VERSION, remote.version)
+    cache = os.path.join(home, "capi-diff", "charts") if is_exact else sandbox.new_folder()
+    archive = os.path.join(cache, hashlib.sha256("\n".join(remote).encode()).hexdigest() + ".tgz")
+    if not os.path.exists(archive):
+        _run(["helm", "pull", *_where(remote), f"--version={remote.version}"], folder := sandbox.new_folder(), sandbox)
+        os.makedirs(cache, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=cache) as beside:  # So that the cache never holds half an archive.
+            os.replace(shutil.move(os.path.join(folder, os.listdir(folder)[0]), beside), archive)
+    sandbox.budget.spend(os.path.getsize(archive), str(remote))
+    with open(archive, "rb") as file:
+        return file.read()
+
+
+def _where(remote: RemoteChart) -> list[str]:
+    """Argo CD names an OCI registry without a scheme."""
+    name = word(remote.name, r"\w[\w./-]*", "chart name")
+    url = word(remote.repository, r"((https?|oci)://)?\w[^\s]*", "chart repository")
+    if url.startswith(("http://", "https://")):
+        return [name, f"--repo={url}"]
+    return [f"oci://{word(url.removeprefix('oci://'), r'[^:]+(:[0-9]+[^:]*)?', 'registry').rstrip('/')}/{name}"]
+
+
+def file(url: str, what: str, sandbox: Sandbox) -> bytes:
+    _need_permission(what, sandbox)
+    return sandbox.once(_download, word(url, r"(?i)https?://\S+", "URL"), sandbox)
+
+
+def _download(url: str, sandbox: Sandbox) -> bytes:
+    import http.client  # These take 15 ms to load, and few runs need them.
+    import urllib.request
+
+    chunks, deadline = [], time.monotonic() + sandbox.runner.seconds
+    try:
+        with urllib.request.urlopen(url, timeout=sandbox.runner.seconds) as response:
+            while chunk := response.read1(2**16):
+                sandbox.budget.spend(len(chunk), url)
+                chunks.append(chunk)
+                if time.monotonic() > deadline:
+                    raise TimeoutError("it takes too long; raise --timeout if it is slow")
+            if response.length:
+                raise http.client.IncompleteRead(b"", response.length)
+    except (OSError, ValueError, http.client.HTTPException) as error:
+        raise RenderError(f"cannot fetch {url}: {error}") from None
+    return b"".join(chunks)
+
+
+def checkout(spec: RepoSpec, what: str, sandbox: Sandbox) -> str:
+    """The folder of a shallow clone."""
+    _need_permission(what, sandbox)
+    return sandbox.once(_clone, spec._replace(path=""), sandbox)
+
+
+def _clone(spec: RepoSpec, sandbox: Sandbox) -> str:
+    folder = sandbox.new_folder()
+    steps = [
+        ["init"],
+        ["remote", "add", "--", "origin", spec.url],
+        ["fetch", "--depth=1", "--", "origin", spec.ref],
+        ["checkout", "FETCH_HEAD"],
+    ]
+    if spec.with_submodules:
+        steps.append(["submodule", "update", "--init", "--recursive"])
+    for step in steps:
+        _run(["git", *step], folder, sandbox)
+    return folder
+
+
+def _run(command: list[str], folder: str, sandbox: Sandbox) -> None:
+    """In a Git hook, the variables that are left out here name the user's own repository."""
+    env = {name: value for name, value in os.environ.items() if name not in _OF_THE_OWN_REPOSITORY}
+    env |= {"KUBECONFIG": os.devnull, "HELM_PLUGINS": os.path.join(folder, "none"), "TMPDIR": sandbox.new_folder()}
+    env |= {"GIT_TERMINAL_PROMPT": "0", "GIT_ALLOW_PROTOCOL": "http:https:ssh"}
+    finished = sandbox.runner.run(command, folder=folder, env=env)
+    if finished.status:
+        raise RenderError(f"{command[0]} failed: {' '.join(finished.errors.split())[:2000]}")

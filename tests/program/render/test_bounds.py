@@ -1,0 +1,109 @@
+"""What a few bytes in a repository can ask for is refused by name, under a cap on memory and time."""
+
+import contextlib
+import gzip
+import os
+import pathlib
+import resource
+import signal
+import subprocess
+
+import pytest
+
+from support.programs import run
+from support.repository import config
+from webhook_process import until
+
+ENDLESS = "{{ range until 100000 }}{{ range until 100000 }}{{ end }}{{ end }}"
+
+
+def capped():
+    resource.setrlimit(resource.RLIMIT_DATA, (3 << 30, 3 << 30))
+    resource.setrlimit(resource.RLIMIT_CPU, (30, 30))
+
+
+def refusal(repo, *arguments):
+    return run("capi-diff", "render", *arguments, cwd=repo.root, preexec_fn=capped, status=2).stderr
+
+
+def maze(repo, top):
+    for level in range(30):
+        repo.save(f"{top}/level{level + 1}/note.txt", "")
+        (repo.root / f"{top}/level{level}").mkdir(exist_ok=True)
+        for name in "ab":
+            (repo.root / f"{top}/level{level}/{name}").symlink_to(f"../level{level + 1}")
+
+
+def test_a_renderers_output_counts_as_input(repo):
+    repo.chart()
+    repo.save("chart/templates/a.yaml", 'a: {{ repeat 3000000 "x" }}')
+    assert "the output of helm: the input is past the limit" in refusal(repo, "chart", "--max-input=1Mi")
+
+
+def test_a_renderers_memory_has_a_limit(repo):
+    repo.chart()
+    repo.save("chart/templates/a.yaml", 'a: {{ repeat 2500000000 "x" }}')
+    assert "limit of 2 GiB of memory" in refusal(repo, "chart")
+
+
+def test_links_in_a_chart_have_a_limit(repo):
+    repo.chart()
+    maze(repo, "chart")
+    assert "limit of 10,000 files and folders" in refusal(repo, "chart")
+
+
+@pytest.mark.parametrize("command", ["render", "normalize"])
+def test_a_search_visits_each_folder_once(repo, command):
+    maze(repo, "fleet")
+    repo.save("fleet/level30/a.yaml", config("deep"))
+    done = run("capi-diff", command, "fleet", cwd=repo.root, preexec_fn=capped, status=0)
+    assert done.stdout.count("name: deep") == 1
+
+
+def test_dependencies_that_multiply_have_a_limit(repo):
+    for level in range(9):
+        dependencies = [{"name": name, "repository": f"file://../c{level + 1}"} for name in "abcdef"]
+        repo.chart(f"c{level}", dependencies=dependencies if level < 8 else [])
+    assert "limit of 200 dependencies" in refusal(repo, "c0")
+
+
+def test_an_archive_has_a_limit(repo):
+    repo.chart()
+    (repo.root / "chart/charts").mkdir()
+    (repo.root / "chart/charts/part-1.0.0.tgz").write_bytes(gzip.compress(bytes(101 << 20), 1))
+    assert "limit of 100 MiB" in refusal(repo, "chart")
+
+
+def working_in(folder):
+    """The command lines of the processes whose working directory lies in a folder."""
+    found = []
+    for process in pathlib.Path("/proc").glob("[0-9]*"):
+        with contextlib.suppress(OSError):
+            if os.readlink(process / "cwd").startswith(str(folder)):
+                found.append((process / "cmdline").read_bytes())
+    return found
+
+
+@pytest.mark.skipif(not os.path.isdir("/proc"), reason="it finds processes in /proc")
+@pytest.mark.parametrize("ending", [None, signal.SIGKILL, signal.SIGQUIT, signal.SIGTERM], ids=str)
+def test_neither_a_time_out_nor_a_signal_leaves_the_helm_of_a_kustomization(repo, tmp_path, ending):
+    repo.chart("app/charts/slow", name="slow")
+    repo.save("app/charts/slow/templates/a.yaml", ENDLESS)
+    repo.save("app/kustomization.yaml", "helmCharts: [{name: slow}]")
+    (scratch := tmp_path / "tmp").mkdir()
+
+    def as_from_a_shell():
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        signal.signal(signal.SIGQUIT, signal.SIG_DFL)
+
+    with contextlib.ExitStack() as stack:
+        _, terminal = (stack.enter_context(open(end, "wb")) for end in os.openpty())
+        command = ["capi-diff", "render", "app", f"--timeout={100 if ending else 2}"]
+        env = os.environ | {"TMPDIR": str(scratch)}
+        options = {"stdin": terminal, "stderr": subprocess.DEVNULL, "preexec_fn": as_from_a_shell}
+        process = stack.enter_context(subprocess.Popen(command, cwd=repo.root, env=env, **options))
+        if ending:
+            until(lambda: any(b"template" in line for line in working_in(scratch)))
+            process.send_signal(ending)
+        assert process.wait(30)
+    until(lambda: not working_in(scratch) and not list(scratch.iterdir()))
