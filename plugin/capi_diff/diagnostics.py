@@ -6,6 +6,8 @@ from typing import NamedTuple
 from capi_normalizers import Identity
 from capi_normalizers.results import Unseen
 
+from .masking.known import KnownSecrets
+
 
 class DuplicateKey(NamedTuple):
     """A mapping key that overrode an earlier one."""
@@ -26,7 +28,7 @@ class Diagnostics:
         self.duplicate_keys: dict[Identity, DuplicateKey] = {}
         """The first one of each object."""
         self.warns_of_duplicate_keys = True
-        self.secrets: set[str] = set()
+        self.secrets = KnownSecrets()
         """The values that rendering copied out of Secrets."""
 
     @property

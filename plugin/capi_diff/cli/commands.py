@@ -36,7 +36,8 @@ def render(run: Run) -> Outcome:
 
 def snapshot(run: Run) -> Outcome:
     run.pruning()  # A selector that `diff` could not read is refused here too.
-    live = run.live(run.head().objects)
+    live = run.live(desired := run.head().objects)
+    run.redactor.follow_variables(pipeline.context_of(desired, live.objects))
     return Outcome(json_report.snapshot(map(run.redactor.stored, live.objects)))
 
 

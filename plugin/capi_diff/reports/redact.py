@@ -3,7 +3,7 @@
 Masking comes after the comparison, so that a report shows which secrets changed and never their values.
 """
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from capi_normalizers import ABSENT, Finding, Group, Identity, Report, Result
@@ -11,11 +11,14 @@ from capi_normalizers.drift import json_patch
 from capi_normalizers.drift.compare import Compared, Comparison
 from capi_normalizers.drift.json_patch import Op, Operation
 from capi_normalizers.model import objects, paths
+from capi_normalizers.model.objects import Context
 from capi_normalizers.model.values import Json, Location, Object, dig, leaves, same, text_at
 from capi_normalizers.results import Remark, Status
 
-from . import masking
-from .masking import Masker, Zone
+from .. import masking
+from ..masking.known import KnownSecrets
+from ..masking.masker import Masker
+from ..masking.zones import Zone, inside, top
 
 MASK = masking.MASK
 
@@ -40,25 +43,30 @@ class _Zones:
     """Finds the zone of a place in one pair of objects."""
 
     def __init__(self, one: Compared) -> None:
-        self.top, self._desired, self.live = masking.top(one.identity.group_kind), one.desired, one.live
+        self.top, self._desired, self.live = top(one.identity.group_kind), one.desired, one.live
 
     def at(self, desired_location: Location, live_location: Location) -> Zone:
         zone, desired, live = self.top, self._desired, self.live
         for ours, theirs in zip(desired_location, live_location, strict=True):
-            zone = masking.inside(zone, theirs if ours == -1 else ours, (desired, live))
+            zone = inside(zone, theirs if ours == -1 else ours, (desired, live))
             desired, live = dig(desired, ours), dig(live, theirs)
         return zone
 
 
 class Redactor:
-    """`known` holds values that are secrets wherever they stand. It may still grow."""
+    """`secrets` holds values that are secrets wherever they stand. It may still grow."""
 
-    def __init__(self, known: Collection[str] = ()) -> None:
+    def __init__(self, secrets: KnownSecrets | None = None) -> None:
+        self._known = known = secrets or KnownSecrets()
         self._either, self._desired, self._live = (Masker(known, side) for side in ("", "desired", "live"))
         self._withheld = Masker(known, mask=objects.WITHHELD)
 
+    def follow_variables(self, context: Context) -> None:
+        """From now on, mask what a ClusterClass of either side writes into a secret field."""
+        self._known.pending = _secret_variables(context)
+
     def text(self, words: str) -> str:
-        return str(self._either(Zone.PLAIN, words))
+        return self._either.sentence(words)
 
     def remark(self, remark: Remark) -> Remark:
         return Remark(remark.level, remark.id, remark.identity, self.text(remark.cause), self.text(remark.fix))
@@ -140,12 +148,19 @@ class Redactor:
 
     def stored(self, obj: Object) -> Object:
         """A live object for a snapshot, with placeholders that a later comparison knows."""
-        zone = masking.top(objects.group_kind(obj))
+        zone = top(objects.group_kind(obj))
         safe: Object = self._withheld(zone, obj)
         if applied := text_at(objects.annotations(obj), objects.LAST_APPLIED):
             # The annotation's keys are what shows a removal from Git, so they stay.
             objects.annotations(safe)[objects.LAST_APPLIED] = self._withheld.copy_in(applied, zone) or objects.WITHHELD
         return safe
+
+
+def _secret_variables(context: Context) -> Iterator[Json]:
+    if context.all(objects.CLUSTER_CLASS):
+        from ..masking import variables  # The external diff seldom has a class, and must start fast.
+
+        yield from variables.secret_values(context)
 
 
 def _out_of_sync(comparison: Comparison) -> list[Compared]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple, Self
 
-from capi_normalizers.model.values import Object, leaves, list_at, map_at, merged, text_at
+from capi_normalizers.model.values import Object, list_at, map_at, merged, text_at
 from capi_normalizers.ownership.gitops_markers import Tool
 
 from ...render import helm
@@ -100,9 +100,7 @@ class HelmRelease(FluxHost):
             elif is_unknown(data[key]):
                 raise RenderError(f"its values in {what} are encrypted as a whole")
             else:
-                values = merged(values, own := map_at(parsed(data[key], what)))
-                if reference.kind == "Secret":
-                    diagnostics.secrets.update(value for _, value in leaves(own) if isinstance(value, str))
+                values = merged(values, map_at(parsed(data[key], what)))
         inline = json.dumps(merged(values, self._values)).encode()
         return Release(
             self._release_name,

@@ -1,0 +1,44 @@
+"""Stretches of a text that may be base64, base32 or hexadecimal, and what they decode to.
+
+Decoding finds a secret wherever it lies in a longer encoded text, which a list of its own encodings would not.
+"""
+
+import base64
+import binascii
+import contextlib
+import re
+from collections.abc import Iterator
+
+_LETTER = r"[A-Za-z0-9+/_-]"
+# Long lines are one wrapped run, unless the next word is a key.
+_RUN = rf"(?:{_LETTER}{{60,}}+\s++(?={_LETTER}++(?![:.])))++{_LETTER}++=*+|{_LETTER}{{6,}}+=*+"
+_FROM_URL_SAFE = str.maketrans("-_", "+/", "= \t\r\n")
+
+
+def runs(text: str) -> Iterator[re.Match[str]]:
+    return re.finditer(_RUN, text)
+
+
+def _from_base64(letters: str) -> bytes:
+    whole = letters[:-1] if len(letters) % 4 == 1 else letters
+    return binascii.a2b_base64(whole.encode(errors="ignore") + b"==")
+
+
+def as_text(run: str) -> str:
+    """Empty unless the run is the base64 of a text."""
+    try:
+        return _from_base64(run.translate(_FROM_URL_SAFE)).decode()
+    except ValueError:
+        return ""
+
+
+def readings(run: str) -> Iterator[str]:
+    """All that a run may stand for. Other letters may be joined to its start, so each alignment is tried."""
+    letters = run.translate(_FROM_URL_SAFE)
+    for start in range(4):
+        with contextlib.suppress(ValueError):
+            yield _from_base64(letters[start:]).decode(errors="replace")
+    for digits in re.findall(r"(?:[0-9a-fA-F]{2}){6,}+", letters):
+        yield bytes.fromhex(digits).decode(errors="replace")
+    for digits in re.findall(r"[A-Z2-7]{10,}+", letters):
+        yield base64.b32decode(digits + "A" * (-len(digits) % 8)).decode(errors="replace")

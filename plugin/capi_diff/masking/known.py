@@ -1,0 +1,142 @@
+"""Values that are secrets wherever they stand, and finding them in a text that a chart or an error has reshaped.
+
+Rendering again with other values would show what depends on a secret, but only in Git's objects: not in the live ones,
+and not in an error. So the values are looked for, in a form that indenting, quoting and escaping leave the same.
+"""
+
+import contextlib
+import re
+import threading
+from collections.abc import Iterator
+
+from capi_normalizers import ManifestError
+from capi_normalizers.model.values import Json, leaves
+
+from . import Span, encoded
+
+_SHORTEST_WORD = 4
+"""Anything shorter would mask most ordinary values."""
+_SHORTEST_PART = 6
+"""From this length on, a secret is found inside a word too."""
+_PIECE = 32
+"""A longer secret is kept as overlapping pieces, which bounds the work for each character of a text."""
+_DEEPEST = 3
+_NOT_TELLING = ("true", "false", "null")
+_IN_A_WORD = r"[\w./-]"
+_DROPPED = " \t\r\n\"'`\\+"
+_ENTITIES = {"&amp;": "&", "&lt;": "<", "&gt;": ">", "&quot;": '"'}
+_ESCAPE = r"\\++(?:u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2}|[nrt])?|(?:%[0-9A-F]{2})++|&(?:#[0-9]{2,3}|amp|lt|gt|quot);"
+
+
+class KnownSecrets:
+    """Any thread may add to it."""
+
+    def __init__(self) -> None:
+        self.pending: Iterator[Json] = iter(())
+        """Values that are worked out only if there is ever a text to search."""
+        self._added: set[str] = set()
+        self._pieces: set[str] = set()
+        self._lengths: dict[str, frozenset[int]] = {}
+        """Those of the pieces, by how they start."""
+        self._lock = threading.Lock()
+
+    def add(self, value: Json, depth: int = 0) -> None:
+        """A chart may use a secret whole, or parse or decode it and use a part."""
+        if isinstance(value, str):
+            self._add_text(value, depth)
+        elif isinstance(value, dict | list):
+            for _, leaf in leaves(value):
+                if leaf:
+                    self.add(leaf, depth)
+        elif isinstance(value, int | float) and not isinstance(value, bool):
+            self.add_whole(str(value))
+            self.add_whole(re.sub(r"\.?0*e", "e", f"{value:.14e}"))  # As Go prints a float, which helm makes of it.
+
+    def _add_text(self, text: str, depth: int) -> None:
+        if text in self._added:
+            return
+        self._added.add(text)
+        self.add_whole(text)
+        if depth < _DEEPEST:
+            for part in _parts(text):
+                self.add(part, depth + 1)
+
+    def add_whole(self, text: str) -> None:
+        if len(text := text.strip()) < _SHORTEST_WORD or text in _NOT_TELLING:
+            return
+        forms = {text}
+        if len(bare := _bare(text)[0]) >= _SHORTEST_PART:
+            forms.add(bare)
+        with self._lock:
+            for piece in (piece for form in forms for piece in _pieces(form)):
+                self._pieces.add(piece)
+                start = piece[:_SHORTEST_WORD]
+                self._lengths[start] = self._lengths.get(start, frozenset()) | {len(piece)}
+
+    def spans(self, text: str, depth: int = 0) -> Iterator[Span]:
+        """An encoded stretch that holds a secret goes whole."""
+        for value in self.pending:
+            self.add(value)
+        if not self._pieces:
+            return
+        yield from self._as_they_are(text)
+        bare, origins = _bare(text)
+        for start, end in self._as_they_are(bare):
+            if end - start >= _SHORTEST_PART:
+                yield origins[start][0], origins[end - 1][1]
+        for run in encoded.runs(text) if depth < _DEEPEST else ():
+            if any(any(self.spans(reading, depth + 1)) for reading in encoded.readings(run[0])):
+                yield run.span()
+
+    def _as_they_are(self, text: str) -> Iterator[Span]:
+        for start in range(len(text) - _SHORTEST_WORD + 1):
+            for length in self._lengths.get(text[start : start + _SHORTEST_WORD], ()):
+                end = start + length
+                is_there = end <= len(text) and text[start:end] in self._pieces
+                if is_there and (length >= _SHORTEST_PART or _stands_alone(text, start, end)):
+                    yield start, end
+
+
+def _stands_alone(text: str, start: int, end: int) -> bool:
+    return not re.search(_IN_A_WORD, text[max(start - 1, 0) : start] + text[end : end + 1])
+
+
+def _pieces(text: str) -> Iterator[str]:
+    for start in range(0, len(text) - _PIECE, _PIECE // 2):
+        yield text[start : start + _PIECE]
+    yield text[-_PIECE:]
+
+
+def _parts(text: str) -> Iterator[Json]:
+    """The values of a YAML or JSON text, or else its lines and what each assigns; and the text behind base64."""
+    from capi_normalizers.kubeyaml import reader
+
+    values = []
+    with contextlib.suppress(ManifestError):
+        values = [document.value for document in reader.read(text, "")]
+    yield from values
+    if not any(isinstance(value, dict | list) for value in values):
+        for line in text.splitlines():
+            yield from (line, line.partition("=")[2])
+    if re.fullmatch(r"[A-Za-z0-9+/\n]++=*+\s*+", text):
+        yield encoded.as_text(text)
+
+
+def _bare(text: str) -> tuple[str, list[Span]]:
+    """The text unescaped, in lower case, and without blanks and quotes; and where each character came from."""
+    kept, origins = [], []
+    for found in re.finditer(rf"({_ESCAPE})|.", text):
+        for char in _unescaped(found[1]).lower() if found[1] else found[0].lower():
+            if char not in _DROPPED:
+                kept.append(char)
+                origins.append(found.span())
+    return "".join(kept), origins
+
+
+def _unescaped(escape: str) -> str:
+    if escape.startswith("%"):
+        return bytes.fromhex(escape.replace("%", "")).decode(errors="replace")
+    if escape.startswith("&"):
+        return _ENTITIES.get(escape) or chr(int(escape[2:-1]))
+    digits = escape.lstrip("\\")[1:]
+    return chr(int(digits, 16)) if digits else ""

@@ -1,0 +1,75 @@
+"""A value's copy without its secrets."""
+
+import json
+from typing import NamedTuple
+
+from capi_normalizers import ABSENT
+from capi_normalizers.model.values import Json, dig, same, too_deep
+
+from . import MASK, Span, shapes, texts, zones
+from .known import KnownSecrets
+from .zones import Zone
+
+_LONGEST_LABEL = 80
+
+
+class Masker(NamedTuple):
+    """Masks one side's values. A secret that differs from the other side's also says which side it is."""
+
+    known: KnownSecrets
+    side: str = ""
+    mask: str = MASK
+
+    def __call__(self, zone: Zone, value: Json, other: Json = ABSENT) -> Json:
+        if value is ABSENT or value is None or zone is Zone.BOOKKEEPING:
+            return value
+        if isinstance(value, dict):
+            return {k: self(zones.inside(zone, k, (value, other)), v, dig(other, k)) for k, v in value.items()}
+        if isinstance(value, list):
+            return [self(zones.inside(zone, i, (value, other)), v, dig(other, i)) for i, v in enumerate(value)]
+        if zones.is_secret(zone, value) or (not isinstance(value, str) and any(self.known.spans(json.dumps(value)))):
+            return self._mask(other is not ABSENT and not same(value, other))
+        if not isinstance(value, str):
+            return value
+        if zone is Zone.ANNOTATION and (copy := self.copy_in(value, Zone.CLUSTER_API, other)):
+            return copy
+        return self._text(zone, value, other)
+
+    def _text(self, zone: Zone, text: str, other: Json) -> str:
+        found = self._spans(zone, text)
+        if not found or not isinstance(other, str) or other == text:
+            return texts.replaced(text, found, lambda span: self.mask)
+        theirs = {_with_its_label(other, span) for span in self._spans(zone, other)}
+        return texts.replaced(text, found, lambda span: self._mask(_with_its_label(text, span) not in theirs))
+
+    def _spans(self, zone: Zone, text: str) -> list[Span]:
+        return texts.joined([*texts.spans(text, zone), *self.known.spans(text)])
+
+    def sentence(self, words: str) -> str:
+        """A message is never read as YAML, in which `Secret fleet/token: why` would lose its reason."""
+        return texts.replaced(words, texts.joined([*shapes.spans(words), *self.known.spans(words)]), lambda _: MASK)
+
+    def _mask(self, differs: bool) -> str:
+        return f"{self.mask} ({self.side})" if differs else self.mask
+
+    def copy_in(self, text: str, zone: Zone, other: Json = ABSENT) -> str:
+        """An object that a text holds as JSON, masked like any other. Empty if it holds none."""
+        copy = _as_object(text)
+        if copy is ABSENT:
+            return ""
+        shown = self(zone, copy, _as_object(other))
+        return text if same(shown, copy) else json.dumps(shown)
+
+
+def _with_its_label(text: str, span: Span) -> tuple[str, ...]:
+    """A secret with the word before it, so that two keys which swap their values show as changed."""
+    start, end = span
+    return *text[max(start - _LONGEST_LABEL, 0) : start].split()[-1:], text[start:end]
+
+
+def _as_object(text: Json) -> Json:
+    try:
+        value = json.loads(text) if isinstance(text, str) and text.lstrip().startswith("{") else ABSENT
+    except (ValueError, RecursionError):
+        return ABSENT
+    return ABSENT if too_deep(value) else value

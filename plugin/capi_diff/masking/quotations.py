@@ -1,0 +1,65 @@
+"""A renderer's errors and warnings, without the secrets that they quote from its input.
+
+kustomize quotes whole Secrets, patches and literals, flux what it substitutes, and helm its values.
+"""
+
+import functools
+import os
+import re
+from collections.abc import Iterator, Mapping, Sequence
+
+from . import MASK, texts, zones
+from .known import KnownSecrets
+from .zones import Zone
+
+_WORD = r"[\w-]{6,}+"
+# go-yaml quotes the first seven characters of a value that it cannot use, and the name of an alias that it lacks.
+_BEGINNING = r"(?<=`)[^`\n]{1,7}(?=\.\.\.`)|(?<=unknown anchor ')[^'\n]++"
+_BYTES = r"(?<=\[)[0-9]{1,3}+(?: [0-9]{1,3}+){3,}+(?=\])"
+"""How Go prints a line that is no UTF-8."""
+
+
+def masked(message: str, command: Sequence[str], files: Mapping[str, bytes], handed_over: KnownSecrets) -> str:
+    """Call it before the message is cut or joined. `handed_over` are the values that were taken out of Secrets."""
+    if not message:
+        return message
+    known = KnownSecrets()
+    for secret in set(_secrets_among(command, files)):
+        known.add(secret)
+        for word in re.findall(_WORD, secret) if "\n" not in secret.strip() else ():
+            known.add_whole(word)
+    found = [*known.spans(message), *handed_over.spans(message)]
+    found += (one.span() for one in re.finditer(f"{_BEGINNING}|{_BYTES}", message))
+    return texts.replaced(message, texts.joined(found), lambda span: MASK)
+
+
+def _secrets_among(command: Sequence[str], files: Mapping[str, bytes]) -> Iterator[str]:
+    contents = {os.path.normpath(path): data.decode(errors="replace") for path, data in files.items()}
+    for flag, _, setting in (word.partition("=") for word in command):
+        key, _, value = setting.partition("=")
+        if flag.startswith("--set") and zones.is_secret(
+            zones.at_pointer(Zone.PLAIN, f".{key}".replace(".", "/")), value
+        ):
+            yield value
+    for text in (*command, *contents.values()):
+        yield from _secrets_in(text, Zone.PLAIN)
+    for path, text in contents.items():
+        for name, zone in _files_named_in(text) if "ecret" in text else ():
+            named = contents.get(os.path.normpath(os.path.join(os.path.dirname(path), name)), "")
+            yield from [named] if zone is Zone.HIDDEN else _secrets_in(named, zone)
+
+
+@functools.lru_cache(maxsize=256)  # Many overlays share a base, and each may draw the same warning.
+def _secrets_in(text: str, zone: Zone) -> list[str]:
+    return [text[start:end] for start, end in texts.joined(texts.spans(text, zone))]
+
+
+def _files_named_in(settings: str) -> Iterator[tuple[str, Zone]]:
+    """Those from which a kustomization makes or patches a Secret."""
+    from . import embedded  # PyYAML is slow to load.
+
+    for scalar in embedded.scalars(settings, Zone.PLAIN):
+        if scalar.zone is Zone.SECRET_GENERATOR:
+            yield scalar.value.rpartition("=")[2], Zone.HIDDEN
+        elif scalar.zone is Zone.SECRET_PATCH:
+            yield scalar.value, scalar.zone

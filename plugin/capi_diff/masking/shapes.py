@@ -1,0 +1,47 @@
+"""Secrets in free text, known by their shape or by the name before them. This can only be a best effort."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+
+from . import Span
+
+_NAMES = (
+    r"pass(?:word|wd|phrase)|pwd|token|credentials?|(?:api|private|secret|access|license|signing|encryption)[-_.]?key"
+    r"|(?:client|app|api|shared|jwt|webhook|hmac)[-_.]?secret|_secret|key-data"
+)
+# In each shape, the one group that matches is the secret.
+_SHAPES = (
+    r"(?<![A-Za-z0-9])([a-z0-9]{6}\.[a-z0-9]{16})(?![A-Za-z0-9])",  # A bootstrap token.
+    r"PRIVATE KEY(?: BLOCK)?-----\s*+((?:[^-]++|-(?!----))++)",
+    r"://[^\s/:@]{0,200}+:([^\s/]{1,500})@",
+    r"://([^\s/:@]{20,500}+)@",
+    r"(?<![\w-])(eyJ[\w-]{8,}+\.[\w-]{8,}+\.[\w-]*+)",  # A JSON Web Token.
+    r"(?i:authorization\W{1,4}(?:bearer|basic|token) )([^\s\"']++)",
+    rf"(?i:{_NAMES})\\?[\"']?[ \t]{{0,9}}+[=:][ \t]{{0,9}}+"
+    r"(?:\\\"(.{1,2000}?)\\\"|\"((?:[^\"\\\n]|\\.)++)|'([^'\n]++)|(?!(?:true|false|null)\b|[$|>\"']|\{\{)(\S++))",
+    rf"--[\w-]{{0,40}}?(?i:{_NAMES})[ \t]++(?![-$]|[{{]{{2}})(\S++)",
+    r"--from-literal[= ][\"']?[\w.-]{1,253}+=(?:\"([^\"$\n]++)|'([^'\n]++)|(?![$\"])([^\s\"']++))",
+)
+_SIGNS = ("://", "eyj", "authorization", "pass", "pwd", "token", "credential", "key", "secret", "literal")
+"""Every shape but the first holds one of these."""
+# Compiled on first use, which most runs never come to.
+_compiled = cache(lambda count: re.compile("|".join(_SHAPES[:count])))
+_secret_name = cache(lambda: re.compile(rf"(?:{_NAMES})$", re.IGNORECASE))
+
+
+def names_a_secret(name: object) -> bool:
+    """`DB_PASSWORD` and `--client-secret` do; `secretName` and `tokenFile` name where one is kept."""
+    return isinstance(name, str) and _secret_name().search(name[-40:]) is not None
+
+
+def has_a_sign(text: str) -> bool:
+    """A quick test that most ordinary text fails."""
+    folded = text.casefold()
+    return any(sign in folded for sign in _SIGNS)
+
+
+def spans(text: str) -> Iterator[Span]:
+    for found in _compiled(len(_SHAPES) if has_a_sign(text) else 1).finditer(text):
+        group = found.lastindex or 0
+        yield found.start(group), found.start(group) + len(found[group].rstrip())

@@ -1,0 +1,69 @@
+"""All the secrets in one text, and the text with a mask in place of each."""
+
+from collections.abc import Callable, Iterable, Iterator
+
+from . import Span, encoded, shapes, zones
+from .zones import Zone
+
+_DEEPEST = 6
+"""Of texts inside texts. Whatever lies deeper goes whole."""
+_SHORTEST_ENCODED = 16
+
+
+def spans(text: str, zone: Zone, depth: int = 0) -> Iterator[Span]:
+    """By shape, by place if the text is YAML or JSON, and likewise inside base64, which then goes whole."""
+    if depth > _DEEPEST:
+        yield 0, len(text)
+        return
+    if zone is Zone.LITERALS:
+        yield text.find("=") + 1, len(text)
+    yield from shapes.spans(text)
+    if _may_be_a_document(text) and (zone is Zone.SECRET_PATCH or _may_hold_a_secret(text)):
+        yield from _in_documents(text, zone, depth)
+    for run in encoded.runs(text) if len(text) >= _SHORTEST_ENCODED else ():
+        if len(run[0]) >= _SHORTEST_ENCODED and any(spans(encoded.as_text(run[0]), Zone.PLAIN, depth + 1)):
+            yield run.span()
+
+
+def _may_be_a_document(text: str) -> bool:
+    return ": " in text or ":\n" in text or '":' in text
+
+
+def _may_hold_a_secret(text: str) -> bool:
+    return shapes.has_a_sign(text) or any(sign in text for sign in ("stringData", "protectedSettings"))
+
+
+def _in_documents(text: str, zone: Zone, depth: int) -> Iterator[Span]:
+    from . import embedded  # PyYAML is slow to load.
+
+    for scalar in embedded.scalars(text, zone if zone is Zone.SECRET_PATCH else Zone.CLUSTER_API):
+        start, end = scalar.span
+        written = text[start:end]
+        if not written:
+            continue
+        if zones.is_secret(scalar.zone, scalar.value):
+            yield end - len(written.lstrip()), end
+        elif scalar.is_block or written == scalar.value:
+            yield from ((start + first, start + last) for first, last in spans(written, scalar.zone, depth + 1))
+        elif any(spans(scalar.value, scalar.zone, depth + 1)):
+            yield scalar.span
+
+
+def joined(found: Iterable[Span]) -> list[Span]:
+    """In order, with those that overlap or touch as one."""
+    result: list[Span] = []
+    for start, end in sorted(found):
+        if result and start <= result[-1][1]:
+            result[-1] = (result[-1][0], max(end, result[-1][1]))
+        elif start < end:
+            result.append((start, end))
+    return result
+
+
+def replaced(text: str, found: list[Span], mask_for: Callable[[Span], str]) -> str:
+    """`found` is joined."""
+    pieces, position = [], 0
+    for span in found:
+        pieces += [text[position : span[0]], mask_for(span)]
+        position = span[1]
+    return "".join(pieces) + text[position:]

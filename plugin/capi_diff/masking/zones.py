@@ -1,0 +1,200 @@
+"""Which places in an object hold secrets. In a Secret, that is all but what is known harmless."""
+
+import re
+from collections.abc import Iterator, Sequence
+from enum import Enum, auto
+
+from capi_normalizers.model import objects, paths
+from capi_normalizers.model.objects import GroupKind
+from capi_normalizers.model.values import Json, dig
+
+from .shapes import names_a_secret
+
+_OPEN_IN_SECRET = ("apiVersion", "kind", "type", "immutable")
+_OPEN_IN_METADATA = frozenset(
+    ("name", "generateName", "namespace", "labels", "finalizers", "ownerReferences", "managedFields", "uid")
+) | {"resourceVersion", "generation", "creationTimestamp", "deletionTimestamp", "deletionGracePeriodSeconds"}
+_OPEN_ANNOTATIONS = (
+    "argocd.argoproj.io/*",
+    "*.toolkit.fluxcd.io/*",
+    "helm.sh/*",
+    "meta.helm.sh/*",
+    "cert-manager.io/*",
+    "kubernetes.io/service-account.*",
+    "config.kubernetes.io/*",
+    "cluster.x-k8s.io/paused",
+    "clusterctl.cluster.x-k8s.io/*",
+)
+_CREDENTIAL_FIELDS = ("token", "tlsBootstrapToken", "passwd", "certificateKey", "protectedSettings")
+_BLOB = r"(?![0-9a-f]*$)[A-Za-z0-9+/_\n-]{72,}={0,2}\s*"
+_OPEN_BENEATH_A_NAME = (
+    r"name|namespace|kind|apiVersion|apiGroup|type|mode|path|audience|ttl|expirationSeconds|caCertHashes|existing\w*"
+    r"|\w*(?:Ref|Name|Namespace|File|Path|From|Endpoint)"
+)
+_VALUES_IN_A_SCHEMA = ("default", "example", "enum")
+_ONLY_A_REFERENCE = r"\s*+(?:\{\{[^\"`{}]*+\}\}\s*+)++"
+
+
+class Zone(Enum):
+    """What is known of a place in an object, from the way there."""
+
+    PLAIN = auto()
+    """Only a name or a shape makes a secret."""
+    CLUSTER_API = auto()
+    """Likewise, and so do Cluster API's credential fields."""
+    NAMED = auto()
+    """A value here or beneath is a secret by the name that goes with it."""
+    SCHEMA = auto()
+    NAMED_SCHEMA = auto()
+    """It describes a secret, so its default is one."""
+    ANNOTATIONS = auto()
+    ANNOTATION = auto()
+    """It may be some tool's copy of the whole object."""
+    SECRET = auto()
+    SECRET_METADATA = auto()
+    SECRET_ANNOTATIONS = auto()
+    SECRET_PATCH = auto()
+    """A patch whose target is a Secret: text, a part of the Secret, or a list of operations."""
+    SECRET_GENERATOR = auto()
+    LITERALS = auto()
+    """A generator's `key=value`."""
+    HIDDEN = auto()
+    BOOKKEEPING = auto()
+    """It holds no value of the user's."""
+
+
+def top(kind: GroupKind) -> Zone:
+    if kind == objects.SECRET:
+        return Zone.SECRET
+    return Zone.CLUSTER_API if objects.is_cluster_api(kind[0]) else Zone.PLAIN
+
+
+def inside(zone: Zone, step: str | int, holders: Sequence[Json] = ()) -> Zone:
+    """The zone of a field or an item. `holders` is the container around it, on each side."""
+    match zone:
+        case Zone.HIDDEN | Zone.LITERALS | Zone.BOOKKEEPING:
+            return zone
+        case Zone.SECRET if step == "metadata":
+            return Zone.SECRET_METADATA
+        case Zone.SECRET:
+            return Zone.PLAIN if step in _OPEN_IN_SECRET else Zone.HIDDEN
+        case Zone.SECRET_METADATA if step == "annotations":
+            return Zone.SECRET_ANNOTATIONS
+        case Zone.SECRET_METADATA:
+            return inside(Zone.PLAIN, step) if step in _OPEN_IN_METADATA else Zone.HIDDEN
+        case Zone.SECRET_ANNOTATIONS:
+            return Zone.ANNOTATION if any(paths.fits(name, str(step)) for name in _OPEN_ANNOTATIONS) else Zone.HIDDEN
+        case Zone.SECRET_PATCH:
+            return _in_a_secrets_patch(step, holders)
+        case Zone.SECRET_GENERATOR:
+            return Zone.LITERALS if step == "literals" else zone
+        case Zone.SCHEMA | Zone.NAMED_SCHEMA:
+            return _in_a_schema(zone, step)
+    for holder in holders:
+        if told := _told_by_a_neighbour(step, holder):
+            return told
+    return _by_name(zone, step, holders)
+
+
+def _by_name(zone: Zone, step: str | int, holders: Sequence[Json]) -> Zone:
+    if zone is Zone.CLUSTER_API and step == "protectedSettings":
+        return Zone.HIDDEN
+    if names_a_secret(step) or (zone is Zone.CLUSTER_API and step in _CREDENTIAL_FIELDS):
+        return Zone.NAMED
+    if zone is Zone.NAMED:
+        return Zone.PLAIN if _says_where_it_is_kept(step, holders) else zone
+    if zone is Zone.ANNOTATIONS:
+        return Zone.ANNOTATION
+    match step:
+        case "annotations":
+            return Zone.ANNOTATIONS
+        case "managedFields":
+            return Zone.BOOKKEEPING
+        case "openAPIV3Schema":
+            return Zone.SCHEMA
+        case "secretGenerator":
+            return Zone.SECRET_GENERATOR
+    return zone if zone is Zone.CLUSTER_API else Zone.PLAIN
+
+
+def _says_where_it_is_kept(step: str | int, holders: Sequence[Json]) -> bool:
+    if step == "key":
+        return all("name" in holder for holder in holders if isinstance(holder, dict))
+    return isinstance(step, str) and re.fullmatch(_OPEN_BENEATH_A_NAME, step) is not None
+
+
+def _told_by_a_neighbour(step: str | int, holder: Json) -> Zone | None:
+    """As in `[--password, x]`, `{name: DB_PASSWORD, value: x}` and `{path: /spec/passwd, value: x}`."""
+    if isinstance(step, int):
+        flag = dig(holder, step - 1)
+        is_named = isinstance(flag, str) and flag.startswith("-") and "=" not in flag and names_a_secret(flag)
+        return Zone.NAMED if is_named else None
+    if _is_whole_secret(holder):
+        return inside(Zone.SECRET, step)
+    if step in ("value", "schema") and _is_a_secrets_name(dig(holder, "name")):
+        return Zone.NAMED if step == "value" else Zone.NAMED_SCHEMA
+    if step in ("value", "valueFrom") and isinstance(pointer := dig(holder, "path"), str) and "op" in holder:
+        zone = Zone.HIDDEN if pointer.startswith("/stringData") else at_pointer(Zone.CLUSTER_API, pointer)
+        if zone is not Zone.CLUSTER_API and zone is not Zone.PLAIN:
+            return zone if step == "value" or isinstance(dig(holder, step, "template"), str) else None
+    if step in ("patch", "path") and dig(holder, "target", "kind") == "Secret":
+        return Zone.SECRET_PATCH
+    return None
+
+
+def _is_a_secrets_name(name: Json) -> bool:
+    return names_a_secret(name) or name in _CREDENTIAL_FIELDS
+
+
+def _is_whole_secret(holder: Json) -> bool:
+    """A Secret may lie inside another object. A mere reference to one has a name beside its kind, and no data."""
+    if type(holder) is not dict or holder.get("kind") != "Secret":
+        return False
+    if any(key.lower() in ("data", "stringdata", "metadata") for key in holder):
+        return True
+    return holder.keys().isdisjoint(("name", "labelSelector", "annotationSelector"))
+
+
+def _in_a_secrets_patch(step: str | int, holders: Sequence[Json]) -> Zone:
+    if isinstance(step, int):
+        return Zone.SECRET_PATCH
+    pointers = [str(holder.get("path")) for holder in holders if isinstance(holder, dict) and "op" in holder]
+    if not pointers:
+        return inside(Zone.SECRET, step)
+    if step in ("op", "path", "from"):
+        return Zone.PLAIN
+    reached = {at_pointer(Zone.SECRET, pointer) for pointer in pointers}
+    return reached.pop() if len(reached) == 1 else Zone.HIDDEN
+
+
+def _in_a_schema(zone: Zone, step: str | int) -> Zone:
+    if step in _VALUES_IN_A_SCHEMA:
+        return Zone.NAMED if zone is Zone.NAMED_SCHEMA else Zone.CLUSTER_API
+    return Zone.NAMED_SCHEMA if _is_a_secrets_name(step) else zone
+
+
+def at_pointer(zone: Zone, pointer: str) -> Zone:
+    """The zone that a JSON Patch's path leads to."""
+    for step in pointer.split("/")[1:]:
+        zone = inside(zone, step.replace("~1", "/").replace("~0", "~"))
+    return zone
+
+
+def is_secret(zone: Zone, scalar: Json) -> bool:
+    """A text that is not may still hold a secret."""
+    if zone is Zone.NAMED:
+        if isinstance(scalar, str):
+            return scalar not in ("", "true", "false", "null") and not re.fullmatch(_ONLY_A_REFERENCE, scalar)
+        return scalar is not None and not isinstance(scalar, bool)
+    if zone is Zone.ANNOTATION:
+        return isinstance(scalar, str) and re.fullmatch(_BLOB, scalar) is not None
+    return zone in (Zone.HIDDEN, Zone.SECRET_METADATA, Zone.SECRET_ANNOTATIONS)
+
+
+def scalars(zone: Zone, value: Json) -> Iterator[tuple[Zone, Json]]:
+    """Every scalar in a value, with its zone."""
+    if isinstance(value, dict | list):
+        for step, inner in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from scalars(inside(zone, step, (value,)), inner)
+    else:
+        yield zone, value
