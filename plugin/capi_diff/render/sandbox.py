@@ -10,6 +10,7 @@ from concurrent.futures import Future
 from typing import NamedTuple, TypeVar, TypeVarTuple
 
 from ..diagnostics import Diagnostics
+from ..masking import quotations
 from ..system import texts
 from ..system.processes import Runner
 from ..system.texts import Source
@@ -78,11 +79,12 @@ class Sandbox:
                 os.makedirs(os.path.dirname(target := os.path.join(stage, path)), exist_ok=True)
                 with open(target, "wb") as file:
                     file.write(data)
-            return self.run(command, stage)
+            return self.run(command, stage, files)
 
-    def run(self, command: list[str], folder: str) -> bytes:
+    def run(self, command: list[str], folder: str, files: Files | None = None) -> bytes:
         finished = self.runner.run(command, folder=folder, env=self._environment())
         errors = finished.errors.replace(folder + os.sep, "")
+        errors = quotations.masked(errors, command, files or {}, self.diagnostics.secrets)
         if finished.status:
             raise RenderError(f"{command[0]} failed: {' '.join(errors.split())[:_LONGEST_ERROR]}")
         self.diagnostics.warn(*(f"{command[0]}: {line}" for line in errors.splitlines()))
