@@ -11,6 +11,7 @@ from ..pipeline import Run
 from ..reports import json_report
 from ..system import console
 from ..system.console import Outcome
+from ..system.workflow_commands import out_of_yaml
 
 
 class GitOpsTool(StrEnum):
@@ -31,7 +32,8 @@ def render(run: Run) -> Outcome:
     for obj in () if delivery.unseen else delivery.objects:
         name = delivery.host_of(objects.identify(obj)).name
         documents.append((f"# From {console.inert(name)}\n" if name else "") + writer.dump(obj))
-    return Outcome("---\n".join(documents), 0, [f"left out: {one.identity}: {one.reason}" for one in delivery.skipped])
+    notes = [f"left out: {one.identity}: {one.reason}" for one in delivery.skipped]
+    return Outcome(out_of_yaml("---\n".join(documents)), 0, notes)
 
 
 def snapshot(run: Run) -> Outcome:
@@ -46,4 +48,4 @@ def ignore_rules(run: Run, tool: GitOpsTool) -> Outcome:
 
     syntax = ignore_rules.ARGOCD if tool is GitOpsTool.ARGOCD else ignore_rules.FLUX
     text, notes = ignore_rules.render(pipeline.against_live(run).comparison, syntax, run.redactor)
-    return Outcome(text, 0, notes)
+    return Outcome(out_of_yaml(text), 0, notes)

@@ -19,6 +19,7 @@ from ..sources import manifests
 from ..system import console
 from ..system.console import Outcome
 from ..system.texts import Source
+from ..system.workflow_commands import out_of_yaml
 
 
 class Flags(NamedTuple):
@@ -49,7 +50,7 @@ def execute(run: Run, flags: Flags) -> Outcome:
     if flags.in_place:
         return _in_place(run, parsed, edits, flags.write)
     text, left_alone = documents.stream(parsed, edits)
-    return Outcome(text, 0, left_alone)
+    return Outcome(out_of_yaml(text), 0, left_alone)
 
 
 def _check_usage(flags: Flags, paths: Sequence[str], has_live: bool) -> None:

@@ -14,6 +14,7 @@ from ..pipeline import Run
 from ..reports import json_report
 from ..settings import Format
 from ..system.console import Outcome, count, inert
+from ..system.workflow_commands import out_of_yaml
 
 
 def _in_force(run: Run) -> list[Rule]:
@@ -66,4 +67,5 @@ def suggest(run: Run) -> Outcome:
         path = masked(finding, comparison.compared[identity]).path
         passed.append(f"no rule for {identity} {format_path(path)}: {reason}")
     passed += (f"no rule for {one.identity}: it is missing" for one in comparison.compared.values() if not one.stored)
-    return Outcome(writer.dump(found.pack), int(bool(passed)), [*passed, f"drafted {count(len(found.rules), 'rule')}"])
+    drafted = f"drafted {count(len(found.rules), 'rule')}"
+    return Outcome(out_of_yaml(writer.dump(found.pack)), int(bool(passed)), [*passed, drafted])

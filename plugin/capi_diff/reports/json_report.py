@@ -7,6 +7,7 @@ from capi_normalizers import ABSENT, Finding, Identity, Report, Result, format_p
 from capi_normalizers.model import objects, paths
 from capi_normalizers.model.values import Json, Object
 
+from ..system.workflow_commands import out_of_json
 from . import wording
 from .redact import ObjectPatch
 
@@ -15,7 +16,7 @@ VERSION = 1
 
 def dumps(value: Json) -> str:
     """ASCII only, so that no character of the input can act on a terminal."""
-    return json.dumps(value, indent=2).replace("\x7f", "\\u007f") + "\n"
+    return out_of_json(json.dumps(value, indent=2).replace("\x7f", "\\u007f")) + "\n"
 
 
 def named(identity: Identity, api_version: str) -> Object:
@@ -98,4 +99,4 @@ def _patch(patch: ObjectPatch) -> Object:
 def snapshot(live: Iterable[Object]) -> str:
     """A JSON List with one object a line, in order of identity, so that two snapshots diff well."""
     items = (json.dumps(obj, sort_keys=True) for obj in sorted(live, key=objects.identify))
-    return '{"apiVersion": "v1", "kind": "List", "items": [\n' + ",\n".join(items) + "\n]}\n"
+    return '{"apiVersion": "v1", "kind": "List", "items": [\n' + out_of_json(",\n".join(items)) + "\n]}\n"

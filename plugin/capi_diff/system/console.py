@@ -6,6 +6,8 @@ from collections.abc import Iterable, Sequence
 from enum import StrEnum
 from typing import Literal, NamedTuple
 
+from . import workflow_commands
+
 FAILURE = 2
 Style = Literal["", "bold", "dim", "red", "green", "yellow", "cyan"]
 _CODES: dict[Style, str] = {"bold": "1", "dim": "2", "red": "31", "green": "32", "yellow": "33", "cyan": "36"}
@@ -26,10 +28,10 @@ class Outcome(NamedTuple):
 
 
 def inert(text: str) -> str:
-    """Spell out every character that a terminal would act on or hide, line breaks included."""
-    if text.isprintable():
-        return text
-    return "".join(char if char.isprintable() else char.encode("unicode_escape").decode() for char in text)
+    """Spell out what a terminal would act on or hide, line breaks included, and what a CI runner would obey."""
+    if not text.isprintable():
+        text = "".join(char if char.isprintable() else char.encode("unicode_escape").decode() for char in text)
+    return workflow_commands.out_of_text(text)
 
 
 class Painter(NamedTuple):
