@@ -1,14 +1,30 @@
 # Posts the plan on each merge request, and fails if the gate in .capi-diff.yaml does. It needs no cluster.
-# The runner must have capi-diff, curl, and whichever of helm, kustomize and flux the repository uses.
 # NOTES_TOKEN is a project access token with the scope api, since a job's own token may not comment.
 capi-diff:
+  image: mambaorg/micromamba:2
   rules:
     - if: $CI_PIPELINE_SOURCE == "merge_request_event"
   variables:
     GIT_DEPTH: "0" # The merge base must be there.
+    SOURCE: git+https://git.example.com/capi-diff.git@main # Name your copy of this project, and pin a commit.
+    TOOLS: /tmp/capi-diff-$CI_JOB_ID
+  before_script: # Outside the checkout, whose files may be a stranger's, and without the token.
+    - |
+      mkdir "$TOOLS"
+      export PATH="$TOOLS/env/bin:$PATH"
+      (
+        cd "$TOOLS"
+        unset NOTES_TOKEN
+        micromamba create --yes --quiet --prefix "$TOOLS/env" --override-channels --channel conda-forge \
+          python=3.13 pip git kubernetes-helm=4.2.0 kustomize=5.8.1 flux=2.8.8
+        python -I -m pip install --quiet "$SOURCE"
+        git config --global --add safe.directory "$CI_PROJECT_DIR" # Another user made the checkout.
+      )
   script:
-    - env -u NOTES_TOKEN capi-diff plan --base-ref "$CI_MERGE_REQUEST_DIFF_BASE_SHA" --output markdown > plan.md
+    - rm -rf plan.md # The checkout may hold a link of that name.
+    # The pipeline of a merged result stands on the target branch's tip, and only it has the first variable.
+    - base="${CI_MERGE_REQUEST_TARGET_BRANCH_SHA:-$CI_MERGE_REQUEST_DIFF_BASE_SHA}"
+    - env -u NOTES_TOKEN capi-diff plan --base-ref "$base" --output markdown > plan.md
   after_script:
-    - >-
-      curl --fail --silent --show-error --header "PRIVATE-TOKEN: $NOTES_TOKEN" --data-urlencode body@plan.md
-      "$CI_API_V4_URL/projects/$CI_PROJECT_ID/merge_requests/$CI_MERGE_REQUEST_IID/notes"
+    - cd "$TOOLS"
+    - env/bin/capi-diff comment "$CI_PROJECT_DIR/plan.md" --request "$CI_MERGE_REQUEST_IID" --name "$CI_JOB_NAME"

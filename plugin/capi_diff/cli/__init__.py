@@ -11,7 +11,19 @@ from ..reports.redact import Redactor
 from ..system import console
 from ..system.console import FAILURE, Outcome
 
-COMMANDS = ("diff", "plan", "render", "normalize", "ignore-rules", "check", "snapshot", "argocd", "rules", "webhook")
+COMMANDS = (
+    "diff",
+    "plan",
+    "render",
+    "normalize",
+    "ignore-rules",
+    "check",
+    "snapshot",
+    "argocd",
+    "rules",
+    "webhook",
+    "comment",
+)
 
 
 def run(arguments: list[str]) -> int:

@@ -171,6 +171,18 @@ def snapshot(
     _finish(commands.snapshot(_run(ctx)))
 
 
+@app.command()
+def comment(
+    file: Annotated[str, typer.Argument(metavar="FILE", help="A report in Markdown.")],
+    request: Annotated[int, typer.Option(metavar="NUMBER", help="The pull request or merge request.")],
+    name: Annotated[str, typer.Option(help="Each name has a comment of its own.")] = "",
+) -> None:
+    """From a job on GitHub or GitLab, post a report as a comment, or update the one that an earlier run posted."""
+    from .comment import execute
+
+    _finish(execute(file, request, name))
+
+
 @app.command("webhook")
 def serve_webhook(
     ctx: typer.Context, cert: o.Cert, key: o.Key,

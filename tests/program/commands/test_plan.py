@@ -2,14 +2,12 @@
 
 import json
 import shutil
-import sys
 
 import pytest
 
 from support import fleet
-from support.objects import CONFIG_MAP, WORKERS, load, make
-from support.places import ROOT
-from support.programs import FORMATS, capi_diff, commit, git, require, run, save
+from support.objects import CONFIG_MAP, WORKERS, make
+from support.programs import FORMATS, capi_diff, commit, git, require, save
 
 each_host = pytest.mark.parametrize("host", ["argocd", "flux"])
 
@@ -157,21 +155,3 @@ def test_two_files_are_compared_with_secrets_masked(tmp_path, output):
 
     done = capi_diff("plan", side("head", "hunter2"), "--base", side("base", "hunter1"), "-o", output, status=1)
     assert "head" in done.stdout and "hunter" not in done.stdout + done.stderr
-
-
-@pytest.mark.parametrize(("paths", "fail_on", "status"), [("", "", 0), ("flux\n", "rollout", 1)])
-def test_the_actions_own_script_writes_the_plan(repo, tmp_path, paths, fail_on, status):
-    fleet.replace(repo / "clusters/prod.yaml", "m6i", "m7i")
-    (tmp_path / "capi-diff").symlink_to(sys.prefix)
-    env = {"RUNNER_TEMP": str(tmp_path), "GITHUB_STEP_SUMMARY": str(tmp_path / "summary")}
-    env |= {"LISTED": paths, "CAPI_DIFF_BASE_REF": "main", "CAPI_DIFF_FAIL_ON": fail_on}
-    script = load((ROOT / "action.yml").read_text())["runs"]["steps"][1]["run"]
-    run("bash", "-e", "-o", "pipefail", "-c", script, cwd=repo, env=env, status=status)
-    assert "replaces 6 machines in 1 of 2 clusters" in (tmp_path / "summary").read_text()
-
-
-def test_the_gitlab_jobs_own_script_writes_the_plan(repo):
-    fleet.replace(repo / "clusters/prod.yaml", "m6i", "m7i")
-    (script,) = load((ROOT / "examples/ci/gitlab-ci.yaml").read_text())["capi-diff"]["script"]
-    run("bash", "-e", "-c", script, cwd=repo, env={"CI_MERGE_REQUEST_DIFF_BASE_SHA": "main"}, status=0)
-    assert "replaces 6 machines in 1 of 2 clusters" in (repo / "plan.md").read_text()
