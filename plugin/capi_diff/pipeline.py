@@ -188,6 +188,7 @@ class Sides:
         self._run, self._deliveries, self._unserved, self._identical = run, deliveries, unserved, identical
         self.comparison = comparison
         run.diagnostics.warn(*comparison.warnings)
+        run.redactor.follow_counterparts(comparison)
 
     def reported(self, mentions_checks: bool = False) -> Outcome:
         report = self._forecast()

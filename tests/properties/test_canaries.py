@@ -199,6 +199,26 @@ def test_no_report_shows_a_canary(tmp_path, seed):
         assert done.returncode != 2 and canaries.shown_in(done) == set(), command
 
 
+@pytest.mark.parametrize("seed", SEEDS)
+def test_no_report_shows_what_the_cluster_holds_in_a_secrets_place(tmp_path, seed):
+    repo, canaries = Repository(tmp_path / "repo"), Canaries(seed)
+
+    def settings(rotated, encrypted, zone):
+        text = f"cloud: {rotated()}\nzone: {zone}\nvault={encrypted()}\n"
+        return make(CONFIG_MAP, {"data": {"a": rotated(), "b": f"x {encrypted()}", "c": text, "zone": zone}})
+
+    repo.save("app/a.yaml", settings(lambda: "${cloud}", lambda: "${vault}", "north"))
+    values = {"cloud": canaries.word("new"), "vault": "ENC[AES256_GCM,data:YQ==,iv:YQ==,tag:YQ==,type:str]"}
+    sync = kustomization("{path: app, postBuild: {substituteFrom: [{kind: Secret, name: shop}]}}")
+    repo.save("hosts/all.yaml", SOURCE, sync, make("v1 Secret", {"stringData": values}))
+    live = repo.save(
+        "live.yaml", settings(lambda: canaries.word("earlier"), lambda: canaries.word("decrypted"), "south")
+    )
+    for output in FORMATS:
+        done = repo.run("diff", "--follow", "hosts", "--live", live, "--explain", "-o", output, status=1)
+        assert canaries.shown_in(done) == set() and (output == "patch" or "south" in done.stdout), output
+
+
 def slips(canaries):
     """The files of a repository that a renderer fails on, and a word of its error that must remain."""
     word, awkward = canaries.word, canaries.awkward

@@ -16,6 +16,7 @@ from capi_normalizers.model.values import Json, Location, Object, dig, leaves, s
 from capi_normalizers.results import Remark, Status
 
 from .. import masking
+from ..masking import counterparts
 from ..masking.known import KnownSecrets
 from ..masking.masker import Masker
 from ..masking.zones import Zone, inside, top
@@ -64,6 +65,15 @@ class Redactor:
     def follow_variables(self, context: Context) -> None:
         """From now on, mask what a ClusterClass of either side writes into a secret field."""
         self._known.pending = _secret_variables(context)
+
+    def follow_counterparts(self, comparison: Comparison) -> None:
+        """From now on, mask what the other side holds in the place of a value out of a Secret."""
+        found: list[Json] = []
+        for one in comparison.compared.values():
+            for finding in (*one.drift, *one.explained) if one.identity.group_kind != objects.SECRET else ():
+                if finding.desired is not ABSENT and finding.live is not ABSENT and not finding.is_order:
+                    found += counterparts.of(finding.desired, finding.live, self._known)
+        self._known.add(found)
 
     def text(self, words: str) -> str:
         return self._either.sentence(words)
