@@ -59,6 +59,7 @@ class Run:
             diagnostics.warn(f"{rule.pack}: the rule {rule.id} takes the place of the built-in rule with that id")
 
     def knowledge(self, context: Context, head: "Delivery | None" = None) -> Knowledge:
+        self.redactor.follow_variables(context)
         excuses = [head.ignoring_rule] if head and head.hosts else []
         if self.settings.waivers:
             excuses.append(self.waivers.excuse)
@@ -187,6 +188,7 @@ class Sides:
         self._run, self._deliveries, self._unserved, self._identical = run, deliveries, unserved, identical
         self.comparison = comparison
         run.diagnostics.warn(*comparison.warnings)
+        run.redactor.follow_counterparts(comparison)
 
     def reported(self, mentions_checks: bool = False) -> Outcome:
         report = self._forecast()

@@ -11,6 +11,7 @@ from concurrent.futures import Future
 from typing import NamedTuple, TypeVar, TypeVarTuple
 
 from ..diagnostics import Diagnostics
+from ..masking import quotations
 from ..sources.manifests import Budget
 from ..system import processes, texts
 from ..system.processes import Finished, ProgramError, Runner
@@ -97,6 +98,7 @@ class Sandbox:
         errors = finished.errors.replace(os.path.join(stage, "work", ""), "")
         if "runtime: out of memory" in errors or "runtime: cannot allocate memory" in errors:
             raise RenderError(f"{command[0]} is past the limit of {confinement.MOST_MEMORY >> 30} GiB of memory")
+        errors = quotations.masked(errors, command, files, self.diagnostics.secrets)
         if finished.status:
             raise RenderError(f"{command[0]} failed: {' '.join(errors.split())[:_LONGEST_ERROR]}")
         self.diagnostics.warn(*(f"{command[0]}: {line}" for line in errors.splitlines()))
