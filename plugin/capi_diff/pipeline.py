@@ -59,6 +59,7 @@ class Run:
             diagnostics.warn(f"{rule.pack}: the rule {rule.id} takes the place of the built-in rule with that id")
 
     def knowledge(self, context: Context, head: "Delivery | None" = None) -> Knowledge:
+        self.redactor.follow_variables(context)
         excuses = [head.ignoring_rule] if head and head.hosts else []
         if self.settings.waivers:
             excuses.append(self.waivers.excuse)
@@ -115,7 +116,7 @@ def _unserved_warnings(unserved: Unserved) -> Iterator[str]:
 def _sandbox(given: Settings, diagnostics: Diagnostics) -> Iterator["Sandbox"]:
     from .render import sandbox
 
-    with sandbox.opened(given.timeout, given.allow_remote, diagnostics) as opened:
+    with sandbox.opened(given.timeout, given.allow_remote, given.max_input, diagnostics) as opened:
         yield opened
 
 
@@ -187,6 +188,7 @@ class Sides:
         self._run, self._deliveries, self._unserved, self._identical = run, deliveries, unserved, identical
         self.comparison = comparison
         run.diagnostics.warn(*comparison.warnings)
+        run.redactor.follow_counterparts(comparison)
 
     def reported(self, mentions_checks: bool = False) -> Outcome:
         report = self._forecast()
