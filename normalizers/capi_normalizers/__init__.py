@@ -8,7 +8,7 @@ from .model.errors import InputError, ManifestError, PackError, UsageError
 from .model.objects import Identity
 from .model.paths import show as format_path
 from .model.values import ABSENT
-from .results import Admission, Cause, Effect, Finding, Group, Refused, Report, Result, Skipped, Stalled
+from .results import Admission, Cause, Effect, Finding, Group, Refused, Report, Result, Size, Skipped, Stalled
 from .rules.catalog import Catalog, Pack
 from .rules.rule import Rule
 
@@ -29,6 +29,7 @@ __all__ = [
     "Report",
     "Result",
     "Rule",
+    "Size",
     "Skipped",
     "Stalled",
     "UsageError",

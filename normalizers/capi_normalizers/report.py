@@ -46,6 +46,7 @@ def build(
         refused=tuple(forecast.refused.values()),
         stalled=forecast.stalled,
         is_plan=comparison.is_plan,
+        unchecked=forecast.unchecked,
     )
 
 

@@ -11,6 +11,7 @@ from .rules.rule import REFUSALS, EffectName, Rule
 
 Unserved = dict[tuple[GroupKind, str], str | None]
 """For each kind and API version in Git that a cluster does not serve: one that it does, or None."""
+_RESIZING = (EffectName.SCALE, EffectName.DELETE)
 
 
 class Status(StrEnum):
@@ -37,6 +38,12 @@ class Effect(NamedTuple):
     """How many machines it replaces or deletes, if that is known."""
     could_be: frozenset[EffectName] = frozenset()
     """What else it does, or may do where the inputs cannot tell for sure. A gate sees these too."""
+    may_shrink: bool = False
+    """Whether there may be fewer machines or pods after it."""
+
+    @property
+    def gated(self) -> frozenset[EffectName]:
+        return self.could_be | {self.name}
 
     @property
     def may_roll(self) -> bool:
@@ -144,6 +151,27 @@ class Unseen(NamedTuple):
     reason: str
 
 
+class Size(NamedTuple):
+    """A number of machines. Where an autoscaler decides, Git shows only its range."""
+
+    least: int
+    most: int
+
+    @classmethod
+    def exactly(cls, machines: int) -> "Size":
+        return cls(machines, machines)
+
+    def beyond(self, other: "Size") -> "Size":
+        """How many have to go for this size to come within the other."""
+        return Size(max(self.least - other.most, 0), max(self.most - other.most, 0))
+
+    def short_of(self, other: "Size") -> "Size":
+        return Size(max(other.least - self.most, 0), max(other.least - self.least, 0))
+
+
+NO_MACHINES = Size(0, 0)
+
+
 class Group(NamedTuple):
     """What a sync does to a cluster's control plane, or to one group of its workers."""
 
@@ -152,12 +180,46 @@ class Group(NamedTuple):
     group: str
     effect: EffectName
     machines: int | None
-    """How many it has before the sync, if that is known."""
+    """How many it has before the sync, if that is known; the least of `before`."""
     because: tuple[str, ...]
     kind: str = ""
     """MachineDeployment, MachinePool or ControlPlane; or the kind of an object whose rule counts its machines."""
     waived: bool = False
     """Whether waivers accept all that causes it. It still happens, and no gate sees it."""
+    before: Size | None = None
+    after: Size | None = None
+    """Each is None if it is not known."""
+    also: frozenset[EffectName] = frozenset()
+    """The effects that `effect` outranks, such as a new size beside a rollout."""
+    could_be: frozenset[EffectName] = frozenset()
+    """What an unknown effect among them could be."""
+
+    def gated_effects(self, with_unknown: bool = True) -> frozenset[EffectName]:
+        known = self.also | {self.effect}
+        return known | self.could_be if with_unknown else known
+
+    @property
+    def replaced(self) -> Size | None:
+        """A machine that goes and gets no successor is removed, and not replaced."""
+        if self.effect is not EffectName.ROLLOUT:
+            return NO_MACHINES
+        if not self.before or not self.after:
+            return self.before
+        return Size(min(self.before.least, self.after.least), min(self.before.most, self.after.most))
+
+    @property
+    def removed(self) -> Size | None:
+        if self.effect is EffectName.CREATE or self.gated_effects(False).isdisjoint(_RESIZING):
+            return NO_MACHINES
+        return self.before and self.after and self.before.beyond(self.after)
+
+    @property
+    def added(self) -> Size | None:
+        if self.effect is EffectName.CREATE:
+            return self.after
+        if self.effect is EffectName.DELETE or EffectName.SCALE not in self.gated_effects(False):
+            return NO_MACHINES
+        return self.before and self.after and self.before.short_of(self.after)
 
 
 class Refused(NamedTuple):
@@ -189,6 +251,7 @@ class Forecast(NamedTuple):
     effects: Mapping[Identity, tuple[Effect, ...]]
     """For each object, the effect of each of its changes."""
     notices: Mapping[Identity, Sequence[str]]
+    unchecked: tuple[Identity, ...] = ()
 
 
 class WaiverState(StrEnum):
@@ -225,6 +288,10 @@ class Report(NamedTuple):
     waivers: tuple[Waived, ...] = ()
     is_plan: bool = False
     """Whether the live side is an earlier revision of Git."""
+    unchecked: tuple[Identity, ...] = ()
+    """The changed objects that may be refused by a rule which could not be evaluated. Their notices name it."""
+    breaches: tuple[str, ...] = ()
+    """A sentence for each of a project's limits that the change goes beyond."""
 
     @property
     def has_drift(self) -> bool:
@@ -238,12 +305,21 @@ class Report(NamedTuple):
 
     @property
     def effects(self) -> set[EffectName]:
-        """What a gate sees. A refusal or a stall counts under both its names."""
+        return self.gated_effects()
+
+    def gated_effects(self, with_unknown: bool = True) -> set[EffectName]:
+        """What a gate sees, with or without what the unknown could be. A refusal or a stall has both its names."""
         stalled = [one for one in self.stalled if not one.waived]
-        groups = [*self.groups, *(group for one in self.stalled for group in one.waiting)]
-        found = {group.effect for group in groups if not group.waived}
+        found: set[EffectName] = set()
+        for group in (*self.groups, *(group for one in self.stalled for group in one.waiting)):
+            if not group.waived:
+                found |= group.gated_effects(with_unknown)
         for result in self.objects:
-            found.update(result.effects, *(finding.effect.could_be for finding in result.drift))
+            found |= result.effects
+            for effect in (finding.effect for finding in result.drift):
+                found |= effect.gated if with_unknown or EffectName.UNKNOWN not in effect.gated else {effect.name}
+        if self.unchecked:
+            found |= {EffectName.UNKNOWN, EffectName.REFUSED} if with_unknown else {EffectName.UNKNOWN}
         is_refused = not all(one.waived for one in self.refused) or not found.isdisjoint(REFUSALS)
         return found.union(REFUSALS) if is_refused or stalled else found
 

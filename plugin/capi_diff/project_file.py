@@ -12,8 +12,10 @@ from capi_normalizers.kubeyaml import reader
 from capi_normalizers.model import objects
 from capi_normalizers.model.values import Json, Object, same
 from capi_normalizers.results import Waived, WaiverState
-from capi_normalizers.rules.rule import EffectName, RuleType
+from capi_normalizers.rules.rule import RuleType
 
+from . import limits
+from .limits import Limit
 from .system import checkouts, texts
 
 NAME = ".capi-diff.yaml"
@@ -51,7 +53,9 @@ SCHEMA = {
         "destination": _TEXT | {"description": "The Argo CD destination that is the management cluster."},
         "rules": _texts("Rule packs, or folders of them."),
         "crds": _texts("CRDs that override the bundled facts."),
-        "fail-on": {"type": "array", "items": {"enum": [effect.value for effect in EffectName]}},
+        "fail-on": {"type": "array", "items": {"enum": limits.GATE_WORDS}},
+        "allow-unknown": {"description": "Let an unknown effect pass the gate.", "type": "boolean"},
+        "limits": limits.SCHEMA,
         "accept": {"description": "Drift to accept for a time.", "type": "array", "items": _WAIVER},
     },
 }
@@ -109,7 +113,9 @@ class Project(NamedTuple):
     destination: str = ""
     rules: tuple[str, ...] = ()
     crds: tuple[str, ...] = ()
-    fail_on: tuple[EffectName, ...] = ()
+    fail_on: tuple[str, ...] = ()
+    allow_unknown: bool = False
+    limits: tuple[Limit, ...] = ()
     waivers: tuple[Waiver, ...] = ()
     is_merged: bool = False
     """Whether these are the settings of a change's base."""
@@ -141,7 +147,9 @@ def load(file: str, name: str = "") -> Project:
         follow=data.get("follow", False),
         repositories=tuple(data.get("repositories", {}).items()),
         destination=data.get("destination", ""),
-        fail_on=tuple(map(EffectName, data.get("fail-on", ()))),
+        fail_on=tuple(data.get("fail-on", ())),
+        allow_unknown=data.get("allow-unknown", False),
+        limits=tuple(map(limits.parse, data.get("limits", ()))),
         waivers=tuple(Waiver(**entry) for entry in data.get("accept", ())),
         **lists,
     )

@@ -10,15 +10,15 @@ from enum import StrEnum
 from typing import Any, NamedTuple, TypeVar
 
 from capi_normalizers import UsageError
-from capi_normalizers.rules.rule import EffectName
 
+from .limits import GATE_WORDS, Limit
 from .project_file import Exclusions, LocalRepository, Project, Waiver
 from .system.console import Colour
 
 STDIN = "-"
 Options = Mapping[str, Any]
 """A command's options by name, with None for one that was left out. Only an option that it has takes a variable."""
-_Choice = TypeVar("_Choice", bound=StrEnum)
+_Choice = TypeVar("_Choice", bound=str)
 _YES, _NO = ("1", "true", "yes", "on"), ("0", "false", "no", "off")
 _NO_PROJECT = Project()
 
@@ -73,7 +73,9 @@ class Settings(NamedTuple):
     explain: bool
     fold: bool
     color: Colour
-    fail_on: Sequence[EffectName]
+    fail_on: Sequence[str]
+    allow_unknown: bool
+    limits: Sequence[Limit]
     enable: Sequence[str]
     apply: Apply
     mode: WebhookMode
@@ -119,6 +121,8 @@ def resolve(options: Options, project: Project = _NO_PROJECT) -> Settings:
         fold=not given.switch("no_fold"),
         color=given.choice("color", list(Colour)),
         fail_on=_effects(given.words("fail_on")) or project.fail_on,
+        allow_unknown=given.switch("allow_unknown", project.allow_unknown),
+        limits=project.limits,
         enable=given.words("enable"),
         apply=given.choice("apply", list(Apply)),
         mode=given.choice("mode", list(WebhookMode)),
@@ -165,8 +169,8 @@ def _one_of(option: str, value: str, allowed: list[_Choice]) -> _Choice:
     raise UsageError(f"--{option} cannot be {value!r}; use one of {', '.join(allowed)}")
 
 
-def _effects(words: list[str]) -> list[EffectName]:
-    return list(EffectName) if "any" in words else [_one_of("fail-on", word, list(EffectName)) for word in words]
+def _effects(words: list[str]) -> list[str]:
+    return GATE_WORDS if "any" in words else [_one_of("fail-on", word, GATE_WORDS) for word in words]
 
 
 def _size(text: str) -> int:

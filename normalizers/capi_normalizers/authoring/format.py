@@ -33,6 +33,7 @@ _TEXTS = _list(_TEXT)
 _CONTRACT = f"(?:{'|'.join(Contract)})"
 _ARGUMENTS = {
     "kind": _like("apps/Deployment", "[a-z0-9.-]+/[A-Z][A-Za-z0-9]*"),
+    "most": _like('"3"', "-?[0-9]{1,18}"),
     "least": _like('"3"', "-?[0-9]{1,18}"),
     "name": _like(",".join(Contract), f"{_CONTRACT}(?:,{_CONTRACT})*"),
 }
@@ -90,6 +91,14 @@ _OPTIONS: dict[str, Object] = {
     },
 }
 RULE_TYPES = list(_OPTIONS)
+_EXTERNAL_PATCH = _struct(
+    "extension variables reaches reason",
+    extension=_TEXT,
+    variables=_TEXTS,
+    reaches=_struct(control_plane=_SWITCH, infrastructure=_SWITCH, worker_classes=_TEXTS) | {"minProperties": 0},
+    effect={"enum": [EffectName.ROLLOUT.value, EffectName.DEFERRED.value, EffectName.IN_PLACE.value]},
+    reason=_TEXT,
+)
 
 
 def rule_schema(rule_type: str) -> Object:
@@ -116,6 +125,8 @@ def pack_schema(rule: Object) -> Object:
         define={},
         disable=_TEXTS,
         managers=_struct(appliers=_TEXTS, controllers=_TEXTS, people=_TEXTS, likely_controllers=_TEXTS),
+        hosted_control_planes=_list(_ARGUMENTS["kind"]),
+        external_patches=_list(_EXTERNAL_PATCH),
         rules={"type": "array", "items": rule},
     )
 

@@ -8,6 +8,7 @@ from ..model.errors import PackError, suggestion
 from ..model.values import Json, Location, Object
 
 _TYPE_NAMES = {"object": "a mapping", "array": "a list", "string": "a string", "boolean": "true or false"}
+_TYPE_NAMES |= {"integer": "a whole number"}
 
 
 class Fault(NamedTuple):
@@ -66,5 +67,7 @@ def _advice(error: ValidationError) -> str:
             return f"has the unknown key {unknown!r}; {suggestion(unknown, shape['properties'])}"
         case "required":
             return f"lacks `{next(key for key in shape['required'] if key not in value)}`; add it"
+        case "minimum":
+            return f"cannot be below {shape['minimum']}"
         case _:  # The schema's only other keywords are lower and upper limits on a length.
             return f"cannot hold {len(value)} entries" if value else "is empty; fill or remove it"

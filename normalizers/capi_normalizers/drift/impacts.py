@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ..clusterapi import contracts
 from ..engine import conditions, defaults, walk
 from ..engine.cursor import Cursor
 from ..model import objects, paths
@@ -16,6 +17,8 @@ from . import judgement
 from .judgement import Judgement
 
 MAY_ROLL = frozenset({EffectName.ROLLOUT})
+_OF_ANY_OBJECT = frozenset({EffectName.REFUSED, EffectName.IN_PLACE})
+_OF_CLUSTER_API = _OF_ANY_OBJECT | {EffectName.ROLLOUT, EffectName.SCALE, EffectName.DEFERRED}
 _ANOTHERS_VALUE = (RuleType.FILLED, RuleType.ADDED, RuleType.DELEGATED)
 _MOVES_MACHINES = (EffectName.DELETE, EffectName.ROLLOUT, EffectName.SCALE)
 
@@ -55,8 +58,21 @@ def of(cursor: Cursor) -> Effect:
     if not candidates:
         return _of_items(cursor)
     impact, path = min(candidates, key=lambda candidate: _rank(*candidate))
+    if impact.effect is EffectName.UNKNOWN:
+        return _unknown(cursor)._replace(rule=impact.rule)
     replicas = _replicas(cursor, impact, path) if impact.replicas else None
-    return Effect(impact.effect, impact.rule, replicas, MAY_ROLL if impact.may_roll else frozenset())
+    grows = type(cursor.live) is type(cursor.desired) is int and cursor.desired > cursor.live
+    may_shrink = impact.effect is EffectName.SCALE and not grows
+    return Effect(impact.effect, impact.rule, replicas, MAY_ROLL if impact.may_roll else frozenset(), may_shrink)
+
+
+def _unknown(cursor: Cursor) -> Effect:
+    """With all that it could be. Only Cluster API's kinds reach machines, and only a removal deletes any."""
+    kind = objects.group_kind(cursor.pair.desired)
+    if not objects.is_cluster_api(kind[0]) and not contracts.met_by(kind, cursor.pair.context):
+        return Effect(could_be=_OF_ANY_OBJECT)
+    could_be = _OF_CLUSTER_API | {EffectName.DELETE} if cursor.desired is ABSENT else _OF_CLUSTER_API
+    return Effect(could_be=could_be, may_shrink=True)
 
 
 def _replicas(cursor: Cursor, impact: Impact, path: Path) -> int | None:
@@ -74,8 +90,8 @@ def _replicas(cursor: Cursor, impact: Impact, path: Path) -> int | None:
 def _of_items(cursor: Cursor) -> Effect:
     """A whole list that comes or goes does what its items do."""
     if type(cursor.live) is not list or cursor.desired is not ABSENT:
-        return Effect()
-    return min(map(of, walk.children(cursor)), key=lambda found: found.name.rank, default=Effect())
+        return _unknown(cursor)
+    return min(map(of, walk.children(cursor)), key=lambda found: found.name.rank, default=_unknown(cursor))
 
 
 def _rank(impact: Impact, path: Path) -> tuple[int, ...]:

@@ -1,11 +1,13 @@
 """Which edits in Git lie behind a change in what the topology controller makes."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 from ..model import objects
-from ..model.paths import Path, overlap
-from ..model.values import Location, Object, dig, same
+from ..model.path_index import PathIndex
+from ..model.paths import Path
+from ..model.values import Location, Object, dig, fingerprint, same
 from ..topology import variables
 from ..topology.desired_state import GroupTopology
 from ..topology.patches import EVERYTHING, Write
@@ -47,19 +49,46 @@ def for_setting(change: GroupChange, field: Path) -> EditedField:
     return change.in_class((*new.class_path, *list(changed)[:1]))
 
 
-def for_template(
-    change: GroupChange, slot: Slot, writes: tuple[list[Write], list[Write]], field: Path
-) -> list[EditedField]:
-    """For a field that comes from a template and its patches. Those that write near the field are preferred."""
-    differing = [write for side, other in (writes, writes[::-1]) for write in side if write not in other]
-    near = [write for write in differing if overlap(_inside_template(write.location), _inside_template(field))]
-    own = list(_of_template_itself(change, slot))
-    culprits = dict.fromkeys(write.patch for write in near or ([] if own else differing or writes[1]))
-    edits = [edit for name in culprits for edit in _of_patch(change, slot, name)]
-    return list(dict.fromkeys([*([] if near and edits else own), *edits])) or [change.in_class(("spec", "patches"))]
+class Culprits:
+    """For the fields that come from one template and its patches. Those that write near a field are preferred."""
+
+    def __init__(self, change: GroupChange, slot: Slot, old: list[Write], new: list[Write]) -> None:
+        self._change, self._own = change, list(_of_template_itself(change, slot))
+        self._patches = [
+            {patch.name: patch for patch in group.templates[slot].patches} for group in (change.old, change.new)
+        ]
+        old_ones, new_ones = (
+            {write._replace(value=fingerprint(write.value)): None for write in one} for one in (old, new)
+        )
+        differing = [write for write in old_ones | new_ones if (write in old_ones) != (write in new_ones)]
+        self._by_place: PathIndex[str] = PathIndex()
+        for write in differing:
+            self._by_place.add(inside_template(write.location), write.patch)
+        self._otherwise = [] if self._own else [write.patch for write in differing or new]
+        self._edits: dict[str, list[EditedField]] = {}
+
+    def of(self, place: Path) -> list[EditedField]:
+        """`place` is as `inside_template` gives it."""
+        near = list(self._by_place.overlapping(place))
+        edits = [edit for name in dict.fromkeys(near or self._otherwise) for edit in self._of_patch(name)]
+        found = edits if near and edits else [*self._own, *edits]
+        return list(dict.fromkeys(found)) or [self._change.in_class(("spec", "patches"))]
+
+    def _of_patch(self, name: str) -> list[EditedField]:
+        if name not in self._edits:
+            old, new = (by_name.get(name) for by_name in self._patches)
+            edits = [] if old == new else [self._change.in_class(("spec", "patches", variables.key(name)))]
+            if old and new:
+                edits += _reading(self._changed_variables, old.reads() & new.reads())
+            self._edits[name] = edits
+        return self._edits[name]
+
+    @cached_property
+    def _changed_variables(self) -> PathIndex[EditedField]:
+        return _changed_variables(self._change)
 
 
-def _inside_template(path: Path) -> Path:
+def inside_template(path: Path) -> Path:
     """Only the names of fields, from the place at which a template and its object agree."""
     names = [step for step in path if isinstance(step, str) and step != "-" and not step.isdecimal()]
     return tuple(names[3:] if names[:3] == ["spec", "template", "spec"] else names[1:])
@@ -72,26 +101,23 @@ def _of_template_itself(change: GroupChange, slot: Slot) -> Iterator[EditedField
         yield EditedField(new.identity, ("spec",)) if old.identity == new.identity else change.in_class(reference)
 
 
-def _of_patch(change: GroupChange, slot: Slot, name: str) -> Iterator[EditedField]:
-    old, new = (
-        next((patch for patch in group.templates[slot].patches if patch.name == name), None)
-        for group in (change.old, change.new)
-    )
-    if old != new:
-        yield change.in_class(("spec", "patches", variables.key(name)))
-    if old and new and change.old_variables != change.new_variables:
-        yield from for_variables(change, old.reads() & new.reads())
-
-
 def for_variables(change: GroupChange, reads: set[Location]) -> list[EditedField]:
     """The edits to those variables that are read, and have changed."""
-    changed = [
-        (location, edit)
-        for location, edit in _variable_sources(change)
-        if not same(dig(change.old_variables, *location), dig(change.new_variables, *location))
-    ]
-    named = [edit for location, edit in changed if any(overlap(location, one) for one in reads - {EVERYTHING})]
-    return list(dict.fromkeys(named or ([edit for _, edit in changed] if EVERYTHING in reads else [])))
+    return _reading(_changed_variables(change), reads)
+
+
+def _reading(changed: PathIndex[EditedField], reads: set[Location]) -> list[EditedField]:
+    named = [edit for location in sorted(reads - {EVERYTHING}, key=str) for edit in changed.overlapping(location)]
+    return list(dict.fromkeys(named or (changed.overlapping(EVERYTHING) if EVERYTHING in reads else ())))
+
+
+def _changed_variables(change: GroupChange) -> PathIndex[EditedField]:
+    index: PathIndex[EditedField] = PathIndex()
+    if change.old_variables != change.new_variables:
+        for location, edit in _variable_sources(change):
+            if not same(dig(change.old_variables, *location), dig(change.new_variables, *location)):
+                index.add(location, edit)
+    return index
 
 
 def _variable_sources(change: GroupChange) -> Iterator[tuple[Location, EditedField]]:

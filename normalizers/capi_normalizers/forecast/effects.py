@@ -1,20 +1,21 @@
 """The effect of each change, read off the groups that it touches, so that the two cannot disagree."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from ..clusterapi import cluster_class
 from ..drift.compare import Compared
-from ..drift.impacts import MAY_ROLL, Change
+from ..drift.impacts import Change
 from ..model import objects, paths
 from ..model.objects import CLUSTER, CLUSTER_CLASS, Identity
+from ..model.path_index import PathIndex, in_any_item
 from ..model.paths import Path
 from ..pairing import moved_fields
 from ..refusals import Refusal
 from ..results import Effect
 from ..rules import rule as engine_rules
 from ..rules.rule import EffectName, RuleType
-from .groups import EditedField, GroupForecast, ManagedTopologies
+from .groups import THROUGH_PATCHES, EditedField, GroupForecast, ManagedTopologies, Reason
 from .states import States
 
 _THROUGH_A_TOPOLOGY = {
@@ -22,30 +23,36 @@ _THROUGH_A_TOPOLOGY = {
     EffectName.ROLLOUT: engine_rules.ROLLS,
     EffectName.CREATE: engine_rules.CREATES_GROUP,
     EffectName.SCALE: engine_rules.SCALES,
+    EffectName.DEFERRED: engine_rules.DEFERS,
     EffectName.IN_PLACE: engine_rules.ROLLS_NOTHING,
 }
-_ALSO = {EffectName.UNKNOWN: MAY_ROLL, EffectName.CREATE: frozenset({EffectName.SCALE})}
+_ALSO = {EffectName.CREATE: frozenset({EffectName.SCALE})}
 
 
 class _Touch(NamedTuple):
-    group: GroupForecast
+    """What one edit does to one group."""
+
+    group: tuple[Identity, bool, str, str]
+    machines: int | None
     effect: EffectName
+    could_be: frozenset[EffectName]
+    shrinks: bool
 
 
 class Effects:
     def __init__(self, states: States, groups: Iterable[GroupForecast], managed: ManagedTopologies) -> None:
         self._states, self._computed = states, managed.computed
         self._stalled = {one.identity for one in managed.stalled}
-        self._touches: dict[Identity, dict[Path, list[_Touch]]] = {}
-        self._changes_at: dict[EditedField, list[Change]] = {}
-        self._rolling_unexplained: set[Identity] = set()
-        """The Clusters with a rollout that could not be traced to a finding."""
-        for group in groups:
+        self._touches: dict[Identity, PathIndex[_Touch]] = {}
+        self._waivers: dict[Identity, PathIndex[bool]] = {}
+        self._found: dict[tuple[Identity, Path], list[_Touch]] = {}
+        self._unexplained: set[Identity] = set()
+        """The Clusters with a rollout, or a doubt, that could not be traced to a finding."""
+        for group in (*groups, *managed.infrastructure):
             for reason in group.reasons:
-                by_path = self._touches.setdefault(reason.edit.identity, {})
-                by_path.setdefault(reason.edit.path, []).append(_Touch(group, reason.effect))
-                if reason.effect is EffectName.ROLLOUT and not self._changes_of(reason.edit):
-                    self._rolling_unexplained.add(group.cluster)
+                self._touches.setdefault(reason.edit.identity, PathIndex()).add(reason.edit.path, _touch(group, reason))
+                if reason.effect in (EffectName.ROLLOUT, EffectName.UNKNOWN) and not self._are_waived(reason.edit):
+                    self._unexplained.add(group.cluster)
 
     def of(self, one: Compared, deferral: str | None) -> tuple[Effect, ...]:
         """One for each of the object's changes. `deferral` says why its host holds them back, if it does."""
@@ -59,55 +66,60 @@ class Effects:
 
     def is_waived(self, edits: Iterable[EditedField]) -> bool:
         """Whether a waiver accepts every change behind these edits."""
-        for edit in edits:
-            rules = [change.finding.rule for change in self._changes_of(edit)]
-            if not rules or not all(rule and rule.type is RuleType.WAIVER for rule in rules):
-                return False
-        return True
+        return all(self._are_waived(edit) == {True} for edit in edits)
 
-    def _changes_of(self, edit: EditedField) -> list[Change]:
-        if edit not in self._changes_at:
+    def _are_waived(self, edit: EditedField) -> set[bool]:
+        """The answers of all the changes at an edit, of which there may be none."""
+        if edit.identity not in self._waivers:
+            index = self._waivers[edit.identity] = PathIndex()
             one = self._states.changed.get(edit.identity)
-            self._changes_at[edit] = (
-                [change for change in one.changes if self._is_at(one, change, edit.path)] if one else []
-            )
-        return self._changes_at[edit]
+            for change in one.changes if one else ():
+                rule = change.finding.rule
+                for path in self._spellings(edit.identity, change):
+                    index.add(path, rule is not None and rule.type is RuleType.WAIVER)
+        return set(self._waivers[edit.identity].overlapping(edit.path))
 
-    def _is_at(self, one: Compared, change: Change, path: Path) -> bool:
-        own = change.finding.path
-        if paths.overlap(own, path):
-            return True
-        if one.identity.group_kind not in (CLUSTER, CLUSTER_CLASS):
-            return False
-        kind, version = one.identity.group_kind, objects.version(one.desired or {})
+    def _spellings(self, identity: Identity, change: Change) -> set[Path]:
+        """A change's path as Git spells it and, in a Cluster or a class, as at v1beta2."""
+        own, kind = change.finding.path, identity.group_kind
+        if kind not in (CLUSTER, CLUSTER_CLASS):
+            return {own}
+        version = objects.version(self._states.changed[identity].desired or {})
         moves = self._states.knowledge.catalog.moves(kind)
-        return paths.overlap(moved_fields.path_at(own, kind, version, objects.TOPOLOGY_VERSION, moves), path)
+        return {own, moved_fields.path_at(own, kind, version, objects.TOPOLOGY_VERSION, moves)}
+
+    def _touches_of(self, identity: Identity, change: Change) -> list[_Touch]:
+        key = identity, in_any_item(change.finding.path)
+        if key not in self._found:
+            index = self._touches.get(identity, PathIndex())
+            self._found[key] = [one for path in self._spellings(identity, change) for one in index.overlapping(path)]
+        return self._found[key]
 
     def _refused(self, one: Compared, change: Change, refusals: Sequence[Refusal]) -> Effect:
         exact = (refusal for refusal in refusals if refusal.path == change.finding.path)
-        near = (refusal for refusal in refusals if refusal.path and self._is_at(one, change, refusal.path))
+        own = self._spellings(one.identity, change)
+        near = (refusal for refusal in refusals if refusal.path and any(paths.overlap(at, refusal.path) for at in own))
         if refusal := next(exact, None) or next(near, None):
             return Effect(refusal.effect, refusal.rule)
         return Effect(EffectName.REFUSED, engine_rules.REFUSED_WITH_OBJECT)
 
     def _admitted(self, one: Compared, change: Change) -> Effect:
         impact, is_topology = change.impact, self._states.concerns_a_topology(one.identity)
-        by_path: Mapping[Path, list[_Touch]] = self._touches.get(one.identity, {})
-        touches = [touch for path, own in by_path.items() if self._is_at(one, change, path) for touch in own]
-        if touches:
+        if touches := self._touches_of(one.identity, change):
             name = min((touch.effect for touch in touches), key=lambda effect: effect.rank)
-            machines = _machines([touch.group for touch in touches if touch.effect is name], name)
+            machines = _machines([touch for touch in touches if touch.effect is name], name)
             others = frozenset(touch.effect for touch in touches) - {name, EffectName.IN_PLACE}
+            others = others.union(*(touch.could_be for touch in touches)) - {name}
             if is_topology:
-                return Effect(name, _THROUGH_A_TOPOLOGY.get(name), machines, others | _ALSO.get(name, frozenset()))
-            return Effect(name, impact.rule, machines, others | impact.could_be)
+                shrinks = any(touch.shrinks for touch in touches)
+                return Effect(
+                    name, _THROUGH_A_TOPOLOGY.get(name), machines, others | _ALSO.get(name, frozenset()), shrinks
+                )
+            is_counted = change.finding.path == ("spec", "replicas")  # Then its group says which way it goes.
+            return Effect(name, impact.rule, machines, others | impact.could_be, impact.may_shrink and not is_counted)
         if self._states.leaves_the_size(one, change):
             return Effect(EffectName.IN_PLACE, engine_rules.SAME_SIZE)
-        return (
-            self._touching_no_group(one, change)
-            if is_topology
-            else Effect(impact.name, impact.rule, None, impact.could_be)
-        )
+        return self._touching_no_group(one, change) if is_topology else impact._replace(replicas=None)
 
     def _touching_no_group(self, one: Compared, change: Change) -> Effect:
         """For a Cluster, a class or its template. That is harmless only if all that it reaches was computed."""
@@ -122,19 +134,29 @@ class Effects:
         if not self._stalled.isdisjoint(reached):
             return Effect(EffectName.REFUSED, engine_rules.STALLS)
         is_computed = bool(reached) and self._computed.issuperset(reached)
-        if is_computed and self._rolling_unexplained.isdisjoint(reached):
+        if is_computed and self._unexplained.isdisjoint(reached):
             return Effect(EffectName.IN_PLACE, engine_rules.ROLLS_NOTHING)
         is_a_setting = one.identity.group_kind == CLUSTER_CLASS and impact.name is EffectName.IN_PLACE
-        return impact if is_a_setting else Effect(EffectName.UNKNOWN, engine_rules.NOT_COMPUTED, could_be=MAY_ROLL)
+        return (
+            impact if is_a_setting else Effect(EffectName.UNKNOWN, engine_rules.NOT_COMPUTED, could_be=THROUGH_PATCHES)
+        )
 
 
 def _held_by_host(effect: Effect, deferral: str) -> Effect:
     """A gate still sees what the change does once it is delivered, since no later plan shows that."""
     rule = engine_rules.HELD_BY_HOST._replace(reason=deferral)
-    return Effect(EffectName.DEFERRED, rule, could_be=effect.could_be | {effect.name})
+    return Effect(EffectName.DEFERRED, rule, could_be=effect.gated, may_shrink=effect.may_shrink)
 
 
-def _machines(groups: list[GroupForecast], effect: EffectName) -> int | None:
+def _touch(group: GroupForecast, reason: Reason) -> _Touch:
+    is_unknown = reason.effect is EffectName.UNKNOWN
+    is_smaller = not group.before or not group.after or group.after.most < group.before.most
+    shrinks = EffectName.SCALE in reason.could_be if is_unknown else reason.effect is EffectName.SCALE and is_smaller
+    machines = group.before.least if group.before and group.kind else None
+    return _Touch(group.key, machines, reason.effect, reason.could_be if is_unknown else frozenset(), shrinks)
+
+
+def _machines(touches: list[_Touch], effect: EffectName) -> int | None:
     """How many are replaced or deleted, if that is known."""
-    counts = {group.key: group.machines for group in groups if group.machines is not None}
+    counts = {touch.group: touch.machines for touch in touches if touch.machines is not None}
     return sum(counts.values()) if counts and effect in (EffectName.ROLLOUT, EffectName.DELETE) else None

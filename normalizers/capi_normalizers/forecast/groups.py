@@ -1,18 +1,19 @@
 """Why a group of machines is touched, and what its reasons add up to."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain, islice
 from typing import NamedTuple
 
-from ..drift.impacts import Change
-from ..model import objects, paths
-from ..model.objects import AUTOSCALER_BOUNDS, Identity
+from ..model import paths
+from ..model.objects import Identity
 from ..model.paths import Path
-from ..model.values import Object, dig, text_at
-from ..results import Effect, Group
+from ..results import Effect, Group, Size
 from ..rules.rule import EffectName
 
 CONTROL_PLANE = "ControlPlane"
 """The kind of a cluster's first group, whichever provider's kind it is."""
+THROUGH_PATCHES = frozenset({EffectName.ROLLOUT, EffectName.REFUSED, EffectName.DEFERRED, EffectName.IN_PLACE})
+"""What a change could be whose patches cannot be computed. No patch adds a group, removes one or sets its size."""
 _MOST_FIELDS_NAMED = 3
 
 
@@ -30,8 +31,10 @@ class Reason(NamedTuple):
     effect: EffectName
     edit: EditedField
     words: str = ""
-    changes: str = ""
-    """The kind and the field that the edit changes in a generated object."""
+    changes: tuple[str, ...] = ()
+    """The kind and the field of all that the edit changes in a generated object."""
+    could_be: frozenset[EffectName] = THROUGH_PATCHES
+    """It counts only if the effect is unknown."""
 
 
 class GroupForecast(NamedTuple):
@@ -40,7 +43,8 @@ class GroupForecast(NamedTuple):
     cluster: Identity
     kind: str
     name: str
-    machines: int | None
+    before: Size | None
+    after: Size | None
     reasons: Sequence[Reason]
 
     @property
@@ -64,10 +68,28 @@ class GroupForecast(NamedTuple):
         return self._replace(reasons=reasons)
 
     def as_group(self, waived: bool) -> Group:
-        reasons = self.deciding_reasons
-        because = tuple(dict.fromkeys(_sentences(reasons)))
-        namespace, cluster = self.cluster.namespace, self.cluster.name
-        return Group(namespace, cluster, self.name, reasons[0].effect, self.machines, because, self.kind, waived)
+        effect, is_told = self.deciding_reasons[0].effect, (EffectName.UNKNOWN, EffectName.DEFERRED)
+        told = [one for one in self.reasons if one.effect is effect]
+        if effect not in (EffectName.ROLLOUT, EffectName.DELETE):
+            told += [one for one in self.reasons if one.effect is not effect and one.effect in is_told]
+        effects = frozenset(one.effect for one in self.reasons)
+        is_resized = not effects.isdisjoint((EffectName.SCALE, EffectName.CREATE, EffectName.DELETE))
+        return Group(
+            self.cluster.namespace,
+            self.cluster.name,
+            self.name,
+            effect,
+            self.before.least if self.before else None,
+            tuple(dict.fromkeys(_sentences(told))),
+            self.kind,
+            waived,
+            self.before,
+            self.after if is_resized else self.before,
+            also=effects - {effect, EffectName.IN_PLACE},
+            could_be=frozenset(
+                name for one in self.reasons if one.effect is EffectName.UNKNOWN for name in one.could_be
+            ),
+        )
 
 
 class StalledCluster(NamedTuple):
@@ -80,6 +102,8 @@ class ManagedTopologies(NamedTuple):
     """The forecast for the Clusters that have a class."""
 
     groups: list[GroupForecast]
+    infrastructure: list[GroupForecast]
+    """What happens to each one's infrastructure cluster, which is no group of machines."""
     stalled: list[StalledCluster]
     notices: list[tuple[Identity, str]]
     computed: set[Identity]
@@ -92,47 +116,34 @@ def merged(groups: Iterable[GroupForecast]) -> list[GroupForecast]:
     for group in groups:
         first = by_key.setdefault(group.key, group)
         if first is not group:
-            machines, reasons = first.machines or group.machines, [*first.reasons, *group.reasons]
-            by_key[group.key] = GroupForecast(group.cluster, group.kind, group.name, machines, reasons)
+            before, after = _larger(first.before, group.before), _larger(first.after, group.after)
+            reasons = [*first.reasons, *group.reasons]
+            by_key[group.key] = GroupForecast(group.cluster, group.kind, group.name, before, after, reasons)
     return [by_key[key] for key in sorted(by_key)]
 
 
+def _larger(one: Size | None, other: Size | None) -> Size | None:
+    return one and other and max(one, other)
+
+
 def _sentences(reasons: Iterable[Reason]) -> Iterator[str]:
-    fields: dict[tuple[EditedField, str], list[str]] = {}
+    """Many edits may share one long list of fields, so no list is copied."""
+    fields: dict[tuple[EditedField, str], dict[str, tuple[str, ...]]] = {}
     for reason in reasons:
-        changed = fields.setdefault((reason.edit, reason.words), [])
-        if reason.changes and reason.changes not in changed:
-            changed.append(reason.changes)
-    for (edit, words), changed in fields.items():
+        lists = fields.setdefault((reason.edit, reason.words), {})
+        if reason.changes:
+            lists[reason.changes[0]] = reason.changes
+    for (edit, words), lists in fields.items():
         sentence = str(edit)
-        if changed:
-            sentence += " changes " + ", ".join(changed[:_MOST_FIELDS_NAMED])
-        if len(changed) > _MOST_FIELDS_NAMED:
-            sentence += f" and {len(changed) - _MOST_FIELDS_NAMED} more"
+        if named := list(islice(chain.from_iterable(lists.values()), _MOST_FIELDS_NAMED)):
+            sentence += " changes " + ", ".join(named)
+        if more := sum(map(len, lists.values())) - len(named):
+            sentence += f" and {more} more"
         yield f"{sentence}: {words}" if words else sentence
 
 
 def caveat(impact: Effect) -> str:
     """What a reader must know beside an effect."""
     if impact.rule:
-        return impact.rule.reason if impact.may_roll else ""
+        return impact.rule.reason if impact.may_roll or impact.name is EffectName.DEFERRED else ""
     return "no rule says what this does to machines"
-
-
-def size(obj: Object, before: int | None = None) -> int:
-    """How many machines a group gets. An autoscaled one counts with its least size.
-
-    This restates calculateMachineDeploymentReplicas in cluster-api core/webhooks/admission/machinedeployment.go.
-    """
-    if type(stated := dig(obj, "spec", "replicas")) is int:
-        return stated
-    low, high = (text_at(objects.annotations(obj), name) for name in AUTOSCALER_BOUNDS)
-    if not all(bound.isdecimal() and len(bound) < 10 for bound in (low, high)):
-        return 1
-    return min(max(before or 0, int(low)), int(high))
-
-
-def is_idle_scaling(change: Change, before: Object, after: Object) -> bool:
-    """Git may start or cease to state a size, and the size stay."""
-    is_scaling = change.finding.path == ("spec", "replicas") and change.impact.name is EffectName.SCALE
-    return is_scaling and size(after, size(before)) == size(before)

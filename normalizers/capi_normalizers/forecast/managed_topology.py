@@ -4,40 +4,45 @@ import contextlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
+from ..drift.impacts import Change
 from ..model import objects, paths
 from ..model.errors import RefusedWrite, Stall, Unknowable
-from ..model.values import ABSENT, Object, dig, same, text_at
+from ..model.values import ABSENT, Object, dig, merged, same
 from ..refusals import Refusal, by_class, by_rules
+from ..results import NO_MACHINES, Effect, Size
 from ..rules import rule as engine_rules
-from ..rules.rule import EffectName
+from ..rules.rule import REFUSALS, EffectName
 from ..topology import desired_state, patches
-from ..topology.blueprint import ClusterScope, PatchedTemplate
+from ..topology.blueprint import ClusterScope
 from ..topology.desired_state import GroupTopology
-from ..topology.patches import EVERYTHING, PatchResult
+from ..topology.patches import PatchResult
 from ..topology.sections import TOPOLOGY, WORKERS, Section, Slot
-from . import attribution, groups
+from . import attribution, doubts, generated, groups, sizes
 from .attribution import GroupChange
+from .generated import Generator
 from .groups import CONTROL_PLANE, EditedField, GroupForecast, ManagedTopologies, Reason, StalledCluster
 from .scopes import Scopes
 from .states import States
 
-_ANY_CONTROL_PLANE = {"apiVersion": f"controlplane.{objects.CORE_GROUP}/v1", "kind": "ControlPlaneTemplate", "spec": {}}
-"""Stands for a template that no input holds. The contract's rules cover it."""
+_Outcome = Reason | Stall | Refusal
+"""A Refusal here is a check that could not be made."""
 
 
 def forecast(states: States) -> ManagedTopologies:
-    scopes, forecaster, found = Scopes(states), Forecaster(states), ManagedTopologies([], [], [], set())
+    scopes, forecaster, found = Scopes(states), Forecaster(states), ManagedTopologies([], [], [], [], set())
     scopes.settle_refusals()
     for identity in scopes.touched():
         before, after = scopes.before(identity), None if identity in states.recreated else scopes.after(identity)
         one = forecaster.of_cluster(before, after)
         found.notices.extend((identity, notice) for notice in one.notices)
+        for cause in states.changes_reaching(identity)[:1] if one.unchecked else ():
+            states.refuse({cause: one.unchecked})
         if one.stalls:
             found.stalled.append(StalledCluster(identity, one.stalls[0], one.groups if one.halts else one.refused))
         if not one.halts:
             found.groups.extend(group for group in one.groups if group not in one.refused)
-        has_doubt = any(reason.effect is EffectName.UNKNOWN for group in one.groups for reason in group.reasons)
-        if before and before.blueprint and not has_doubt and not one.stalls:
+            found.infrastructure.extend(one.infrastructure)
+        if before and before.blueprint and after and after.blueprint and not one.stalls:
             found.computed.add(identity)
     return found
 
@@ -48,39 +53,51 @@ class _ClusterForecast:
     """What Git asks for, whether or not the controller gets that far."""
     refused: list[GroupForecast] = field(default_factory=list)
     """Those of them whose objects it cannot write."""
+    infrastructure: list[GroupForecast] = field(default_factory=list)
     stalls: list[str] = field(default_factory=list)
     halts: bool = False
     """Whether it stalls before it writes any group."""
     notices: list[str] = field(default_factory=list)
+    unchecked: list[Refusal] = field(default_factory=list)
 
-    def take(self, group: GroupTopology, machines: int | None, outcomes: Iterable[Reason | Stall]) -> None:
+    def take(self, group: GroupTopology, before: Size | None, after: Size | None, outcomes: Iterable[_Outcome]) -> None:
         reasons, stalls = [], []
         for outcome in outcomes:
             if isinstance(outcome, Reason):
                 reasons.append(outcome)
+            elif isinstance(outcome, Refusal):
+                self.unchecked.append(outcome)
             else:
                 stalls.append(outcome)
         for stall in stalls:
             self.stalls.append(f"{group.name or 'the infrastructure cluster'}: {stall}")
             # The controller makes everything first, and writes the workers last.
             self.halts |= not isinstance(stall, RefusedWrite) or group.section not in WORKERS
-        if reasons and group.section is not Section.INFRASTRUCTURE:
-            kind = desired_state.WORKER_KINDS.get(group.section, CONTROL_PLANE)
-            self.groups.append(GroupForecast(objects.identify(group.cluster), kind, group.name, machines, reasons))
+        if not reasons:
+            return
+        kind = desired_state.WORKER_KINDS.get(group.section, CONTROL_PLANE)
+        touched = GroupForecast(objects.identify(group.cluster), kind, group.name, before, after, reasons)
+        if group.section is Section.INFRASTRUCTURE:
+            self.infrastructure.append(touched._replace(kind=""))
+            doubts = (reason for reason in reasons if reason.effect is EffectName.UNKNOWN)
+            self.notices += dict.fromkeys(f"what its infrastructure becomes is unknown: {one.words}" for one in doubts)
+        else:
+            self.groups.append(touched)
             if stalls:
-                self.refused.append(self.groups[-1])
+                self.refused.append(touched)
 
 
 class Forecaster:
     def __init__(self, states: States) -> None:
         self._states = states
-        self._patcher = patches.Patcher()
-        self._patched: dict[tuple[str, str], PatchResult] = {}
+        self.generator = Generator(states)
 
     def of_cluster(self, before: ClusterScope | None, after: ClusterScope | None) -> _ClusterForecast:
         """In the order of cluster-api core/reconcilers/topology/cluster/reconcile_state.go."""
         invalid = _invalid_variables(before, after)
-        found = _ClusterForecast(stalls=invalid, halts=bool(invalid))
+        stalls = [str(refusal) for refusal in invalid if refusal.is_certain]
+        found = _ClusterForecast(stalls=stalls, halts=bool(stalls))
+        found.unchecked += (refusal for refusal in invalid if not refusal.is_certain)
         old, new = (desired_state.groups_of(*side) if side else {} for side in (before, after))
         old_shared, new_shared = (
             desired_state.shared_variables(side.cluster) if side else {} for side in (before, after)
@@ -90,118 +107,180 @@ class Forecaster:
             edit = EditedField(objects.identify(group.cluster), group.path if before and after else ())
             if key not in new:
                 removal = Reason(EffectName.DELETE, edit, self._states.removal(edit.identity))
-                found.take(group, _machines(group), [removal])
+                found.take(group, self._size(group), NO_MACHINES, [removal])
             elif key not in old:
-                stalls = self._of_new(group, desired_state.variables_of(group, new_shared))
-                found.take(group, 0, [Reason(EffectName.CREATE, edit, "added"), *stalls])
+                outcomes = self._of_new(group, desired_state.variables_of(group, new_shared))
+                creation = Reason(EffectName.CREATE, edit, "added")
+                found.take(group, NO_MACHINES, self._size(group), [creation, *outcomes])
             elif group.hold and old[key].version != group.version:
                 found.notices.append(f"{group.hold} holds back the upgrade of {group.name}, and all else of it")
             elif not see_the_same or not _is_made_alike(old[key], group):
                 seen = desired_state.variables_of(old[key], old_shared), desired_state.variables_of(group, new_shared)
-                found.take(group, _machines(old[key]), self._of_change(GroupChange(old[key], group, *seen)))
+                size = self._size(old[key])
+                resized = size if self._is_hosted(group) else sizes.after_sync(_sized(old[key]), _sized(group), size)
+                found.take(group, size, resized, self._of_change(GroupChange(old[key], group, *seen)))
         return found
 
-    def objects_of(self, group: GroupTopology, seen: Object) -> dict[Slot | None, Object]:
-        """All that the controller makes for a group, under None its MachineDeployment or MachinePool."""
-        made: dict[Slot | None, Object] = {None: desired_state.workers(group)} if group.section in WORKERS else {}
-        return made | {slot: self._made(group, slot, self._patch(one, seen)) for slot, one in group.templates.items()}
+    def _size(self, group: GroupTopology) -> Size | None:
+        """A hosted control plane has no machines."""
+        if group.section in WORKERS:
+            return self._live_size(group) or sizes.of_manifest(_sized(group))
+        if group.section is Section.INFRASTRUCTURE or self._is_hosted(group):
+            return NO_MACHINES
+        is_stated = dig(group.entry, "replicas") is not ABSENT
+        return sizes.of_manifest({"spec": group.entry}) if is_stated or Slot.MACHINES in group.templates else None
 
-    def _patch(self, template: PatchedTemplate, seen: Object) -> PatchResult:
-        if template.template is None:
-            raise Unknowable(f"{template.identity} is not among the inputs")
-        key = template.digest, patches.digest(seen, template.reads)
-        if key not in self._patched:
-            schema = self._states.knowledge.schemas.root(
-                template.identity.group_kind, objects.version(template.template)
-            )
-            patched = self._patcher.apply(template.template, schema, template.patches, seen)
-            self._patched[key] = patched._replace(
-                template=self._states.in_version(patched.template, objects.TOPOLOGY_VERSION)
-            )
-        return self._patched[key]
+    def _is_hosted(self, group: GroupTopology) -> bool:
+        own = group.templates.get(Slot.OWN)
+        kind = (own.identity.group, own.identity.kind.removesuffix("Template")) if own else None
+        return kind is not None and self._states.knowledge.catalog.is_hosted(kind)
 
-    def _made(self, group: GroupTopology, slot: Slot, patched: PatchResult) -> Object:
-        made = desired_state.from_template(group, slot, patched.template)
-        return (
-            desired_state.control_plane(group, made)
-            if (group.section, slot) == (Section.CONTROL_PLANE, Slot.OWN)
-            else made
-        )
+    def _live_size(self, group: GroupTopology) -> Size | None:
+        """Where the Cluster states a count, its controller enforces that."""
+        if self._states.is_plan or dig(group.entry, "replicas") is not ABSENT:
+            return None
+        key = objects.identify(group.cluster), desired_state.WORKER_KINDS[group.section], group.name
+        return self._states.knowledge.context.index(sizes.made_by_topologies).get(key)
 
-    def _of_new(self, group: GroupTopology, seen: Object) -> Iterator[Stall]:
+    def _of_new(self, group: GroupTopology, seen: Object) -> Iterator[_Outcome]:
         with contextlib.suppress(Unknowable):  # It is created, whatever it holds.
-            for template in group.templates.values():
-                yield from _failing_patches(group, None, self._patch(template, seen))
-            for made in self.objects_of(group, seen).values():
-                yield from _refused_writes(made, by_rules.of_creation(self._states.changes_between(None, made)))
+            for slot, template in group.templates.items():
+                patched = self.generator.patch(template, seen)
+                yield from _failing_patches(group, None, patched.result)
+                if not _has_external_patches(group):
+                    kind = generated.made(group, slot, patched.stored)["kind"]
+                    yield from _refused_writes(kind, self.generator.refusals(group, slot, patched, None))
+            for made in self.generator.objects_of(group, seen).values():
+                yield from _refused_writes(made["kind"], by_rules.of_creation(self._states.changes_between(None, made)))
 
-    def _of_change(self, change: GroupChange) -> Iterator[Reason | Stall]:
-        yield from _upgrade(change, self._states)
+    def _of_change(self, change: GroupChange) -> Iterator[_Outcome]:
+        yield from self._of_upgrade(change)
         yield from self._of_settings(change)
-        if doubt := _doubt(change):
-            edits = attribution.for_variables(change, {EVERYTHING})
-            yield from (Reason(EffectName.UNKNOWN, edit, doubt) for edit in edits or [change.in_class(())])
-        for slot in (
-            slot for slot in change.new.templates if slot in change.old.templates and _may_differ(change, slot)
-        ):
+        yield from doubts.of(change, self.generator, self._states.knowledge.catalog)
+        for slot in change.new.templates:
+            if slot not in change.old.templates or not _may_differ(change, slot):
+                continue
             try:
                 yield from list(self._of_template(change, slot))
             except Unknowable as unknown:
                 edits = attribution.for_variables(change, set(change.new.templates[slot].reads))
-                edits = edits or attribution.for_template(change, slot, ([], []), ())
+                edits = edits or attribution.Culprits(change, slot, [], []).of(())
                 yield from (Reason(EffectName.UNKNOWN, edit, str(unknown)) for edit in edits)
 
-    def _of_template(self, change: GroupChange, slot: Slot) -> Iterator[Reason | Stall]:
+    def _of_template(self, change: GroupChange, slot: Slot) -> Iterator[_Outcome]:
         old_template, new_template, group = change.old.templates[slot], change.new.templates[slot], change.new
+        is_replaced = desired_state.stays_a_template(group.section, slot)
         if old_template.identity.group_kind != new_template.identity.group_kind:
             yield RefusedWrite(f"its {old_template.identity.kind} cannot become a {new_template.identity.kind}")
             return
-        new = self._patch(new_template, change.new_variables)
-        old = self._patch(old_template, change.old_variables)
-        yield from _failing_patches(group, old, new)
-        before, after = self._made(group, slot, old), self._made(group, slot, new)
-        is_replaced = desired_state.stays_a_template(group.section, slot)
-        found = [] if same(before, after) else self._states.changes_between(before, after, any_order_counts=is_replaced)
+        new = self.generator.patch(new_template, change.new_variables)
+        old = self.generator.patch(old_template, change.old_variables)
+        yield from _failing_patches(group, old.result, new.result)
+        if same(old.result.template, new.result.template):
+            return
+        before, after = generated.made(group, slot, old.stored), generated.made(group, slot, new.stored)
+        yield from _refused_writes(after["kind"], self.generator.refusals(group, slot, new, (change.old, old)))
+        found = [] if same(before, after) else self._states.changes_between(before, after, as_stored=is_replaced)
         # A template is never edited: a new one takes its place.
-        yield from _refused_writes(after, by_rules.of_creation(found) if is_replaced else by_rules.of_update(found))
-        for finding, impact in found:
-            rolls = is_replaced and impact.rule != engine_rules.STATED_DEFAULT
-            effect, words = (EffectName.ROLLOUT, "") if rolls else (impact.name, groups.caveat(impact))
-            for edit in attribution.for_template(change, slot, (old.writes, new.writes), finding.path):
-                yield Reason(effect, edit, words, f"{after['kind']} {paths.show_named(finding.path)}")
+        refusals = by_rules.of_creation(found) if is_replaced else by_rules.of_update(found)
+        yield from _refused_writes(after["kind"], refusals)
+        if is_replaced and found:
+            replacement = self._of_new_machines(change)
+            found = [
+                one if one.impact.rule is engine_rules.STATED_DEFAULT else one._replace(impact=replacement)
+                for one in found
+            ]
+        culprits = attribution.Culprits(change, slot, old.result.writes, new.result.writes)
+        yield from _reasons(found, after["kind"], culprits)
 
-    def _of_settings(self, change: GroupChange) -> Iterator[Reason | Stall]:
+    def _of_new_machines(self, change: GroupChange) -> Effect:
+        """What the group's own kind does when it is told to make its machines of another template."""
+        holder = self.generator.holder(change.new, change.new, change.new_variables)
+        place = "template" if change.new.section in WORKERS else "machineTemplate"
+        moved = merged(holder, {"spec": {place: {"spec": {"infrastructureRef": {"name": "another"}}}}})
+        return _gravest(self._states.changes_between(holder, moved))
+
+    def _of_upgrade(self, change: GroupChange) -> Iterator[Reason]:
+        old, new = change.old, change.new
+        if new.section is Section.INFRASTRUCTURE:
+            return
+        if old.version != new.version:
+            before = self.generator.holder(new._replace(cluster=old.cluster), new, change.new_variables)
+            after = self.generator.holder(new, new, change.new_variables)
+            upgrades = [one for one in self._states.changes_between(before, after) if one.finding.path[-1] == "version"]
+            impact = Effect(EffectName.IN_PLACE) if self._is_hosted(new) and not upgrades else _gravest(upgrades)
+            words = ". ".join(
+                filter(None, (f"from {old.version} to {new.version}", impact.rule and groups.caveat(impact)))
+            )
+            yield Reason(impact.name, change.in_cluster(*TOPOLOGY, "version"), words, ("the machines' version",))
+        elif old.hold and not new.hold and self._may_be_behind(old):
+            path = ("metadata", "annotations", old.hold)
+            edit = change.in_cluster(*path) if old.hold in objects.annotations(old.cluster) else change.in_entry(*path)
+            yield Reason(EffectName.ROLLOUT, edit, f"it no longer holds back an upgrade to {new.version}")
+
+    def _may_be_behind(self, group: GroupTopology) -> bool:
+        live = self._states.before(objects.identify(group.cluster))
+        return desired_state.is_behind(live, group.section) is not False
+
+    def _of_settings(self, change: GroupChange) -> Iterator[_Outcome]:
         """What the Cluster and the class say outright, apart from the version."""
         old, new = change.old._replace(cluster=change.new.cluster), change.new
+        if not old.blueprint or not new.blueprint:
+            old, new = old._replace(blueprint=None), new._replace(blueprint=None)
         if new.section is Section.INFRASTRUCTURE or same([old.entry, old.defaults], [new.entry, new.defaults]):
             return
-        before, after = (self._holder(group, change) for group in (old, new))
+        before, after = (self.generator.holder(group, new, change.new_variables) for group in (old, new))
         found = [
-            one for one in self._states.changes_between(before, after) if not groups.is_idle_scaling(one, before, after)
+            one for one in self._states.changes_between(before, after) if not sizes.is_idle_scaling(one, before, after)
         ]
-        yield from _refused_writes(after, by_rules.of_update(found))
+        yield from _refused_writes(after["kind"], by_rules.of_update(found))
+        yield from self._of_count(old, new, change.new_variables)
         for finding, impact in found:
-            changed = f"{after['kind']} {paths.show_named(finding.path)}"
-            yield Reason(impact.name, attribution.for_setting(change, finding.path), groups.caveat(impact), changed)
+            edit, changed = attribution.for_setting(change, finding.path), paths.show_named(finding.path)
+            yield Reason(impact.name, edit, groups.caveat(impact), (f"{after['kind']} {changed}",), impact.could_be)
         if not same(desired_state.health_check(old), desired_state.health_check(new)):
-            yield Reason(
-                EffectName.IN_PLACE, attribution.for_setting(change, ("healthCheck",)), "", "MachineHealthCheck spec"
-            )
+            edit = attribution.for_setting(change, ("healthCheck",))
+            yield Reason(EffectName.IN_PLACE, edit, "", ("MachineHealthCheck spec",))
 
-    def _holder(self, group: GroupTopology, change: GroupChange) -> Object:
-        """The object that holds a group's settings. A control plane is made of the new template on both sides."""
-        if group.section in WORKERS:
-            return desired_state.workers(group)
-        try:
-            patched = self._patch(change.new.templates[Slot.OWN], change.new_variables)
-        except (Unknowable, KeyError):
-            patched = PatchResult(_ANY_CONTROL_PLANE, [], [])
-        return self._made(group, Slot.OWN, patched)
+    def _of_count(self, old: GroupTopology, new: GroupTopology, seen: Object) -> Iterator[_Outcome]:
+        """A control plane's schema may have limits for its count, or no such field."""
+        if Slot.OWN in new.templates and not same(dig(old.entry, "replicas"), dig(new.entry, "replicas")):
+            with contextlib.suppress(Unknowable):
+                patched = self.generator.patch(new.templates[Slot.OWN], seen)
+                kind = patched.stored["kind"].removesuffix("Template")
+                yield from _refused_writes(kind, self.generator.refusals(new, Slot.OWN, patched, (old, patched)))
+
+
+def _sized(group: GroupTopology) -> Object:
+    return {"metadata": group.metadata, "spec": group.entry}
+
+
+def _gravest(changes: list[Change]) -> Effect:
+    """The Cluster's own webhook judges a version, and its class may plan the steps in between."""
+    impacts = [one.impact for one in changes if one.impact.name not in (*REFUSALS, EffectName.UNKNOWN)]
+    return min(impacts, key=lambda impact: impact.name.rank, default=Effect(EffectName.ROLLOUT, engine_rules.ROLLS))
+
+
+def _reasons(found: list[Change], kind: str, culprits: attribution.Culprits) -> Iterator[Reason]:
+    """One for all the fields that share an effect and a place, so that many items of one list cost no more than one."""
+    alike: dict[tuple[Effect, paths.Path], list[str]] = {}
+    for finding, impact in found:
+        place = attribution.inside_template(finding.path)
+        alike.setdefault((impact, place), []).append(f"{kind} {paths.show_named(finding.path)}")
+    for (impact, place), fields in alike.items():
+        changes = tuple(dict.fromkeys(fields))
+        yield from (
+            Reason(impact.name, edit, groups.caveat(impact), changes, impact.could_be) for edit in culprits.of(place)
+        )
+
+
+def _has_external_patches(group: GroupTopology) -> bool:
+    return bool(group.blueprint and group.blueprint.external_patches)
 
 
 def _is_made_alike(old: GroupTopology, new: GroupTopology) -> bool:
     """Most changes to a class leave most groups as they are, and that is cheap to see."""
-    if not old.blueprint or not new.blueprint or old.blueprint.external_patches or new.blueprint.external_patches:
+    if not old.blueprint or not new.blueprint or old.blueprint.external_patches != new.blueprint.external_patches:
         return False
     old_digests, new_digests = ({slot: one.digest for slot, one in group.templates.items()} for group in (old, new))
     return (
@@ -211,14 +290,7 @@ def _is_made_alike(old: GroupTopology, new: GroupTopology) -> bool:
     )
 
 
-def _machines(group: GroupTopology) -> int | None:
-    if group.section in WORKERS:
-        return groups.size({"metadata": group.metadata, "spec": group.entry})
-    is_stated = dig(group.entry, "replicas") is not ABSENT
-    return groups.size({"spec": group.entry}) if is_stated or Slot.MACHINES in group.templates else None
-
-
-def _invalid_variables(before: ClusterScope | None, after: ClusterScope | None) -> list[str]:
+def _invalid_variables(before: ClusterScope | None, after: ClusterScope | None) -> list[Refusal]:
     """A class may change its schemas whatever its Clusters hold. Their controller then checks them again."""
     if not (before and before.blueprint and after and after.blueprint):
         return []
@@ -226,7 +298,7 @@ def _invalid_variables(before: ClusterScope | None, after: ClusterScope | None) 
     if old.by_name == new.by_name or not (found := list(by_class.of_variables(after.cluster, new))):
         return []
     known = set(by_class.of_variables(before.cluster, old))
-    return [str(refusal) for refusal in found if refusal not in known]
+    return [refusal for refusal in found if refusal not in known]
 
 
 def _may_differ(change: GroupChange, slot: Slot) -> bool:
@@ -237,40 +309,14 @@ def _may_differ(change: GroupChange, slot: Slot) -> bool:
 
 def _failing_patches(group: GroupTopology, old: PatchResult | None, new: PatchResult) -> Iterator[Stall]:
     """A cluster had settled, so a failure that was there before is one of our reading, and not the controller's."""
-    if group.blueprint and not group.blueprint.external_patches:
-        yield from (Stall(failure) for failure in new.failures if not old or failure not in old.failures)
+    if not _has_external_patches(group):
+        known = set(old.failures if old else ())
+        yield from (Stall(failure) for failure in new.failures if failure not in known)
 
 
-def _refused_writes(made: Object, refusals: Iterable[Refusal]) -> Iterator[Stall]:
+def _refused_writes(kind: str, refusals: Iterable[Refusal]) -> Iterator[Stall | Refusal]:
     for refusal in refusals:
-        yield RefusedWrite(f"its {made['kind']} is refused at {paths.show_named(refusal.path)}. {refusal.rule.reason}")
-
-
-def _doubt(change: GroupChange) -> str:
-    """Why what is made of the group's templates cannot be computed, if anything that it rests on has changed."""
-    old, new = change.old.blueprint, change.new.blueprint
-    if old and new and not old.external_patches and not new.external_patches:
-        return ""
-    same_variables = same(change.old_variables, change.new_variables)
-    if not old or not new:
-        return "" if same_variables and not old and not new else "the ClusterClass is not among the inputs"
-    digests = ([template.digest for template in group.templates.values()] for group in (change.old, change.new))
-    if same_variables and old.external_patches == new.external_patches and next(digests) == next(digests):
-        return ""
-    return f"the patch {text_at((new.external_patches or old.external_patches)[0], 'name')} is external"
-
-
-def _upgrade(change: GroupChange, states: States) -> Iterator[Reason]:
-    old, new = change.old, change.new
-    if old.version != new.version:
-        words = f"from {old.version} to {new.version}"
-        yield Reason(EffectName.ROLLOUT, change.in_cluster(*TOPOLOGY, "version"), words, "the machines' version")
-    elif (
-        old.hold
-        and not new.hold
-        and desired_state.is_behind(states.before(objects.identify(old.cluster)), old.section) is not False
-    ):
-        is_a_hook = old.hold in objects.annotations(old.cluster)
-        path = ("metadata", "annotations", old.hold)
-        edit = change.in_cluster(*path) if is_a_hook else change.in_entry(*path)
-        yield Reason(EffectName.ROLLOUT, edit, f"it no longer holds back an upgrade to {new.version}")
+        if refusal.is_certain:
+            yield RefusedWrite(f"its {kind} is refused: {refusal}")
+        else:
+            yield refusal._replace(path=(), complaint=f"in the {kind} that is made of it, {refusal}")

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from ..drift.compare import Compared, Comparison
 from ..model import objects
 from ..model.objects import Identity
-from ..refusals import Refusal, by_rules, by_schema
+from ..refusals import Refusal, by_rules
 from ..results import Forecast, Group, Refused, Stalled
 from . import groups, notices, standalone
 from .effects import Effects
@@ -22,7 +22,7 @@ def forecast(comparison: Comparison, forced: Collection[Identity], deferred: Map
     """
     states = States(comparison, forced)
     states.refuse({identity: _refusals(one, states) for identity, one in states.changed.items()})
-    managed = groups.ManagedTopologies([], [], [], set())
+    managed = groups.ManagedTopologies([], [], [], [], set())
     if any(map(states.concerns_a_topology, states.changed)):
         from . import managed_topology  # Only a run that needs it pays for loading it.
 
@@ -30,7 +30,9 @@ def forecast(comparison: Comparison, forced: Collection[Identity], deferred: Map
     touched = groups.merged([*managed.groups, *standalone.forecast(states)])
     effects = Effects(states, touched, managed)
     told: dict[Identity, list[str]] = {}
-    for identity, words in (*managed.notices, *notices.of(states, touched)):
+    unchecked = {one: doubts for one, doubts in states.unchecked.items() if one not in states.refusals}
+    not_checked = ((one, str(doubt)) for one, doubts in unchecked.items() for doubt in dict.fromkeys(doubts))
+    for identity, words in (*managed.notices, *notices.of(states, touched), *not_checked):
         told.setdefault(identity, []).append(words)
     return Forecast(
         groups=_reported([group.deferring(deferred) for group in touched], effects),
@@ -38,6 +40,7 @@ def forecast(comparison: Comparison, forced: Collection[Identity], deferred: Map
         stalled=tuple(_stalled(one, states, effects) for one in managed.stalled),
         effects={identity: effects.of(one, deferred.get(identity)) for identity, one in states.changed.items()},
         notices=told,
+        unchecked=tuple(sorted(unchecked)),
     )
 
 
@@ -59,9 +62,10 @@ def _refusals(one: Compared, states: States) -> list[Refusal]:
     if not one.stored and objects.is_cluster_api(one.identity.group):
         found += by_rules.of_creation(states.changes_between(None, one.desired))
     if not one.basis.is_prediction:  # A dry run has been through the server's own checks.
-        found += by_schema.of(one, states.knowledge)
-    first_at_each_path = {refusal.path: refusal for refusal in reversed(found)}
-    return [refusal for refusal in found if first_at_each_path[refusal.path] is refusal]
+        old = one.stored and states.in_version(one.stored, objects.version(one.desired))
+        found += states.validation.of_manifest(states.after(one.identity) or one.desired, old)
+    first_at_each_path = {refusal.path: refusal for refusal in reversed(found) if refusal.is_certain}
+    return [refusal for refusal in found if first_at_each_path.get(refusal.path, refusal) is refusal]
 
 
 def _refused(states: States, effects: Effects) -> Iterator[Refused]:

@@ -28,17 +28,16 @@ class Scopes:
 
     def settle_refusals(self) -> None:
         """A host tries again until nothing more goes through, so each object meets the others as they will be."""
-        while found := self._refusals(CLUSTER_CLASS, self._of_class) or self._refusals(CLUSTER, self._of_cluster):
-            self._states.refuse(found)
+        while self._refuse(CLUSTER_CLASS, self._of_class) or self._refuse(CLUSTER, self._of_cluster):
             self._blueprints = {key: one for key, one in self._blueprints.items() if key[0] == self._states.before}
 
-    def _refusals(self, kind: GroupKind, find: Callable[[Identity], list[Refusal]]) -> dict[Identity, list[Refusal]]:
+    def _refuse(self, kind: GroupKind, find: Callable[[Identity], list[Refusal]]) -> bool:
         found = {}
         for identity, one in self._states.changed.items():
             is_open = identity.group_kind == kind and identity not in self._states.refusals
             if is_open and not one.basis.is_prediction and (refusals := find(identity)):
                 found[identity] = refusals
-        return found
+        return self._states.refuse(found)
 
     def _of_class(self, identity: Identity) -> list[Refusal]:
         states, users = self._states, {}
@@ -57,7 +56,7 @@ class Scopes:
 
         def find(template: Identity, version: str) -> Object | None:
             found = side(template)
-            return found and states.in_version(found, version)
+            return found and states.stored_at(found, version)
 
         if (side, identity) not in self._blueprints:
             obj = side(identity) if identity.group_kind == CLUSTER_CLASS else None

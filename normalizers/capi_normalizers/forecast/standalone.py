@@ -8,9 +8,9 @@ from ..drift.compare import Compared
 from ..model import objects
 from ..model.objects import CLUSTER, MACHINE_DEPLOYMENT, MACHINE_POOL, Context, Identity
 from ..model.values import ABSENT, Object, dig, text_at
-from ..results import Status
+from ..results import NO_MACHINES, Size, Status
 from ..rules.rule import REFUSALS, EffectName
-from . import groups
+from . import groups, sizes
 from .groups import CONTROL_PLANE, EditedField, GroupForecast, Reason
 from .states import States
 
@@ -24,7 +24,9 @@ def forecast(states: States) -> Iterator[GroupForecast]:
             for group, reason in _reasons(one, states):
                 by_group.setdefault(group, []).append(reason)
     for identity, reasons in by_group.items():
-        yield _group(identity, reasons, states)
+        touched = _group(identity, reasons, states)
+        is_deleted = any(reason.effect is EffectName.DELETE and not reason.edit.path for reason in reasons)
+        yield touched._replace(after=NO_MACHINES) if is_deleted else touched
 
 
 def _holders(context: Context) -> dict[Identity, list[Identity]]:
@@ -100,7 +102,8 @@ def _of_changes(one: Compared, states: States) -> Iterator[Reason]:
     for change in one.changes:
         effect = EffectName.UNKNOWN if change.impact.name in REFUSALS else change.impact.name
         if not states.leaves_the_size(one, change):
-            yield Reason(effect, EditedField(one.identity, change.finding.path), groups.caveat(change.impact))
+            edit = EditedField(one.identity, change.finding.path)
+            yield Reason(effect, edit, groups.caveat(change.impact), could_be=change.impact.could_be)
 
 
 def cluster_of(identity: Identity, obj: Object, states: States) -> Identity:
@@ -114,17 +117,29 @@ def cluster_of(identity: Identity, obj: Object, states: States) -> Identity:
 
 
 def _group(identity: Identity, reasons: list[Reason], states: States) -> GroupForecast:
-    before = states.before(identity)
-    obj = before or states.after(identity) or {}
-    cluster, machines = cluster_of(identity, obj, states), groups.size(before) if before else 0
-    if identity.group_kind in _WORKERS:
-        return GroupForecast(cluster, identity.kind, identity.name, machines, reasons)
-    one = states.changed.get(identity)
+    obj = states.before(identity) or states.after(identity) or {}
+    cluster, one = cluster_of(identity, obj, states), states.changed.get(identity)
     stated = _stated_count(one) if one else None
-    if one and not _is_control_plane(identity, states.knowledge.context):
-        return GroupForecast(cluster, identity.kind, identity.name, stated, reasons)
-    # A hosted control plane has no machines, and neither has one that no input holds.
-    has_machines = dig(obj, "spec", "replicas") is not ABSENT or dig(obj, "spec", "machineTemplate") is not ABSENT
-    return GroupForecast(
-        cluster, CONTROL_PLANE, objects.CONTROL_PLANE_GROUP, machines if has_machines else stated, reasons
-    )
+    counted = None if stated is None else Size.exactly(stated)
+    if identity.group_kind in _WORKERS:
+        return GroupForecast(cluster, identity.kind, identity.name, *_sizes(identity, states), reasons)
+    if not _is_control_plane(identity, states.knowledge.context):
+        is_resized = any(reason.effect in (EffectName.SCALE, EffectName.DELETE) for reason in reasons)
+        return GroupForecast(cluster, identity.kind, identity.name, counted, None if is_resized else counted, reasons)
+    before: Size | None
+    after: Size | None
+    if states.knowledge.catalog.is_hosted(identity.group_kind):
+        before, after = NO_MACHINES, NO_MACHINES
+    elif dig(obj, "spec", "replicas") is not ABSENT or dig(obj, "spec", "machineTemplate") is not ABSENT:
+        before, after = _sizes(identity, states)
+    else:
+        before, after = counted, None  # No input holds it, or nothing says whether it has machines.
+    return GroupForecast(cluster, CONTROL_PLANE, objects.CONTROL_PLANE_GROUP, before, after, reasons)
+
+
+def _sizes(identity: Identity, states: States) -> tuple[Size | None, Size | None]:
+    old, new = states.before(identity), states.after(identity)
+    if not old:
+        return NO_MACHINES, sizes.of_manifest(new or {})
+    present = sizes.of_manifest(old) if states.is_plan else sizes.of_live(old)
+    return present, sizes.after_sync(old, new, present) if new else NO_MACHINES

@@ -7,32 +7,45 @@ from ..drift import impacts, json_patch, judgement
 from ..drift.compare import Compared, Comparison
 from ..drift.impacts import Change
 from ..drift.judgement import judge
+from ..engine.verdicts import Verdict
 from ..model import objects
 from ..model.objects import CLUSTER, CLUSTER_CLASS, Identity
-from ..model.values import Object, map_at
+from ..model.values import Object, is_zero, map_at
 from ..ownership import gitops_markers
 from ..pairing import moved_fields
 from ..pairing.objects import Basis
-from ..refusals import Refusal
+from ..refusals import Refusal, by_schema
+from ..rules import rule as engine_rules
 from ..rules.rule import EffectName, Rule, RuleType
-from . import groups
+from ..schemas import storage
+from . import sizes
 
 
 class States:
     def __init__(self, comparison: Comparison, forced: Collection[Identity] = ()) -> None:
         self._comparison, self._forced, self.knowledge = comparison, forced, comparison.knowledge
         self.changed = {identity: one for identity, one in comparison.compared.items() if one.is_changed}
+        self.is_plan = comparison.is_plan
         self.refusals: dict[Identity, list[Refusal]] = {}
+        self.unchecked: dict[Identity, list[Refusal]] = {}
+        """The checks that could not be made."""
         self.recreated: set[Identity] = set()
         """The refused objects that Flux deletes and creates anew (fluxcd/pkg ssa/manager_apply.go)."""
         self._asked_for: dict[Identity, Object | None] = {}
+        self._schemas = self.knowledge.schemas.after_sync(self.knowledge.context)
+        self.validation = by_schema.Validation(self.knowledge._replace(schemas=self._schemas))
 
-    def refuse(self, found: Mapping[Identity, list[Refusal]]) -> None:
+    def refuse(self, found: Mapping[Identity, list[Refusal]]) -> bool:
+        """Whether any of them is certain."""
+        count = len(self.refusals)
         for identity, refusals in found.items():
-            if refusals:
-                self.refusals[identity] = refusals
+            for doubt in (refusal for refusal in refusals if not refusal.is_certain):
+                self.unchecked.setdefault(identity, []).append(doubt)
+            if certain := [refusal for refusal in refusals if refusal.is_certain]:
+                self.refusals[identity] = certain
                 if self._is_forced(self.changed[identity]):
                     self.recreated.add(identity)
+        return len(self.refusals) > count
 
     def _is_forced(self, one: Compared) -> bool:
         if not one.desired or not one.stored:
@@ -87,7 +100,7 @@ class States:
     def leaves_the_size(self, one: Compared, change: Change) -> bool:
         if change.impact.name is not EffectName.SCALE or not one.stored:
             return False
-        return groups.is_idle_scaling(change, one.stored, self.after(one.identity) or {})
+        return sizes.is_idle_scaling(change, one.stored, self.after(one.identity) or {})
 
     def in_version(self, obj: Object, version: str) -> Object:
         """The object at another API version, or itself if no rule converts it."""
@@ -97,11 +110,32 @@ class States:
         moves = moved_fields.version_moves(obj, kind, have, version, self.knowledge.catalog.moves(kind))
         return obj if moves is None else moved_fields.convert(obj, moves) | {"apiVersion": f"{kind[0]}/{version}"}
 
-    def changes_between(self, before: Object | None, after: Object, any_order_counts: bool = False) -> list[Change]:
-        """How one manifest differs in meaning from another."""
+    def stored_at(self, obj: Object, version: str) -> Object:
+        """The object as the API server gives it back, at that version if a rule converts it."""
+        kind = objects.group_kind(obj)
+        if served := self._schemas.served(kind, objects.version(obj)):
+            obj = storage.as_stored(obj, served)
+        converted = self.in_version(obj, version)
+        if converted is not obj and (served := self._schemas.served(kind, version)):
+            return storage.as_stored(storage.as_converted(converted, served.root), served)
+        return converted
+
+    def changes_between(self, before: Object | None, after: Object, as_stored: bool = False) -> list[Change]:
+        """How one manifest differs in meaning from another; or, for two stored objects, in any way that lasts."""
         judged = judge(after, before or _blank(after), self.knowledge._replace(excuses=()), Basis.REVISION)
-        reordered = [verdict for verdict in judged.explained if verdict.is_order and any_order_counts]
-        return [Change(judgement.explained(one), impacts.of(one.cursor)) for one in (*judged.drift, *reordered)]
+        lasting = [one for one in judged.explained if self._lasts(one, after)] if as_stored else []
+        return [Change(judgement.explained(one), impacts.of(one.cursor)) for one in (*judged.drift, *lasting)]
+
+    def _lasts(self, verdict: Verdict, obj: Object) -> bool:
+        """A webhook puts its defaults back, and a trip through Go's types gives a value one spelling."""
+        if verdict.is_order:
+            return True
+        served = self._schemas.served(objects.group_kind(obj), objects.version(obj))
+        if _is(RuleType.OMITTED, verdict.rule):
+            return not served or is_zero(verdict.cursor.desired) or is_zero(verdict.cursor.live)
+        is_respelt = served is None or bool(served.defaulting or served.storage)
+        has_two_spellings = _is(RuleType.EQUIVALENT, verdict.rule) or verdict.rule is engine_rules.QUANTITY
+        return has_two_spellings and not is_respelt
 
 
 def _is(rule_type: RuleType, rule: Rule | None) -> bool:

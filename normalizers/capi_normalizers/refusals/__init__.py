@@ -16,9 +16,14 @@ class Refusal(NamedTuple):
     """It follows the path in a sentence, and never quotes a value."""
     rule: Rule = engine_rules.BY_CLASS
     effect: EffectName = EffectName.REFUSED
+    """`unknown` for a check that could not be made."""
+
+    @property
+    def is_certain(self) -> bool:
+        return self.effect is not EffectName.UNKNOWN
 
     def __str__(self) -> str:
         return f"{paths.show_named(self.path)} {self.complaint}".strip()
 
     def beneath(self, holder: Path, rule: Rule = engine_rules.BY_CLASS) -> "Refusal":
-        return Refusal((*holder, *self.path), self.complaint, rule)
+        return Refusal((*holder, *self.path), self.complaint, rule, self.effect)

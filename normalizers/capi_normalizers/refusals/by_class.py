@@ -1,34 +1,24 @@
 """What Cluster API's webhooks refuse in a Cluster and in a ClusterClass, each in the light of the other.
 
-This restates cluster.go, clusterclass.go and patch_validation.go in cluster-api core/webhooks/admission, and
+This restates cluster.go and clusterclass.go in cluster-api core/webhooks/admission, and
 internal/topology/check/compatibility.go. What needs no class is in the packs.
 """
 
-import re
-from collections import Counter
 from collections.abc import Iterator, Mapping
 from weakref import WeakKeyDictionary
 
 from ..model import objects
 from ..model.objects import Identity
-from ..model.paths import Path
-from ..model.values import ABSENT, Json, Object, dig, list_at, map_at, text_at
-from ..topology import desired_state, patches, sections, variables
+from ..model.values import ABSENT, Json, Object, dig, list_at, map_at
+from ..topology import desired_state, sections, variables
 from ..topology.blueprint import Blueprint, ClusterScope
 from ..topology.desired_state import GroupTopology
 from ..topology.sections import SLOTS, TOPOLOGY, WORKERS, Section, Slot
 from ..topology.variables import Definitions
-from . import Refusal, by_schema
+from . import Refusal, by_schema, in_class
 
 _NO_VERSION_CHECK = f"unsafe.topology.{objects.CORE_GROUP}/disable-update-version-check"
 _CHECKED: WeakKeyDictionary[Definitions, dict[tuple[str, str], list[Refusal]]] = WeakKeyDictionary()
-_OF_ANY_GROUP = r"name|replicas|version|metadata\.(labels|annotations)"
-_BUILTIN = re.compile(
-    r"builtin(\.cluster(\.(name|namespace|uid|metadata\.(labels|annotations)|network(\.(serviceDomain|services|pods))?"
-    r"|topology(\.(class|classNamespace|version|classRef\.(name|namespace)))?))?"
-    rf"|\.controlPlane(\.({_OF_ANY_GROUP}|machineTemplate\.infrastructureRef\.name))?"
-    rf"|\.machine(Deployment|Pool)(\.({_OF_ANY_GROUP}|class|topologyName|(bootstrap\.config|infrastructure)Ref\.name))?)?"
-)
 
 
 def of_class(before: Blueprint | None, after: Blueprint | None, users: Mapping[Identity, Object]) -> Iterator[Refusal]:
@@ -37,8 +27,8 @@ def of_class(before: Blueprint | None, after: Blueprint | None, users: Mapping[I
         if users:
             yield Refusal((), f"it cannot be deleted while {next(iter(users))} uses it")
         return
-    known = set(_class_refusals(before, before)) if before else set()
-    yield from (refusal for refusal in _class_refusals(after, before) if refusal not in known)
+    known = set(in_class.refusals(before, before)) if before else set()
+    yield from (refusal for refusal in in_class.refusals(after, before) if refusal not in known)
     if not before:
         return
     yield from _incompatibilities(before, after)
@@ -53,6 +43,7 @@ def of_class(before: Blueprint | None, after: Blueprint | None, users: Mapping[I
 def of_cluster(before: ClusterScope | None, after: ClusterScope, live: Object | None) -> Iterator[Refusal]:
     """`live` is the Cluster with its status."""
     yield from _repeated_names(after.cluster)
+    yield from _bad_metadata(after.cluster, before.cluster if before else {})
     if before and desired_state.version_of(before.cluster) != desired_state.version_of(after.cluster):
         is_behind = any(desired_state.is_behind(live, one) for one in (Section.CONTROL_PLANE, Section.DEPLOYMENTS))
         if is_behind and _NO_VERSION_CHECK not in objects.annotations(after.cluster):
@@ -90,27 +81,8 @@ def _value_misfits(definitions: Definitions, name: str, value: Json, before: Jso
     """A fleet shares most of its values, so each is checked once."""
     checked = _CHECKED.setdefault(definitions, {})
     if (case := (name, repr((value, before)))) not in checked:
-        checked[case] = list(by_schema.misfits(value, definitions.by_name[name].schema, before))
+        checked[case] = list(by_schema.of_variable(value, definitions.facts(name), before))
     return checked[case]
-
-
-def _class_refusals(blueprint: Blueprint, before: Blueprint | None) -> Iterator[Refusal]:
-    """A patch or a variable that has not changed is trusted as far as checking it would need a slow import."""
-    owner, earlier = blueprint.obj, before.obj if before else {}
-    keyed = [(("spec", name), "name") for name in ("variables", "patches")]
-    for path, field in [*keyed, *((("spec", "workers", section.value), "class") for section in WORKERS)]:
-        uses = Counter(text_at(item, field) for item in list_at(owner, *path))
-        yield from (Refusal(path, f"holds the {field} {name} twice") for name, count in uses.items() if count > 1)
-    for (section, name), entry in blueprint.parts.items():
-        yield from _part_refusals(section, entry, sections.class_path(section, name))
-    for variable in list_at(owner, "spec", "variables"):
-        if variable not in list_at(earlier, "spec", "variables"):
-            yield from _definition_refusals(variable)
-    for name, patch in sections.named(list_at(owner, "spec", "patches")).items():
-        complaints = list(_patch_complaints(patch, blueprint))
-        if patch not in list_at(earlier, "spec", "patches") and not _templates_parse(patch):
-            complaints.append("has a template that cannot be parsed")
-        yield from (Refusal(("spec", "patches", variables.key(name)), complaint) for complaint in complaints)
 
 
 def _incompatibilities(before: Blueprint, after: Blueprint) -> Iterator[Refusal]:
@@ -123,85 +95,6 @@ def _incompatibilities(before: Blueprint, after: Blueprint) -> Iterator[Refusal]
             if old != new:
                 path = (*sections.class_path(section, name), *filter(None, [slot.value]))
                 yield Refusal(path, f"cannot change its template's kind from {old[1] or 'none'} to {new[1] or 'none'}")
-
-
-def _part_refusals(section: Section, entry: Object, path: Path) -> Iterator[Refusal]:
-    for reference in filter(None, (sections.reference(entry, slot) for slot in SLOTS[section])):
-        if not text_at(reference, "kind").endswith("Template"):
-            yield Refusal(path, "refers to a kind that is no template")
-    has_no_machines = section is Section.CONTROL_PLANE and not sections.reference(entry, Slot.MACHINES)
-    if has_no_machines and desired_state.defined_health_check(entry):
-        yield Refusal((*path, "healthCheck"), "needs machineInfrastructure")
-
-
-def _definition_refusals(variable: Json) -> Iterator[Refusal]:
-    name, schema = text_at(variable, "name"), map_at(variable, "schema", "openAPIV3Schema")
-    path = ("spec", "variables", variables.key(name))
-    if name == "builtin" or "." in name:
-        yield Refusal(path, "has a name that is reserved, or holds a dot")
-    if (default := dig(schema, "default")) is not ABSENT:
-        for misfit in by_schema.misfits(default, schema):
-            yield misfit.beneath((*path, "schema", "openAPIV3Schema", "default"))
-
-
-def _templates_parse(patch: Object) -> bool:
-    operations = (one for definition in list_at(patch, "definitions") for one in list_at(definition, "jsonPatches"))
-    texts = [text_at(patch, "enabledIf"), *(text_at(operation, "valueFrom", "template") for operation in operations)]
-    if not any(texts):
-        return True
-    from ..topology import go_templates
-
-    return all(map(go_templates.parses, texts))
-
-
-def _patch_complaints(patch: Object, blueprint: Blueprint) -> Iterator[str]:
-    if text_at(patch, "name") in ("", "inline"):
-        yield "needs another name"
-    if bool(list_at(patch, "definitions")) == bool(map_at(patch, "external")):
-        yield "needs either definitions or external"
-    for definition in list_at(patch, "definitions"):
-        yield from _selector_complaints(map_at(definition, "selector"), blueprint)
-        for operation in list_at(definition, "jsonPatches"):
-            yield from _path_complaints(text_at(operation, "op"), text_at(operation, "path"))
-            if text_at(operation, "op") in ("add", "replace"):
-                yield from _value_complaints(operation, blueprint)
-
-
-def _selector_complaints(selector: Object, blueprint: Blueprint) -> Iterator[str]:
-    """Each thing that a selector names must match a template by itself."""
-    resources = map_at(selector, "matchResources")
-    wishes: dict[str, Object] = {
-        name: {name: True} for name in ("infrastructureCluster", "controlPlane") if resources.get(name) is True
-    }
-    for field in (f"{section.singular}Class" for section in WORKERS):
-        wishes |= {f"{field} {name}": {field: {"names": [name]}} for name in list_at(resources, field, "names")}
-    if not wishes:
-        yield "has a selector that names nothing"
-    for words, wish in wishes.items():
-        if not any(
-            patches.selects(selector | {"matchResources": wish}, sections.reference(entry, slot), section, name)
-            for (section, name), entry in blueprint.parts.items()
-            for slot in SLOTS[section]
-        ):
-            yield f"selects {words}, which has no template of the selector's kind and API version"
-
-
-def _path_complaints(op: str, path: str) -> Iterator[str]:
-    if op not in ("add", "replace", "remove"):
-        yield "has an operation other than add, replace and remove"
-    if not path.startswith("/spec"):
-        yield f"has the path {path}, which is outside /spec"
-    if any(op != "add" or step.strip("0") for step in path.split("/") if step.isdecimal()):
-        yield f"has an index in {path}; a list can only be added to, at 0 or at -"
-
-
-def _value_complaints(operation: Object, blueprint: Blueprint) -> Iterator[str]:
-    name, template = (text_at(operation, "valueFrom", field) for field in ("variable", "template"))
-    if ("value" in operation) + bool(name) + bool(template) != 1:
-        yield "has an operation that needs exactly one of value, valueFrom.variable and valueFrom.template"
-    defined = sections.named(list_at(blueprint.obj, "spec", "variables"))
-    if name and not _BUILTIN.fullmatch(name) and re.split(r"[.\[]", name)[0] not in defined:
-        yield f"reads the variable {name}, which is not defined"
 
 
 def _misfits(cluster: Object, blueprint: Blueprint) -> Iterator[Refusal]:
@@ -231,3 +124,10 @@ def _repeated_names(cluster: Object) -> Iterator[Refusal]:
     for path in ((*TOPOLOGY, "workers", section.value) for section in WORKERS):
         if len(sections.named(list_at(cluster, *path))) < len(list_at(cluster, *path)):
             yield Refusal(path, "holds a name twice")
+
+
+def _bad_metadata(cluster: Object, before: Object) -> Iterator[Refusal]:
+    earlier = desired_state.groups_of(before, None)
+    for key, group in desired_state.groups_of(cluster, None).items():
+        for refusal in by_schema.of_labels(group.entry, earlier[key].entry if key in earlier else ABSENT):
+            yield refusal.beneath(group.path)

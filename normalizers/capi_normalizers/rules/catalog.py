@@ -12,7 +12,7 @@ from ..model.errors import PackError, suggestion
 from ..model.objects import GroupKind
 from ..model.values import Object, list_at
 from ..ownership.managers import Reputation
-from . import parser
+from . import external_patches, parser
 from .index import RuleIndex
 from .rule import ENGINE_RULES, Rule
 from .rule_types import Moved, TypedRule
@@ -85,6 +85,7 @@ class Catalog:
         self._parsed: dict[str, TypedRule] = {}
         self.for_kind = lru_cache(_MOST_REMEMBERED)(self._for_kind)
         self.moves = lru_cache(_MOST_REMEMBERED)(self._moves)
+        self.is_hosted = lru_cache(_MOST_REMEMBERED)(self._is_hosted)
         self.index = lru_cache(_MOST_REMEMBERED)(self._index)
         self.reputation_of = lru_cache(_MOST_REMEMBERED)(self._reputation_of)
         if self.packs:
@@ -111,6 +112,16 @@ class Catalog:
                 whole = pack if pack in self.packs else _built_in_with_cases(pack.name)
                 return next(one for one in whole.entries if parser.rule_id(one) == rule_id)
         return {}
+
+    def reaches(self, extension: str) -> list[external_patches.Reach]:
+        """What the user's packs say of a runtime extension. No extension is common enough for a built-in one."""
+        entries = (entry for pack in self.packs for entry in list_at(pack.data, "external_patches"))
+        return [external_patches.parse(entry) for entry in entries if paths.fits(entry["extension"], extension)]
+
+    def _is_hosted(self, kind: GroupKind) -> bool:
+        """Whether the kind is a control plane that has no machines."""
+        built_in = (_built_in(name) for name, text in _compiled_texts().items() if _may_cover(text, kind))
+        return any("/".join(kind) in list_at(pack.data, "hosted_control_planes") for pack in (*built_in, *self.packs))
 
     def _check_ids(self) -> None:
         homes = {rule.id: rule.pack for rule in ENGINE_RULES}

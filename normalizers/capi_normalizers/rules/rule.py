@@ -91,6 +91,7 @@ ROLLS_NOTHING = _engine("forecast/rolls-nothing", "It replaces no machine of the
 SCALES = _engine("forecast/scales", "Machines are added or removed.", _TOPOLOGY)
 CREATES_GROUP = _engine("forecast/creates-group", "The topology gains a group of machines.", _TOPOLOGY)
 DELETES_GROUP = _engine("forecast/deletes-group", "A group of the topology is deleted, with its machines.", _TOPOLOGY)
+DEFERS = _engine("forecast/defers", "Through the class, this reaches no machine that runs now.", _TOPOLOGY)
 STALLS = _engine(
     "forecast/stalls", "It is stored, and waits while a Cluster's topology cannot be reconciled.", _TOPOLOGY
 )
@@ -114,7 +115,7 @@ RECREATED = _engine(
 HELD_BY_HOST = _engine(
     "forecast/held-by-host", "Its host does not deliver the change for now.", "the object's Application or Flux object"
 )
-_OF_TOPOLOGIES = (ROLLS, ROLLS_NOTHING, SCALES, CREATES_GROUP, DELETES_GROUP, STALLS, NOT_COMPUTED, BY_CLASS)
+_OF_TOPOLOGIES = (ROLLS, ROLLS_NOTHING, SCALES, CREATES_GROUP, DELETES_GROUP, DEFERS, STALLS, NOT_COMPUTED, BY_CLASS)
 _OF_EFFECTS = (STATED_DEFAULT, SAME_SIZE, REFUSED_WITH_OBJECT, OUTSIDE_SCHEMA, UNQUOTED, RECREATED, HELD_BY_HOST)
 _FROM_SCHEMAS = (DEFAULT, ORDER, QUANTITY, NULL, DURATION, OWN_NAMESPACE)
 _OF_OWNERS = (CONTROLLER, NOBODY, METADATA, NEVER_APPLIED, UNRECORDED)

@@ -2,14 +2,14 @@
 
 import json
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from enum import StrEnum
 from functools import cache
 from typing import NamedTuple
 
 from ..model import paths
 from ..model.objects import CRD, Context, GroupKind
-from ..model.values import ABSENT, Json, Object
+from ..model.values import ABSENT, Json, Object, dig, fingerprint
 from . import from_openapi
 
 FOLDER = os.path.join(os.path.dirname(__file__), "data")
@@ -45,6 +45,10 @@ class Node:
     def always_written(self) -> frozenset[str]:
         """The fields that Go writes even if they are not set."""
         return self.plain.difference(self.dropped, self.omitzero)
+
+    def key_of(self, item: Json) -> Hashable:
+        """What tells one item of this keyed list from the others."""
+        return fingerprint([dig(item, name) for name in self.keys])
 
     def field(self, name: str) -> "Node":
         return self.fields.get(name) or self.values or self._unknown()

@@ -1,9 +1,14 @@
 """What the API server stores of a custom resource: its defaults, and what a trip through Go types adds and drops."""
 
-from ..model.values import ABSENT, Json, Object, clone, is_zero
+from ..model.values import ABSENT, Json, Object, clone, is_zero, list_at
 from .registry import UNKNOWN, Defaulting, Node, Served
 
 _ZEROS: dict[str, Json] = {"string": "", "integer": 0, "number": 0, "boolean": False}
+
+
+def as_applied(obj: Object, old: Object | None, root: Node) -> Object:
+    """What an apply makes of a manifest. A null is a removal, and a keyed list goes with its last item."""
+    return _without_emptied_lists(_without_nulls(obj, root), old, root)  # type: ignore[no-any-return]
 
 
 def as_validated(obj: Object, served: Served) -> Object:
@@ -11,7 +16,7 @@ def as_validated(obj: Object, served: Served) -> Object:
     result: Object = with_defaults(obj, served.root)
     if served.defaulting is Defaulting.DROPS:
         result = _without_zeros(result, served.root, UNKNOWN)
-    return _with_what_go_writes(result, served.root) if served.defaulting else result  # type: ignore[no-any-return]
+    return _with_what_go_writes(result, served.root) if served.defaulting else result
 
 
 def as_stored(obj: Object, served: Served) -> Object:
@@ -50,6 +55,22 @@ def _without_nulls(value: Json, node: Node) -> Json:
     if type(value) is not dict or not (node.fields or node.values):
         return value
     return {name: _without_nulls(item, node.field(name)) for name, item in value.items() if item is not None}
+
+
+def _without_emptied_lists(value: Json, old: Json, node: Node) -> Json:
+    """As in structured-merge-diff typed/remove.go. A mapping that held nothing else goes too."""
+    if type(value) is list and node.keys:
+        earlier = {node.key_of(item): item for item in list_at(old)}
+        return [_without_emptied_lists(item, earlier.get(node.key_of(item)), node.item()) for item in value]
+    if type(value) is not dict or type(old) is not dict:
+        return value
+    kept = {}
+    for name, item in value.items():
+        left = _without_emptied_lists(item, old.get(name), node.field(name))
+        is_emptied = (left == [] and node.field(name).merges) or (left == {} and item != {})
+        if not (is_emptied and old.get(name)):
+            kept[name] = left
+    return kept
 
 
 def _without_unknown(value: Json, node: Node) -> Json:

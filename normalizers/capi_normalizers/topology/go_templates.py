@@ -26,6 +26,7 @@ class Dialect(NamedTuple):
 
 
 CLUSTER_API = Dialect()
+NAMING = Dialect(missing_key_fails=True)
 
 
 def parses(text: str) -> bool:

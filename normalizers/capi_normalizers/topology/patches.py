@@ -10,7 +10,6 @@ from ..kubeyaml import reader
 from ..model import paths
 from ..model.errors import ManifestError, Stall, Unknowable
 from ..model.values import ABSENT, Json, Location, Object, clone, dig, list_at, map_at, text_at
-from ..schemas.registry import Node
 from .sections import Section
 
 _ACTION = re.compile(r"\{\{(?:\"(?:[^\"\\]|\\.)*+\"|`[^`]*+`|[^}\"`]|\}(?!\}))*+")
@@ -91,20 +90,26 @@ class Patcher:
         self._runaways: dict[str, Unknowable] = {}
         self._parsed = cache(reader.read)
 
-    def apply(self, template: Object, schema: Node, patches: tuple[ClassPatch, ...], variables: Object) -> PatchResult:
-        """Raises Unknowable."""
+    def apply(self, template: Object, patches: tuple[ClassPatch, ...], variables: Object) -> PatchResult:
+        """`template` is as the API server stores it. Raises Unknowable."""
         patched = PatchResult(clone(template), [], [])
         for patch in patches:
             try:
                 for write in list(self._writes(patch, variables)):
                     patched.writes.append(write)
-                    if not _make(write, patched.template, schema):
+                    if not _make(write, patched.template):
                         patched.failures.append(f"the patch {patch.name} finds no {paths.pointer(write.location)}")
             except Stall as stall:
                 patched.failures.append(f"the patch {patch.name} fails: {stall}")
             except Unknowable as doubt:
                 raise Unknowable(f"the patch {patch.name} cannot be computed: {doubt}") from None
         return patched
+
+    def may_be_enabled(self, condition: str, variables: Object) -> bool:
+        try:
+            return not condition or self._evaluated(condition, variables) is True
+        except (Stall, Unknowable):
+            return True
 
     def _writes(self, patch: ClassPatch, variables: Object) -> Iterator[Write]:
         if patch.enabled_if and self._evaluated(patch.enabled_if, variables) is not True:
@@ -152,39 +157,30 @@ def digest(variables: Object, locations: list[Location]) -> str:
     return json.dumps([dig(variables, *location) for location in locations], sort_keys=True, default=repr)
 
 
-def _make(write: Write, document: Json, schema: Node) -> bool:
-    """RFC 6902, but a missing path is made up, and the answer then says so.
-
-    The stored template has more than Git's: the schema's defaults, and the structs that Go always writes.
-    """
+def _make(write: Write, document: Json) -> bool:
+    """RFC 6902, but a missing path is made up, and the answer then says so."""
     is_found = bool(write.location)
     for step, following in zip(write.location, write.location[1:], strict=False):
         if isinstance(document, list) and step.isdecimal() and len(step) < 9 and int(step) < len(document):
-            document, schema = document[int(step)], schema.item()
+            document = document[int(step)]
             continue
         if not isinstance(document, dict):
             return False
         if document.get(step) is None:
-            is_found &= _is_always_stored(step, schema)
-            default = schema.field(step).default
-            document[step] = clone(default) if default is not ABSENT else [] if following in ("-", "0") else {}
-        document, schema = document[step], schema.field(step)
-    return bool(write.location) and _put(write, document, schema) and is_found
+            is_found = False
+            document[step] = [] if following in ("-", "0") else {}
+        document = document[step]
+    return bool(write.location) and _put(write, document) and is_found
 
 
-def _is_always_stored(name: str, holder: Node) -> bool:
-    is_never_left_out = name in holder.plain - holder.dropped and holder.field(name).type != "array"
-    return is_never_left_out or holder.field(name).default is not ABSENT
-
-
-def _put(write: Write, holder: Json, schema: Node) -> bool:
+def _put(write: Write, holder: Json) -> bool:
     step = write.location[-1]
     if isinstance(holder, list) and write.op == "add" and step in ("-", "0"):
         holder.insert(len(holder) if step == "-" else 0, clone(write.value))
         return True
     if not isinstance(holder, dict):
         return False
-    was_there = holder.pop(step, None) is not None or _is_always_stored(step, schema)
+    was_there = holder.pop(step, ABSENT) is not ABSENT
     if write.op != "remove":
         holder[step] = clone(write.value)
     return was_there or write.op == "add"

@@ -5,6 +5,8 @@ from typing import NamedTuple
 from ..clusterapi import cluster_class
 from ..model.paths import Key, Path
 from ..model.values import ABSENT, Json, Object, clone, dig, list_at, map_at, text_at
+from ..schemas import registry
+from ..schemas.registry import Node
 from .sections import TOPOLOGY, WORKERS, named
 
 VARIABLES: Path = (*TOPOLOGY, "variables")
@@ -25,7 +27,8 @@ class Definitions:
             for definition in list_at(variable, "definitions")
             if text_at(definition, "from") != "inline"
         }
-        found = discovered | named(list_at(owner, "spec", "variables"))
+        self.inline = named(list_at(owner, "spec", "variables"))
+        found = discovered | self.inline
         patches = list_at(owner, "spec", "patches")
         discovers = any(text_at(patch, "external", "discoverVariablesExtension") for patch in patches)
         self.by_name = {
@@ -34,6 +37,12 @@ class Definitions:
         }
         self.is_whole = bool(discovered) or not discovers
         """False if an extension defines more than are known."""
+        self._facts: dict[str, Node] = {}
+
+    def facts(self, name: str) -> Node:
+        if name not in self._facts:
+            self._facts[name] = registry.of_schema(self.by_name[name].schema)
+        return self._facts[name]
 
 
 def key(name: str) -> Key:

@@ -104,7 +104,9 @@ _FUNCTIONS: dict[str, Callable[..., Json]] = {
     "dyn .max list": max,
     "bool sets.contains list list": lambda items, others: all(one in items for one in others),
     "bool sets.intersects list list": lambda items, others: any(one in items for one in others),
-    "bool sets.equivalent list list": lambda items, others: all(one in items and one in others for one in items + others),
+    "bool sets.equivalent list list": lambda items, others: all(
+        one in items and one in others for one in items + others
+    ),
 }
 """By their result, their name and their parameters. A method's name starts with a dot."""
 

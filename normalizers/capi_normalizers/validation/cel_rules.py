@@ -48,6 +48,15 @@ def passes(rule: Object, value: Json, old: Json, node: Node) -> bool | None:
     return False if "Key not found" in str(result) else None
 
 
+def parses(text: str) -> bool:
+    """Only the syntax counts, since Kubernetes has more functions than are known here."""
+    try:
+        _environment().compile(text, disable_check=True)
+    except RuntimeError:
+        return False
+    return True
+
+
 @functools.cache
 def _environment() -> Any:
     extensions = [ext_strings.ExtStrings(), ext_optional.ExtOptional(), ext_bindings.ExtBindings()]
@@ -83,7 +92,7 @@ def _for_cel(value: Json, node: Node, new: Json = ABSENT) -> Json:
             value = sorted(value, key=lambda item: places.get(_identity(item, node), len(places)))
         return [_for_cel(item, node.item(), dig(new, places.get(_identity(item, node), -1))) for item in value]
     if type(value) is dict:
-        converted = {}
+        converted: Object = {}
         for name, item in value.items():
             if item is not None:
                 converted |= dict.fromkeys(_names(name, node), _for_cel(item, node.field(name), dig(new, name)))
@@ -94,7 +103,7 @@ def _for_cel(value: Json, node: Node, new: Json = ABSENT) -> Json:
 
 
 def _identity(item: Json, node: Node) -> object:
-    return fingerprint([dig(item, key) for key in node.keys] if node.keys else item)
+    return node.key_of(item) if node.keys else fingerprint(item)
 
 
 def _names(name: str, holder: Node) -> tuple[str, ...]:

@@ -10,11 +10,12 @@ from ..model import units
 _LABEL = r"[a-z0-9]([-a-z0-9]*[a-z0-9])?"
 _QUALIFIED = r"[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?"
 _HOST_SIGN = r"a-zA-Z0-9\p{S}\p{L}"
-_HOSTNAME = (
-    rf"[{_HOST_SIGN}](-?[{_HOST_SIGN}]{{0,62}}|([{_HOST_SIGN}]([-{_HOST_SIGN}]{{0,61}}[{_HOST_SIGN}])?\.)+\p{{L}}{{2,63}})"
-)
+_HOST_LABEL = rf"[{_HOST_SIGN}]([-{_HOST_SIGN}]{{0,61}}[{_HOST_SIGN}])?"
+_HOSTNAME = rf"[{_HOST_SIGN}](-?[{_HOST_SIGN}]{{0,62}}|({_HOST_LABEL}\.)+\p{{L}}{{2,63}})"
 _TIME = r"([01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9](.[0-9]+)?(z|[+-][0-9]{2}:[0-9]{2})"
-_LOOSE_DURATION = r"(?is).*[0-9]\s*((ns|us|µs|ms|s|m|h|hr|d|w|wk)([^a-zµ].*)?|(nano|micro|milli|sec|min|hour|day|week).*)"
+_LOOSE_DURATION = (
+    r"(?is).*[0-9]\s*((ns|us|µs|ms|s|m|h|hr|d|w|wk)([^a-zµ].*)?|(nano|micro|milli|sec|min|hour|day|week).*)"
+)
 _BYTE = "(0|[1-9][0-9]?|1[0-9][0-9]|2[0-4][0-9]|25[0-5])"
 _NOT_CHECKED = ("isbn", "isbn10", "isbn13", "creditcard")
 
@@ -98,7 +99,9 @@ _CHECKS: dict[str, Callable[[str], bool]] = {
     "ipv6": lambda text: _address(text) is not None and ":" in text,
     "k8slongname": is_dns_subdomain,
     "k8sshortname": is_dns_label,
-    "mac": _like(r"(?i)(X:){5}X|(X:){7}X|(X:){19}X|(X-){5}X|(X-){7}X|(X-){19}X|(XX\.){2,3}XX".replace("X", "[0-9a-f]{2}")),
+    "mac": _like(
+        r"(?i)(X:){5}X|(X:){7}X|(X:){19}X|(X-){5}X|(X-){7}X|(X-){19}X|(XX\.){2,3}XX".replace("X", "[0-9a-f]{2}")
+    ),
     "rgbcolor": _like(rf"rgb\(\s*{_BYTE}\s*,\s*{_BYTE}\s*,\s*{_BYTE}\s*\)"),
     "ssn": _like("[0-9]{3}[- ][0-9]{2}[- ][0-9]{4}"),
     "uri": is_uri,

@@ -18,7 +18,7 @@ _TYPES: dict[str, tuple[type, ...]] = {
     "array": (list,),
     "object": (dict,),
 }
-_SIZES = {
+_SIZES: dict[type, tuple[str, str, str]] = {
     str: ("Length", "is shorter than {} characters", "is longer than {} characters"),
     list: ("Items", "has fewer than {} items", "has more than {} items"),
     dict: ("Properties", "has fewer than {} fields", "has more than {} fields"),
@@ -72,9 +72,9 @@ class Validator(NamedTuple):
 
     def _of_parts(self, value: Json, node: Node, old: Json, location: Location) -> Iterator[Misfit]:
         if type(value) is list:
-            earlier = {_key(item, node): item for item in old} if node.keys and type(old) is list else {}
+            earlier = {node.key_of(item): item for item in old} if node.keys and type(old) is list else {}
             for index, item in enumerate(value):
-                yield from self.misfits(item, node.item(), earlier.get(_key(item, node), ABSENT), (*location, index))
+                yield from self.misfits(item, node.item(), earlier.get(node.key_of(item), ABSENT), (*location, index))
         elif type(value) is dict:
             for name in node.limits.get("required", ()):
                 if isinstance(name, str) and value.get(name) is None and not node.field(name).limits.get("nullable"):
@@ -98,10 +98,6 @@ def is_placeholder(value: Json) -> bool:
     if not isinstance(value, str):
         return False
     return "${" in value or objects.WITHHELD in value or objects.is_placeholder_for(value, "")
-
-
-def _key(item: Json, node: Node) -> object:
-    return fingerprint([dig(item, name) for name in node.keys])
 
 
 def _of_type(value: Json, node: Node, location: Location) -> Misfit | None:
@@ -149,7 +145,7 @@ def _of_text(text: str, limits: Object, location: Location) -> Iterator[Misfit]:
 
 def repetitions(items: list[Json], node: Node) -> Iterator[str]:
     if node.keys:
-        keys = [_key(item, node) for item in items if all(dig(item, name) is not ABSENT for name in node.keys)]
+        keys = [node.key_of(item) for item in items if all(dig(item, name) is not ABSENT for name in node.keys)]
         if len(set(keys)) < len(keys):
             yield f"holds two items of the same {' and '.join(node.keys)}"
     elif (node.is_set or node.limits.get("uniqueItems")) and len(set(map(fingerprint, items))) < len(items):

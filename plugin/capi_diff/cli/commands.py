@@ -21,7 +21,7 @@ class GitOpsTool(StrEnum):
 
 def diff(run: Run) -> Outcome:
     gate = set(run.settings.fail_on)
-    if EffectName.DELETE in gate and gate != set(EffectName) and run.settings.prune_selector is None:
+    if EffectName.DELETE in gate and not gate.issuperset(EffectName) and run.settings.prune_selector is None:
         run.diagnostics.warn("without --prune, --fail-on delete cannot see an object that was removed from Git")
     return pipeline.against_live(run).reported(mentions_checks=True)
 

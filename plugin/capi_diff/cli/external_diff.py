@@ -25,7 +25,8 @@ from ..system.console import Outcome, count
 
 _VALUED = ("output", "color", "rules", "crds", "fail-on", "apply", "max-input")
 _REPEATABLE = ("rules", "crds", "fail-on")
-_SWITCHES = {"--explain": "explain", "--no-fold": "no-fold", "-u": "-u", "-N": "-N", "-r": "-r", "diff": "diff"}
+_OWN_SWITCHES = ("explain", "no-fold", "allow-unknown")
+_SWITCHES = {f"--{name}": name for name in _OWN_SWITCHES} | {word: word for word in ("-u", "-N", "-r", "diff")}
 _Files = dict[str, tuple[str, bytes]]
 
 
@@ -60,7 +61,7 @@ def _read(path: str, reader: manifests.Reader) -> _Files:
 
 def _options(parsed: dict[str, list[str]]) -> Options:
     """As typer would give them."""
-    options: dict[str, object] = {"explain": "explain" in parsed or None, "no_fold": "no-fold" in parsed or None}
+    options: dict[str, object] = {name.replace("-", "_"): name in parsed or None for name in _OWN_SWITCHES}
     for name in _VALUED:
         values = parsed.get(name)
         options[name.replace("-", "_")] = values if name in _REPEATABLE else values and values[-1]

@@ -25,6 +25,7 @@ Output = Annotated[_Text, _option("--output -o", "text, unified, json, patch or 
 TextOrJson = Annotated[str, typer.Option("--output", "-o", metavar="FORMAT", help="text or json.")]
 Explain = Annotated[_Switch, _option("--explain", "List each explained difference, with its rule.")]
 FailOn = Annotated[_Texts, _option("--fail-on", "Exit 1 only for these, such as rollout,delete; or any.", "EFFECTS")]
+AllowUnknown = Annotated[_Switch, _option("--allow-unknown", "Let an unknown effect pass the gate.")]
 NoFold = Annotated[_Switch, _option("--no-fold", "List a change that many clusters share for each of them.")]
 Color = Annotated[_Text, _option("--color", "auto, always or never.", "WHEN")]
 

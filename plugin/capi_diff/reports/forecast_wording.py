@@ -1,16 +1,16 @@
 """The forecast in words: the total, what must not be missed, and a block for each cluster or for many alike."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from capi_normalizers import Effect, Finding, Group, Report, Result, format_path
+from capi_normalizers import Effect, Finding, Group, Report, Result, Size, format_path
 from capi_normalizers.model.objects import is_cluster_api
-from capi_normalizers.results import Waived, WaiverState
+from capi_normalizers.results import NO_MACHINES, Waived, WaiverState
 from capi_normalizers.rules import rule as engine_rules
 from capi_normalizers.rules.rule import EffectName
 
 from ..system.console import count
-from . import wording
+from . import counts, wording
 
 _MOST_REASONS = 6
 _TAKING_MACHINES = (EffectName.ROLLOUT, EffectName.DELETE)
@@ -25,14 +25,13 @@ class Part(NamedTuple):
     """The groups of a block that share an effect."""
 
     effect: EffectName
-    groups: list[str]
-    machines: int | None
+    groups: dict[str, str]
+    """Each one's name, with its size before and after."""
     because: list[str]
 
     @property
     def summary(self) -> str:
-        is_counted = self.machines is not None and self.effect is not EffectName.CREATE
-        return wording.some(self.groups, 8) + (f" ({count(self.machines or 0, 'machine')})" if is_counted else "")
+        return wording.some([f"{name} ({size})" if size else name for name, size in self.groups.items()], 8)
 
 
 class Block(NamedTuple):
@@ -53,7 +52,7 @@ def _notable(groups: Sequence[Group]) -> list[Group]:
 
 
 def has_news(report: Report) -> bool:
-    return report.is_plan or bool(_notable(report.groups) or report.refused or report.stalled or report.has_overwrites)
+    return report.is_plan or bool(_notable(report.groups) or obstacles(report))
 
 
 def _cluster(group: Group) -> str:
@@ -61,36 +60,26 @@ def _cluster(group: Group) -> str:
 
 
 def total(report: Report) -> str:
-    known = len({result.cluster for result in report.objects if result.cluster}.union(map(_cluster, report.groups)))
-
     def of(effect: EffectName) -> list[Group]:
         return [group for group in report.groups if group.effect is effect]
 
-    def machines(groups: list[Group]) -> str:
-        counted = count(sum(group.machines or 0 for group in groups), "machine")
-        hosted = sum(group.machines is None for group in groups)
-        return counted + (f" and {count(hosted, 'group')} of unknown size" if hosted else "")
-
-    clauses = [
-        f"{verb} {machines(groups)} in {len(set(map(_cluster, groups))):,} of {count(known, 'cluster')}"
-        for verb, effect in (("replaces", EffectName.ROLLOUT), ("deletes", EffectName.DELETE))
-        if (groups := of(effect))
-    ]
-    clauses += _what_is_undone(report)
-    if _may_roll_uncounted(report):
+    has_unknown_group = _has_unknown_group(report)
+    clauses = [*_what_goes(report), *_what_is_undone(report)]
+    if may_roll_uncounted(report):
         clauses.append("may replace machines that cannot be counted from these inputs")
     if waiting := [group for one in report.stalled for group in one.waiting if group.effect in _TAKING_MACHINES]:
-        clauses.append(f"replaces or deletes {machines(waiting)} once a stall is mended")
-    if not clauses and not of(EffectName.UNKNOWN) and not report.unseen:
-        is_known = all(effect.name is not EffectName.UNKNOWN for effect in _cluster_api_effects(report))
-        clauses.append("replaces no machine" if is_known else "replaces no machine, as far as its effects are known")
-    for verb, effect in (
-        ("creates", EffectName.CREATE),
-        ("scales", EffectName.SCALE),
-        ("does not yet reach", EffectName.DEFERRED),
-        ("has an unknown effect on", EffectName.UNKNOWN),
+        clauses.append(f"replaces or deletes {counts.total(group.before for group in waiting)} once a stall is mended")
+    if not clauses and not has_unknown_group and not report.unseen:
+        clauses.append("replaces no machine")
+    if not (added := counts.total(group.added for group in report.groups if group.added)).is_none:
+        clauses.append(f"adds {added}")
+    for verb, groups in (
+        ("creates", of(EffectName.CREATE)),
+        ("scales", [group for group in of(EffectName.SCALE) if not _is_counted(group)]),
+        ("does not yet reach", [group for group in report.groups if EffectName.DEFERRED in group.gated_effects(False)]),
+        ("has an unknown effect on", of(EffectName.UNKNOWN)),
     ):
-        if groups := of(effect):
+        if groups:
             clauses.append(f"{verb} {count(len(groups), 'group')}")
     if refused := len(report.refused):
         clauses.append(f"{count(refused, 'change')} {'is' if refused == 1 else 'are'} refused")
@@ -98,8 +87,34 @@ def total(report: Report) -> str:
         clauses.append(f"{count(stalled, 'cluster')} {'stalls' if stalled == 1 else 'stall'}")
     if report.unseen:
         clauses.append(f"is not known in full, since {count(len(report.unseen), 'input')} could not be read")
+    clauses = clauses or ["has an effect that is not known in full"]
     is_its_own_subject = clauses[0][0].isdecimal()
     return f"{'' if is_its_own_subject else 'This change ' if report.is_plan else 'A sync '}{'; '.join(clauses)}."
+
+
+def _what_goes(report: Report) -> Iterator[str]:
+    known = len({result.cluster for result in report.objects if result.cluster}.union(map(_cluster, report.groups)))
+    deleted = [group for group in report.groups if group.effect is EffectName.DELETE]
+    rolled = [group for group in report.groups if group.effect is EffectName.ROLLOUT]
+    shrunk = [
+        group for group in report.groups if group.removed != NO_MACHINES and group.effect is not EffectName.DELETE
+    ]
+    clauses: list[tuple[str, list[Group], Callable[[Group], Size | None]]] = [
+        ("replaces", [group for group in rolled if group.replaced != NO_MACHINES], lambda group: group.replaced),
+        ("deletes", deleted, lambda group: group.before),
+        ("removes", [group for group in shrunk if group.removed], lambda group: group.removed),
+        ("may remove", [group for group in shrunk if not group.removed], lambda group: None),
+    ]
+    for verb, groups, machines in clauses:
+        if groups:
+            clusters = len(set(map(_cluster, groups)))
+            yield f"{verb} {counts.total(map(machines, groups))} in {clusters:,} of {count(known, 'cluster')}"
+    if empty := [group for group in rolled if group.before == NO_MACHINES]:
+        yield f"rolls {count(len(empty), 'group')} with no machine"
+
+
+def _is_counted(group: Group) -> bool:
+    return group.removed != NO_MACHINES or group.added != NO_MACHINES
 
 
 def _what_is_undone(report: Report) -> Iterator[str]:
@@ -132,14 +147,22 @@ def _cluster_api_effects(report: Report) -> Iterator[Effect]:
             yield from result.waived
 
 
-def _may_roll_uncounted(report: Report) -> bool:
+def may_roll_uncounted(report: Report) -> bool:
     """Whether a change may replace machines although no group among the inputs shows it."""
+    has_unsized_group = any(group.effect is EffectName.ROLLOUT and not group.before for group in report.groups)
+    has_unknown_group = _has_unknown_group(report)
     for effect in _cluster_api_effects(report):
-        if effect.name is EffectName.ROLLOUT and effect.replicas is None:
-            return not any(group.effect is effect.name and group.machines is None for group in report.groups)
+        if effect.name is EffectName.ROLLOUT and effect.replicas is None and not has_unsized_group:
+            return True
         if effect.rule is engine_rules.NOT_COMPUTED:
             return True
+        if effect.name is EffectName.UNKNOWN and effect.may_roll and not has_unknown_group:
+            return True
     return False
+
+
+def _has_unknown_group(report: Report) -> bool:
+    return any(EffectName.UNKNOWN in group.gated_effects() for group in report.groups)
 
 
 def obstacles(report: Report) -> list[str]:
@@ -151,7 +174,11 @@ def obstacles(report: Report) -> list[str]:
     refused = (f"refused: {one.identity}: {one.reason}" for one in report.refused)
     stalled = (f"stalled: {wording.some(names)}: {reason}" for reason, names in by_reason.items())
     overwritten = (_overwrite(result, found) for result in report.objects for found in result.overwrites)
-    return [*refused, *stalled, *overwritten]
+    return [*breaches(report), *refused, *stalled, *overwritten]
+
+
+def breaches(report: Report) -> list[str]:
+    return [f"over a limit: {words}" for words in report.breaches]
 
 
 def waivers(report: Report) -> list[str]:
@@ -175,10 +202,9 @@ def blocks(report: Report, fold: bool) -> list[Block]:
     found = []
     for clusters in sorted(alike.values(), key=lambda names: -len(names)):
         groups = [group for cluster in clusters for group in by_cluster[cluster]]
-        general = (
-            [_in_any_cluster(group)._replace(machines=group.machines) for group in groups] if clusters[1:] else groups
-        )
-        found.append(Block(clusters, list(_parts(general))))
+        if clusters[1:]:
+            groups = [_in_any_cluster(group)._replace(before=group.before, after=group.after) for group in groups]
+        found.append(Block(clusters, list(_parts(groups))))
     return found
 
 
@@ -196,13 +222,13 @@ def _in_any_cluster(group: Group) -> Group:
 def _parts(groups: Sequence[Group]) -> Iterator[Part]:
     for effect in EffectName:
         if own := [group for group in groups if group.effect is effect]:
-            counts = [group.machines for group in own if group.machines is not None]
+            by_name: dict[str, list[Group]] = {}
+            for group in own:
+                by_name.setdefault(group.group, []).append(group)
             because = list(dict.fromkeys(reason for group in own for reason in group.because))
             shown = list(map(wording.cut, because[:_MOST_REASONS]))
             if len(because) > _MOST_REASONS:
                 shown.append(f"and {count(len(because) - _MOST_REASONS, 'more reason')}")
             if all(group.waived for group in own):
                 shown.append("a waiver accepts this, so no gate sees it")
-            yield Part(
-                effect, list(dict.fromkeys(group.group for group in own)), sum(counts) if counts else None, shown
-            )
+            yield Part(effect, {name: counts.before_and_after(alike) for name, alike in by_name.items()}, shown)

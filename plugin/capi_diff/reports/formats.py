@@ -2,23 +2,26 @@
 
 from capi_normalizers import Report
 from capi_normalizers.drift.compare import Comparison
-from capi_normalizers.rules.rule import EffectName
 
 from ..settings import Format, Settings
 from ..system import console
 from ..system.console import Outcome
-from . import forecast_wording, wording
+from . import forecast_wording, gate, wording
 from .redact import Redactor
 
 
 def outcome(report: Report, comparison: Comparison, given: Settings, redactor: Redactor) -> Outcome:
     """Each format is imported only when chosen, since the external diff is started once for every object."""
+    verdict = gate.judge(report, comparison.knowledge.context, given)
+    report = report._replace(breaches=verdict.breaches)
     paint, notes = console.painter(given.color), list[str]()
     if given.output is not Format.TEXT:
         notes += (f"warning: {notice}" for notice in wording.notices(report))
     if given.output in (Format.PATCH, Format.UNIFIED):
         notes += (f"not compared: {left.identity}: {left.reason}" for left in report.skipped)
         notes += forecast_wording.waivers(report)
+    if given.output is Format.UNIFIED:
+        notes += forecast_wording.breaches(report)
     match given.output:
         case Format.PATCH:
             from . import json_report
@@ -41,10 +44,4 @@ def outcome(report: Report, comparison: Comparison, given: Settings, redactor: R
             from . import text
 
             output = text.render(report, paint, given.explain, given.fold)
-    if not given.fail_on:
-        return Outcome(output, int(report.has_drift), notes)
-    effects = report.effects
-    is_stopped = not effects.isdisjoint(given.fail_on)
-    if EffectName.UNKNOWN in effects and not is_stopped:
-        notes.append("warning: some drift has an unknown effect, which passes the gate; add unknown to --fail-on")
-    return Outcome(output, int(is_stopped), notes)
+    return Outcome(output, int(verdict.fails), [*notes, *verdict.notes])

@@ -3,12 +3,12 @@
 import json
 from collections.abc import Iterable
 
-from capi_normalizers import ABSENT, Finding, Identity, Report, Result, format_path
+from capi_normalizers import ABSENT, Finding, Group, Identity, Report, Result, Size, format_path
 from capi_normalizers.model import objects, paths
 from capi_normalizers.model.values import Json, Object
 
 from ..system.workflow_commands import out_of_json
-from . import wording
+from . import counts, wording
 from .redact import ObjectPatch
 
 VERSION = 1
@@ -27,22 +27,40 @@ def render(report: Report, explain: bool) -> str:
     summary: Object = {"objects": len(report.objects) + report.identical}
     summary |= {status: report.with_status(status) for status in wording.OUT_OF_SYNC}
     summary |= {"skipped": len(report.skipped), "explained": wording.explained_count(report)}
+    if report.groups:
+        summary["machines"] = {name: _total(total) for name, total in counts.of(report.groups)._asdict().items()}
     head = {"version": VERSION, "summary": summary | {"effects": dict(wording.effect_counts(report.objects))}}
     skipped = [named(left.identity, left.api_version) | {"reason": left.reason} for left in report.skipped]
     lists = {"objects": [_object(result, explain) for result in report.objects], "skipped": skipped}
-    lists["groups"] = [group._asdict() for group in report.groups]
+    lists["groups"] = list(map(_group, report.groups))
     lists["refused"] = [
         one.identity._asdict() | {"reason": one.reason, "rules": one.rules, "waived": one.waived}
         for one in report.refused
     ]
-    lists["stalled"] = [
-        one._asdict() | {"waiting": [group._asdict() for group in one.waiting]} for one in report.stalled
-    ]
+    lists["stalled"] = [one._asdict() | {"waiting": list(map(_group, one.waiting))} for one in report.stalled]
     if report.waivers:
         lists["waivers"] = [one._asdict() for one in report.waivers]
     if report.unseen:
         lists["unseen"] = [one._asdict() for one in report.unseen]
+    if report.unchecked:
+        lists["unchecked"] = [one._asdict() for one in report.unchecked]
+    if report.breaches:
+        lists["breaches"] = [{"reason": words} for words in report.breaches]
     return dumps(head | lists | {"warnings": list(report.warnings)})
+
+
+def _size(size: Size | None) -> Object | None:
+    return size and size._asdict()
+
+
+def _total(total: counts.Total) -> Object:
+    return total.size._asdict() | {"uncountedGroups": total.uncounted}
+
+
+def _group(group: Group) -> Object:
+    entry = group._asdict() | {"before": _size(group.before), "after": _size(group.after), "also": sorted(group.also)}
+    could_be = entry.pop("could_be")
+    return entry | {"couldBe": sorted(could_be)} if could_be else entry
 
 
 def _object(result: Result, explain: bool) -> Object:
@@ -70,7 +88,7 @@ def _finding(finding: Finding, explain: bool) -> Object:
         entry["order"] = True
     if rule := finding.rule:
         return entry | {"rule": rule.id} | ({"reason": rule.reason, "source": rule.source} if explain else {})
-    name, rule, replicas, could_be = finding.effect
+    name, rule, replicas, could_be, _ = finding.effect
     optional: Object = {"effectRule": rule and rule.id, "advice": rule and rule.reason, "replicas": replicas}
     optional |= {
         key: value or None for key, value in (("manager", finding.cause.manager), ("time", finding.cause.time))

@@ -1,0 +1,78 @@
+"""How many machines a group has, and how many it gets."""
+
+from ..drift.impacts import Change
+from ..model import objects
+from ..model.objects import AUTOSCALER_BOUNDS, MACHINE_DEPLOYMENT, MACHINE_POOL, Context, Identity
+from ..model.values import Object, dig, text_at
+from ..results import Size
+from ..rules.rule import EffectName
+
+_EXTERNAL_AUTOSCALER = f"{objects.CORE_GROUP}/replicas-managed-by"
+_NAME_LABELS = {
+    MACHINE_DEPLOYMENT: f"topology.{objects.CORE_GROUP}/deployment-name",
+    MACHINE_POOL: f"topology.{objects.CORE_GROUP}/pool-name",
+}
+
+
+def stated(obj: Object) -> int | None:
+    replicas = dig(obj, "spec", "replicas")
+    return replicas if type(replicas) is int else None
+
+
+def _bounds(obj: Object) -> Size | None:
+    low, high = (text_at(objects.annotations(obj), name) for name in AUTOSCALER_BOUNDS)
+    if all(bound.isdecimal() and len(bound) < 10 for bound in (low, high)):
+        return Size(min(int(low), int(high)), int(high))
+    return None
+
+
+def defaulted(obj: Object, before: int | None = None) -> int:
+    """This restates calculateMachineDeploymentReplicas in cluster-api core/webhooks/admission/machinedeployment.go."""
+    if (replicas := stated(obj)) is not None:
+        return replicas
+    bounds = _bounds(obj)
+    return min(max(before or 0, bounds.least), bounds.most) if bounds else 1
+
+
+def of_manifest(obj: Object) -> Size | None:
+    """What Git alone shows. None where a cloud's own autoscaler decides."""
+    if bounds := _bounds(obj):
+        return bounds
+    if objects.annotations(obj).get(_EXTERNAL_AUTOSCALER, "false") != "false":
+        return None
+    return Size.exactly(defaulted(obj))
+
+
+def of_live(obj: Object) -> Size | None:
+    replicas = stated(obj)
+    return of_manifest(obj) if replicas is None else Size.exactly(replicas)
+
+
+def after_sync(before: Object, after: Object, present: Size | None) -> Size | None:
+    """A count that Git changes is written. Otherwise an autoscaler's count stays, within its new bounds."""
+    replicas = stated(after)
+    if replicas == stated(before):
+        return present
+    if replicas is not None:
+        return Size.exactly(replicas)
+    return Size(defaulted(after, present.least), defaulted(after, present.most)) if present else of_manifest(after)
+
+
+def made_by_topologies(context: Context) -> dict[tuple[Identity, str, str], Size]:
+    """The live size of each group that a topology made, by its Cluster, its kind and its name in the topology."""
+    found = {}
+    for kind, label in _NAME_LABELS.items():
+        for identity, obj in context.live.all(kind).items():
+            cluster = Identity(*objects.CLUSTER, identity.namespace, text_at(obj, "spec", "clusterName"))
+            if (name := text_at(objects.labels(obj), label)) and (replicas := stated(obj)) is not None:
+                found[cluster, identity.kind, name] = Size.exactly(replicas)
+    return found
+
+
+def is_idle_scaling(change: Change, before: Object, after: Object) -> bool:
+    """Git may start or cease to state a size, and the size stay."""
+    if change.finding.path != ("spec", "replicas") or change.impact.name is not EffectName.SCALE:
+        return False
+    if stated(before) is None and _bounds(before):
+        return False  # The autoscaler may have any other count.
+    return defaulted(after, defaulted(before)) == defaulted(before)
