@@ -106,9 +106,9 @@ def running() -> Iterator[Server]:
             yield server
 
 
-def crd_from_facts(kind: GroupKind, version: str) -> Object:
-    """A CRD with the list keys, types and defaults that the bundled facts give a kind, and no validation."""
-    root = _openapi(registry.bundled(kind, version) or registry.OPAQUE)
+def crd_from_facts(kind: GroupKind, version: str, with_limits: bool = False) -> Object:
+    """A CRD with the list keys, types and defaults that the bundled facts give a kind."""
+    root = _openapi(registry.bundled(kind, version) or registry.OPAQUE, with_limits)
     root["type"] = "object"
     root.setdefault("properties", {}).update(metadata={"type": "object"}, status=_openapi(registry.OPAQUE))
     plural = kind[1].lower() + ("es" if kind[1].endswith("s") else "s")
@@ -136,19 +136,22 @@ def open_crd(group: str, kind: str, **properties: Object) -> Object:
     return crd
 
 
-def _openapi(node: registry.Node) -> Object:
+def _openapi(node: registry.Node, with_limits: bool = False) -> Object:
     out: Object = {"type": node.type} if node.type else {}
-    if node.opaque or not node.type:
+    if with_limits:
+        out |= node.limits
+    if node.opaque or not (node.type or out.get("x-kubernetes-int-or-string")):
         out["x-kubernetes-preserve-unknown-fields"] = True
     if node.fields:
-        out["properties"] = {name: _openapi(inner) for name, inner in node.fields.items()}
+        out["properties"] = {name: _openapi(inner, with_limits) for name, inner in node.fields.items()}
     if node.values:
-        out["additionalProperties"] = _openapi(node.values)
+        out["additionalProperties"] = _openapi(node.values, with_limits)
     if node.items:
-        out["items"] = _openapi(node.items)
+        out["items"] = _openapi(node.items, with_limits)
     if node.keys:
         out |= {"x-kubernetes-list-type": "map", "x-kubernetes-list-map-keys": list(node.keys)}
-        out["items"]["required"] = list(node.keys)
+        if not with_limits:
+            out["items"]["required"] = list(node.keys)
     if node.is_set:
         out["x-kubernetes-list-type"] = "set"
     if node.atomic and node.type == "object":

@@ -19,6 +19,9 @@ _KEPT_IN_GIT = re.compile(
 )
 _SCALARS: dict[str, tuple[Json, Json]] = {"integer": (3, 5), "number": (3, 5), "boolean": (False, True)}
 _DEEPEST = 8
+_OF_A_CLASS = ("controlPlane", "infrastructure", "kubernetesVersions", "patches", "upgrade", "variables", "workers")
+_COMPUTED = {objects.CLUSTER: ("topology",), objects.CLUSTER_CLASS: _OF_A_CLASS}
+"""The fields whose effect no rule gives, since the forecast computes it."""
 
 
 def _sample(node: Node, side: int, depth: int = 0) -> Json:
@@ -36,13 +39,14 @@ def _counts(kind: GroupKind, version: str, knowledge: Knowledge) -> tuple[int, i
     head = {"apiVersion": f"{kind[0]}/{version}", "kind": kind[1], "metadata": {"name": "a"}}
     before, after = (head | {"spec": _sample(spec, side)} for side in (0, 1))
     changes = compare_pair(Pair(objects.identify(after), after, before, Basis.REVISION), knowledge).changes
-    return len(spec.fields), len({finding.path[:2] for finding, impact in changes if impact.name is EffectName.UNKNOWN})
+    unknown = {finding.path[1] for finding, impact in changes if impact.name is EffectName.UNKNOWN}
+    return len(spec.fields), len(unknown.difference(_COMPUTED.get(kind, ())))
 
 
 def by_project() -> dict[str, tuple[int, int]]:
     knowledge, found = Knowledge.of([], [], Catalog()), dict[str, tuple[int, int]]()
     for name, _, group in (file.removesuffix(".json").partition(".") for file in os.listdir(registry.FOLDER)):
-        if objects.is_cluster_api(group) and _KEPT_IN_GIT.fullmatch(name):
+        if objects.is_cluster_api(group) and _KEPT_IN_GIT.fullmatch(name) and not group.startswith("clusterctl."):
             version, origin = max(registry.bundled_facts((group, name))["from"].items())
             project, (total, unknown) = origin.rpartition("-v")[0], _counts((group, name), version, knowledge)
             so_far = found.get(project, (0, 0))

@@ -49,7 +49,8 @@ def _table(rules: list[tuple[Rule, str]]) -> Iterator[str]:
 def _coverage() -> Iterator[str]:
     yield "\n## Fields of unknown effect\n"
     yield "This counts the top-level `spec` fields of the Cluster API kinds that people keep in Git, at their newest"
-    yield "version. A field is unknown if an edit somewhere beneath it has the effect `unknown`."
+    yield "version. A field is unknown if an edit somewhere beneath it has the effect `unknown`. A Cluster's topology"
+    yield "and a ClusterClass count as known, since the forecast computes their effect."
     yield "\n| Schemas | Fields | Unknown |\n| --- | ---: | ---: |"
     yield from (f"| {name} | {total} | {unknown} |" for name, (total, unknown) in effect_coverage.by_project().items())
 

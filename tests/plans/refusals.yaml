@@ -1,7 +1,7 @@
 # Each way in which Cluster API's webhooks, or a CRD among the inputs, refuse a change to the example fleet.
 cases:
   - name: A class holds a variable twice
-    edit: {ClusterClass/standard /spec/variables/-: {name: auditDays, schema: {openAPIV3Schema: {type: integer}}}}
+    edit: {ClusterClass/standard /spec/variables/-: {name: auditDays, required: false, schema: {openAPIV3Schema: {type: integer}}}}
     refused: {ClusterClass/standard: "holds the name auditDays twice"}
   - name: A class holds a patch twice
     edit: {ClusterClass/standard /spec/patches/1/name: general-size}
@@ -17,7 +17,7 @@ cases:
     edit: {ClusterClass/standard /spec/infrastructure/templateRef/kind: AzureClusterTemplate}
     refused: {ClusterClass/standard: "from AWSClusterTemplate to AzureClusterTemplate"}
   - name: A variable has a reserved name
-    edit: {ClusterClass/standard /spec/variables/-: {name: builtin, schema: {openAPIV3Schema: {type: string}}}}
+    edit: {ClusterClass/standard /spec/variables/-: {name: builtin, required: false, schema: {openAPIV3Schema: {type: string}}}}
     refused: {ClusterClass/standard: "a name that is reserved"}
   - name: A variable's default is outside its schema
     edit: {ClusterClass/standard /spec/variables/1/schema/openAPIV3Schema/default: 0}
@@ -32,14 +32,14 @@ cases:
     edit: {ClusterClass/standard /spec/patches/1/enabledIf: "{{ if }}"}
     refused: {ClusterClass/standard: "cannot be parsed"}
   - name: A selector names nothing
-    edit: {ClusterClass/standard /spec/patches/1/definitions/0/selector/matchResources: {}}
+    edit: {ClusterClass/standard /spec/patches/1/definitions/0/selector/matchResources: {controlPlane: false}}
     refused: {ClusterClass/standard: "a selector that names nothing"}
   - name: A selector matches no template
     edit: {ClusterClass/standard /spec/patches/1/definitions/0/selector/kind: AzureMachineTemplate}
     refused: {ClusterClass/standard: "has no template of the selector"}
   - name: A patch moves a value
     edit: {ClusterClass/standard /spec/patches/1/definitions/0/jsonPatches/0/op: move}
-    refused: {ClusterClass/standard: "an operation other than"}
+    refused: {ClusterClass/standard: "op must be one of the values"}
   - name: A patch leaves the spec
     edit: {ClusterClass/standard /spec/patches/1/definitions/0/jsonPatches/0/path: /metadata/labels}
     refused: {ClusterClass/standard: "outside /spec"}
@@ -124,7 +124,7 @@ cases:
     refused: {Thing/one: spec.colour is no field of its schema}
   - name: A field that the CRD freezes is changed
     edit: {Thing/one /spec/id: second}
-    refused: {Thing/one: spec.id cannot be changed}
+    refused: {Thing/one: "spec.id breaks a rule of its schema: `self == oldSelf`"}
   - name: The server forgives a fault that an object already holds
     base: {Thing/one /spec/size: 10}
     edit: {Thing/one /spec/zone: b}

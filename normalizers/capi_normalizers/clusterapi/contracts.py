@@ -15,6 +15,9 @@ class Contract(StrEnum):
     BOOTSTRAP = "bootstrap"
     MACHINE_TEMPLATE = "machine-template"
     BOOTSTRAP_TEMPLATE = "bootstrap-template"
+    CLASS_TEMPLATE = "class-template"
+    """Only a ClusterClass makes anything of it."""
+    REMEDIATION_TEMPLATE = "remediation-template"
 
 
 _BY_NAME = (
@@ -24,6 +27,11 @@ _BY_NAME = (
     ("infrastructure", "Machine", Contract.MACHINE),
     ("infrastructure", "MachinePool", Contract.MACHINE_POOL),
     ("infrastructure", "MachineTemplate", Contract.MACHINE_TEMPLATE),
+    ("controlplane", "ControlPlaneTemplate", Contract.CLASS_TEMPLATE),
+    ("infrastructure", "ControlPlaneTemplate", Contract.CLASS_TEMPLATE),
+    ("infrastructure", "ClusterTemplate", Contract.CLASS_TEMPLATE),
+    ("infrastructure", "MachinePoolTemplate", Contract.CLASS_TEMPLATE),
+    ("infrastructure", "RemediationTemplate", Contract.REMEDIATION_TEMPLATE),
     ("bootstrap", "Config", Contract.BOOTSTRAP),
     ("bootstrap", "ConfigTemplate", Contract.BOOTSTRAP_TEMPLATE),
 )

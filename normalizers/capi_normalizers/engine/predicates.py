@@ -12,7 +12,7 @@ from ..ownership import gitops_markers
 from ..ownership.managers import Role
 from ..rules.parser import parse_kind
 from ..rules.rule_types import Delegation, Side
-from . import autoscaling, history, origin, patterns, refusal_tests
+from . import autoscaling, effect_tests, history, origin, patterns, refusal_tests
 from .cursor import Cursor
 from .origin import Origin
 
@@ -259,6 +259,43 @@ PREDICATES = {
         "Git's version is two or more minor versions ahead, and no ClusterClass plans the steps",
         refusal_tests.skips_minor,
     ),
+    "bad-label": Predicate(
+        "the `metadata` around the value gains a label or an annotation that Kubernetes does not allow",
+        refusal_tests.has_bad_label,
+    ),
+    "differ": Predicate("Git's values at the paths `one` and `other` differ", refusal_tests.differ, ("one", "other")),
+    "exceeds": Predicate(
+        "Git's number at the path `one` is above that at `other`", refusal_tests.exceeds, ("one", "other")
+    ),
+    "goes": Predicate("only the live side has something at `path`", refusal_tests.goes, ("path",)),
+    "lowers-minor": Predicate("Git's minor version is below the live one", refusal_tests.lowers_minor),
+    "lowers-release": Predicate(
+        "Git's tag has a lower version than the live one", refusal_tests.lowers_release
+    ),
+    "outside": Predicate(
+        "Git gives a number below `least` or above `most`", refusal_tests.is_outside, ("least", "most")
+    ),
+    "turned-off": Predicate("the live value is true, and Git's is not", refusal_tests.is_turned_off),
+    "unlike": Predicate(
+        "Git gives a string or a number that does not match the regular expression `pattern`",
+        refusal_tests.is_unlike,
+        ("pattern",),
+    ),
+    "was-set": Predicate("the live side has a value that is no zero", refusal_tests.was_set),
+    "in-resource-set": Predicate(
+        "a ClusterResourceSet among the inputs lists the object, and has that `strategy`",
+        effect_tests.is_in_resource_set,
+        ("strategy",),
+    ),
+    "infrastructure-has": Predicate(
+        "the object that `infrastructureRef` names is among the inputs, and is true at `path`",
+        effect_tests.infrastructure_has,
+        ("path",),
+    ),
+    "only-describes": Predicate(
+        "the value is a description, an example or metadata in a variable's schema", effect_tests.only_describes
+    ),
+    "same-group": Predicate("both values are API versions of one group", effect_tests.keeps_its_group),
     "rewritten": Predicate(
         "both sides have one API version, and nothing shows that Git or a person wrote the live value", _rewritten
     ),

@@ -6,7 +6,7 @@ from ipaddress import ip_interface
 
 from ..clusterapi import cluster_class
 from ..model import objects, units
-from ..model.values import ABSENT, dig, map_at, text_at
+from ..model.values import ABSENT, dig, is_zero, leaves, map_at, text_at
 from ..rules.rule_types import Side
 from . import patterns
 from .cursor import Cursor
@@ -81,3 +81,57 @@ def misses_template(cursor: Cursor) -> bool:
         spec, "template", "metadata", "labels"
     )
     return any(labels.get(name) != value for name, value in map_at(spec, "selector", "matchLabels").items())
+
+
+def was_set(cursor: Cursor) -> bool:
+    return cursor.live is not ABSENT and not is_zero(cursor.live)
+
+
+def is_turned_off(cursor: Cursor) -> bool:
+    return cursor.live is True and cursor.desired is not True
+
+
+def goes(cursor: Cursor, path: str) -> bool:
+    """Go leaves out a mapping that holds nothing but empty ones."""
+
+    def has_it(side: Side) -> bool:
+        return any(leaf not in ({}, [], None) for one in patterns.select(cursor, path, side) for _, leaf in leaves(one))
+
+    return has_it(Side.LIVE) and not has_it(Side.DESIRED)
+
+
+def is_unlike(cursor: Cursor, pattern: str) -> bool:
+    text = str(cursor.desired) if type(cursor.desired) in (int, str) else ""
+    return _is_plain(text) and units.regex_finds(f"^(?:{pattern})$", text) is False
+
+
+def is_outside(cursor: Cursor, least: str, most: str) -> bool:
+    return type(cursor.desired) is int and not int(least) <= cursor.desired <= int(most)
+
+
+def differ(cursor: Cursor, one: str, other: str) -> bool:
+    return patterns.select(cursor, one, Side.DESIRED) != patterns.select(cursor, other, Side.DESIRED)
+
+
+def exceeds(cursor: Cursor, one: str, other: str) -> bool:
+    larger, smaller = (patterns.select(cursor, path, Side.DESIRED) for path in (one, other))
+    return any(type(a) is type(b) is int and a > b for a in larger for b in smaller)
+
+
+def lowers_minor(cursor: Cursor) -> bool:
+    target, current = units.minor_release(cursor.desired), units.minor_release(cursor.live)
+    return bool(target and current and target < current)
+
+
+def lowers_release(cursor: Cursor) -> bool:
+    """For an image's tag, whose suffix does not count."""
+    tags = (re.match(r"v?([0-9]{1,9})\.([0-9]{1,9})\.([0-9]{1,9})", str(tag)) for tag in (cursor.desired, cursor.live))
+    numbers = [tuple(map(int, tag.groups())) for tag in tags if tag]
+    return len(numbers) == 2 and numbers[0] < numbers[1]
+
+
+def has_bad_label(cursor: Cursor) -> bool:
+    from ..validation import metadata  # Only the rules that name this test need it.
+
+    holder = next((place for place in cursor.lineage() if place.step == "metadata"), None)
+    return holder is not None and any(metadata.of_labels(holder.desired, holder.live, ()))

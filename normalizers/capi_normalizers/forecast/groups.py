@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ..model import paths
 from ..model.objects import Identity
 from ..model.paths import Path
-from ..results import Effect, Group, Size
+from ..results import NO_MACHINES, Effect, Group, Size
 from ..rules.rule import EffectName
 
 CONTROL_PLANE = "ControlPlane"
@@ -74,17 +74,20 @@ class GroupForecast(NamedTuple):
             told += [one for one in self.reasons if one.effect is not effect and one.effect in is_told]
         effects = frozenset(one.effect for one in self.reasons)
         is_resized = not effects.isdisjoint((EffectName.SCALE, EffectName.CREATE, EffectName.DELETE))
+        is_hosted = self.kind == CONTROL_PLANE and self.before == NO_MACHINES
+        # A hosted control plane that rolls does so to machines which the cloud keeps to itself.
+        before = None if is_hosted and effect is EffectName.ROLLOUT else self.before
         return Group(
             self.cluster.namespace,
             self.cluster.name,
             self.name,
             effect,
-            self.before.least if self.before else None,
+            before.least if before else None,
             tuple(dict.fromkeys(_sentences(told))),
             self.kind,
             waived,
-            self.before,
-            self.after if is_resized else self.before,
+            before,
+            self.after if is_resized else before,
             also=effects - {effect, EffectName.IN_PLACE},
             could_be=frozenset(
                 name for one in self.reasons if one.effect is EffectName.UNKNOWN for name in one.could_be

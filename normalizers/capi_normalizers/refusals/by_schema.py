@@ -80,7 +80,14 @@ def _misfits(new: Object, served: Served, old: Object | None) -> Iterator[Misfit
         return storage.as_validated(body, served) | {"metadata": names | own}
 
     found = Validator().misfits(validated(new), served.root, validated(old) if old else ABSENT)
-    return (misfit for misfit in found if misfit.location[:1] != ("metadata",) or misfit.fault is Fault.UNQUOTED)
+    for misfit in found:
+        if misfit.location[:1] == ("metadata",):
+            is_certain = misfit.fault is Fault.UNQUOTED
+        else:  # What a webhook writes into a struct that the object leaves out is not known.
+            holder = misfit.location if misfit.fault is Fault.COMBINATION else misfit.location[:-1]
+            is_certain = not served.defaulting or dig(new, *holder) is not ABSENT
+        if is_certain:
+            yield misfit
 
 
 def _in_any_item(misfit: Misfit) -> Misfit:

@@ -187,6 +187,8 @@ class Survey:
             for kind in kinds
         ):
             jobs.append(("the Clusters of a class", self._class_users))
+        if CLUSTER_CLASS in kinds or classes:
+            jobs.append(("the groups that topologies made", self._topology_groups))
         if controllers:
             deployments = client.resource(DEPLOYMENT, "apps/v1")
             providers = client.served(client.groups().get(objects.OPERATOR_GROUP, [])[:1])
@@ -223,6 +225,12 @@ class Survey:
                 wanted.setdefault((target.group_kind, api_version), set()).add(self._placed(target))
         found = self._client.each(lambda key: self._named(key[0], sorted(wanted[key]), key[1]), wanted)
         return [obj for some in found for obj in some]
+
+    def _topology_groups(self) -> list[Object]:
+        """They hold the size that an autoscaler has chosen."""
+        resources = map(self._client.resource, (objects.MACHINE_DEPLOYMENT, objects.MACHINE_POOL))
+        listings = (self._client.listing(one, self._namespaces, objects.TOPOLOGY_OWNED) for one in resources if one)
+        return [obj for listing in listings for obj in listing]
 
     def _class_users(self) -> list[Object]:
         """Classes live beside their templates, while their Clusters may be in any namespace."""

@@ -13,7 +13,7 @@ from capi_normalizers.rules import parser
 from capi_normalizers.schemas import registry
 from support.objects import CLUSTER, PLANE, WORKERS, make
 
-TOPOLOGY = make(CLUSTER, "{spec: {topology: {version: v1.33.0}}}")
+TOPOLOGY = make(CLUSTER, "{spec: {topology: {classRef: {name: a}, version: v1.33.0}}}")
 
 
 POOL = make("cluster.x-k8s.io/v1beta2 MachinePool")
@@ -143,12 +143,9 @@ def test_references_need_a_served_version_and_a_contract_label():
         return [make("apiextensions.k8s.io/v1 CustomResourceDefinition", spec, labels=labels)]
 
     def workers(version):
-        return [
-            make(
-                WORKERS,
-                f"{{spec: {{template: {{spec: {{infrastructureRef: {{apiVersion: a.io/{version}, kind: T, name: t}}}}}}}}}}",
-            )
-        ]
+        reference = {"apiVersion": f"a.io/{version}", "kind": "T", "name": "t"}
+        machine = {"clusterName": "a", "bootstrap": {}, "infrastructureRef": reference}
+        return [make(WORKERS, {"spec": {"clusterName": "a", "selector": {}, "template": {"spec": machine}}})]
 
     labelled = crd(**{"cluster.x-k8s.io/v1beta1": "v1_v2"})
     assert remarks(workers("v2"), labelled) == []

@@ -2,12 +2,13 @@
 
 A case has an `edit` (see `support.fleet.edited`), and may have a `base` edit that both sides share. It states all
 `groups`, `refused` and `stalled`, and may quote a part of a `because` or of what the report `warns` of. It may
-name groups that are `waiting` for a stall to be mended, and `gates` that must fail.
+name groups that are `waiting` for a stall to be mended, `gates` that must fail and those that it `passes`, and quote
+a part of its `headline` or of what a cluster `stalls at`.
 """
 
 import pytest
 
-from capi_diff.reports import forecast_wording
+from capi_diff.reports import counts, forecast_wording
 from capi_normalizers import Identity, compare, plan
 from capi_normalizers.drift.compare import with_base
 from capi_normalizers.knowledge import Knowledge
@@ -34,11 +35,14 @@ def test_case(case, forecast):
     assert groups == case.get("groups", {})
     refused = {f"{one.identity.kind}/{one.identity.name}": one.reason for one in report.refused}
     assert refused.keys() == case.get("refused", {}).keys()
-    assert [name for name in refused if case["refused"][name] not in refused[name]] == []
+    assert {name: words for name, words in refused.items() if case["refused"][name] not in words} == {}
     assert [one.cluster for one in report.stalled] == case.get("stalled", [])
     waiting = {f"{one.cluster}/{one.group}": one.effect for stall in report.stalled for one in stall.waiting}
     assert case.get("waiting", {}).items() <= waiting.items()
     assert set(case.get("gates", ())) <= report.effects
+    assert report.effects.isdisjoint(case.get("passes", ()))
+    assert case.get("headline", "") in forecast_wording.total(report)
+    assert case.get("stalls at", "") in " ".join(one.reason for one in report.stalled)
     assert case.get("because", "") in " ".join(reason for one in report.groups for reason in one.because)
     assert case.get("warns", "") in " ".join(report.warnings)
     check_agreement(report)
@@ -49,14 +53,15 @@ def check_agreement(report):
     headline, of_groups = forecast_wording.total(report), {one.effect for one in report.groups}
     findings = [found for result in report.objects for found in result.drift]
     rolled = sum(one.machines or 0 for one in report.groups if one.effect == "rollout")
-    assert (f"replaces {rolled} machine" in headline) == ("rollout" in of_groups)
+    replaced = counts.of(report.groups).replaced
+    assert (f"replaces {replaced} in" in headline) == ("rollout" in of_groups)
     assert all((found.effect.replicas or 0) <= rolled for found in findings if found.effect.name == "rollout")
     assert of_groups <= report.effects
     may_roll = any(found.effect.may_roll or found.effect.name == "rollout" for found in findings)
     may_roll |= any(one.effect == "rollout" for stall in report.stalled for one in stall.waiting)
     assert ("rollout" in report.effects) == ("rollout" in of_groups or may_roll)
     assert not (may_roll and "replaces no machine" in headline)
-    assert ("refused" in report.effects) == bool(report.refused or report.stalled)
+    assert ("refused" in report.gated_effects(with_unknown=False)) == bool(report.refused or report.stalled)
     for result in report.objects:
         if result.identity in {one.identity for one in report.refused}:
             assert result.effects <= {"refused", "immutable"}

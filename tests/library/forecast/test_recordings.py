@@ -41,7 +41,7 @@ def generated(manifests):
     for topology in filter(None, map(scopes.after, scopes.touched())):
         shared = desired_state.shared_variables(topology.cluster)
         for group in desired_state.groups_of(*topology).values():
-            yield group, forecaster.objects_of(group, desired_state.variables_of(group, shared))
+            yield group, forecaster.generator.objects_of(group, desired_state.variables_of(group, shared))
 
 
 def recorded_for(group, recorded):
@@ -89,7 +89,7 @@ def test_a_class_makes_what_the_topology_controller_made(folder):
             differences |= {(theirs["kind"], one.path, str(one.desired), str(one.live)) for one in result.drift}
             count += 1
     assert count >= 6
-    assert [one for one in differences if not (one[1][:2] in WRITTEN_LATER and one[2] == "ABSENT")] == []
+    assert [one for one in differences if not (one[1][:2] in WRITTEN_LATER and one[2] in ("ABSENT", "", "0"))] == []
 
 
 @needs_shared

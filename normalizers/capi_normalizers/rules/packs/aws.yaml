@@ -13,6 +13,7 @@ define:
     controlplane.cluster.x-k8s.io/AWSManagedControlPlaneTemplate: spec.template.spec
   subnets: &subnets cluster-api-provider-aws pkg/cloud/services/network/subnets.go
   defaults: &defaults cluster-api-provider-aws api/v1beta2/defaults.go
+hosted_control_planes: [controlplane.cluster.x-k8s.io/AWSManagedControlPlane, controlplane.cluster.x-k8s.io/ROSAControlPlane]
 rules:
   - id: aws/zero-values
     type: omitted
@@ -245,7 +246,7 @@ rules:
     cases: [{at: spec.template.spec.instanceType, live: a, real: b}]
   - id: aws/first-metadata-options
     type: impact
-    effect: in-place
+    effect: deferred
     kinds: [infrastructure.cluster.x-k8s.io/AWSMachineTemplate]
     paths: ["spec.template.spec.instanceMetadataOptions.**"]
     when: {live: {spec.template.spec.instanceMetadataOptions: null}}
@@ -254,10 +255,10 @@ rules:
     cases: [{at: spec.template.spec, live: {}, real: {instanceMetadataOptions: {httpTokens: required}}}]
   - id: aws/eks-upgrade
     type: impact
-    effect: rollout
+    effect: in-place
     kinds: [controlplane.cluster.x-k8s.io/AWSManagedControlPlane]
     paths: [spec.version]
-    reason: EKS upgrades its control plane. Workers follow only when their own version changes.
+    reason: EKS upgrades its control plane, which has no machines of yours. Workers follow only when their own version changes.
     source: cluster-api-provider-aws pkg/cloud/services/eks/cluster.go
     cases: [{at: spec.version, live: v1.32, real: v1.33}]
   - id: aws/eks-in-place
@@ -371,3 +372,426 @@ rules:
     cases:
       - {at: spec.additionalTags.team, live: a, real: b,
          context: [{apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: AWSMachinePool, metadata: {name: a, namespace: fleet}}]}
+
+  - id: aws/immutable-template-metadata
+    type: impact
+    effect: immutable
+    kinds: [infrastructure.cluster.x-k8s.io/AWSClusterTemplate]
+    paths: ["spec.template.metadata.**"]
+    reason: The template is immutable, so the sync will be refused. Make a template with a new name and move the reference.
+    source: cluster-api-provider-aws webhooks/awsclustertemplate_webhook.go
+    cases: [{at: spec.template.metadata.labels.tier, live: a, real: b}]
+
+  - id: aws/immutable-endpoint
+    type: impact
+    effect: immutable
+    kinds: [infrastructure.cluster.x-k8s.io/AWSCluster]
+    paths: ["spec.controlPlaneEndpoint.**"]
+    when: {test: was-set}
+    reason: CAPA refuses the update. This needs another cluster.
+    source: cluster-api-provider-aws webhooks/awscluster_webhook.go
+    cases: [{at: spec.controlPlaneEndpoint.host, live: a, real: b}]
+
+  - id: aws/immutable-load-balancer
+    type: impact
+    effect: immutable
+    kinds: [infrastructure.cluster.x-k8s.io/AWSCluster]
+    paths: ["spec.{controlPlaneLoadBalancer,secondaryControlPlaneLoadBalancer}.{scheme,name,targetGroupIPType}"]
+    reason: CAPA refuses the update. This needs another cluster.
+    source: cluster-api-provider-aws webhooks/awscluster_webhook.go
+    cases: [{at: spec.controlPlaneLoadBalancer.name, live: a, real: b}]
+
+  - id: aws/immutable-health-check
+    type: impact
+    effect: immutable
+    kinds: [infrastructure.cluster.x-k8s.io/AWSCluster]
+    paths: ["spec.{controlPlaneLoadBalancer,secondaryControlPlaneLoadBalancer}.healthCheckProtocol"]
+    when: {live: {.loadBalancerType: [nlb, alb, elb, disabled]}}
+    reason: CAPA refuses the update, except for a classic load balancer.
+    source: cluster-api-provider-aws webhooks/awscluster_webhook.go
+    cases: [{at: spec.controlPlaneLoadBalancer, live: {loadBalancerType: nlb, healthCheckProtocol: TCP}, real: {loadBalancerType: nlb, healthCheckProtocol: HTTPS}}]
+
+  - id: aws/load-balancer-disabled
+    type: impact
+    effect: immutable
+    kinds: [infrastructure.cluster.x-k8s.io/AWSCluster]
+    paths: ["spec.{controlPlaneLoadBalancer,secondaryControlPlaneLoadBalancer}.loadBalancerType"]
+    when: {desired: {.loadBalancerType: disabled}}
+    reason: CAPA lets no load balancer become disabled.
+    source: cluster-api-provider-aws webhooks/awscluster_webhook.go
+    cases: [{at: spec.controlPlaneLoadBalancer.loadBalancerType, live: nlb, real: disabled}]
+
+  - id: aws/load-balancer-enabled
+    type: impact
+    effect: immutable
+    kinds: [infrastructure.cluster.x-k8s.io/AWSCluster]
+    paths: ["spec.{controlPlaneLoadBalancer,secondaryControlPlaneLoadBalancer}.loadBalancerType"]
+    when: {live: {.loadBalancerType: disabled}}
+    reason: CAPA lets no disabled load balancer be enabled.
+    source: cluster-api-provider-aws webhooks/awscluster_webhook.go
+    cases: [{at: spec.controlPlaneLoadBalancer.loadBalancerType, live: disabled, real: nlb}]
+
+  - id: aws/load-balancer-type
+    type: impact
+    effect: deferred
+    kinds: [infrastructure.cluster.x-k8s.io/AWSCluster]
+    paths: ["spec.{controlPlaneLoadBalancer,secondaryControlPlaneLoadBalancer}.loadBalancerType"]
+    reason: The cluster's endpoint cannot change, so it stays at the load balancer that it has.
+    source: cluster-api-provider-aws webhooks/awscluster_webhook.go
+    cases: [{at: spec.controlPlaneLoadBalancer.loadBalancerType, live: classic, real: nlb}]
+
+  - id: aws/still-externally-managed
+    type: impact
+    effect: refused
+    kinds: [infrastructure.cluster.x-k8s.io/AWSCluster]
+    paths: ['metadata.annotations["cluster.x-k8s.io/managed-by"]']
+    when: {test: removed}
+    reason: CAPA does not take over a cluster that something else manages.
+    source: cluster-api-provider-aws webhooks/awscluster_webhook.go
+    cases: [{at: metadata.annotations, live: {cluster.x-k8s.io/managed-by: a}, applied: {cluster.x-k8s.io/managed-by: a}, real: null}]
+
+  - id: aws/eks-template-region
+    type: impact
+    effect: immutable
+    kinds: [controlplane.cluster.x-k8s.io/AWSManagedControlPlaneTemplate]
+    paths: [spec.template.spec.region]
+    reason: The template is immutable, so the sync will be refused. Make a template with a new name and move the reference.
+    source: cluster-api-provider-aws controlplane/eks/webhooks
+    cases: [{at: spec.template.spec.region, live: a, real: b}]
+
+  - id: aws/eks-encryption-key
+    type: impact
+    effect: immutable
+    kinds:
+      controlplane.cluster.x-k8s.io/AWSManagedControlPlane: spec
+      controlplane.cluster.x-k8s.io/AWSManagedControlPlaneTemplate: spec.template.spec
+    paths: [encryptionConfig.provider]
+    when: {test: was-set}
+    reason: CAPA refuses to change or remove the key once secrets are encrypted.
+    source: cluster-api-provider-aws controlplane/eks/webhooks
+    cases: [{at: spec.encryptionConfig.provider, live: a, real: b}]
+
+  - id: aws/eks-downgrade
+    type: impact
+    effect: refused
+    kinds:
+      controlplane.cluster.x-k8s.io/AWSManagedControlPlane: spec
+      controlplane.cluster.x-k8s.io/AWSManagedControlPlaneTemplate: spec.template.spec
+    paths: [version]
+    when: {test: lowers-minor}
+    reason: An EKS cluster cannot go back to an earlier minor version.
+    source: cluster-api-provider-aws controlplane/eks/webhooks
+    cases: [{at: spec.version, live: v1.33, real: v1.32}]
+
+  - id: aws/eks-ip-family
+    type: impact
+    effect: refused
+    kinds: [controlplane.cluster.x-k8s.io/AWSManagedControlPlane]
+    paths: ["spec.network.vpc.ipv6.**"]
+    when: {test: {comes-or-goes: {path: spec.network.vpc.ipv6}}}
+    reason: CAPA refuses to change the IP family.
+    source: cluster-api-provider-aws controlplane/eks/webhooks
+    cases: [{at: spec.network.vpc, live: {id: a}, real: {id: a, ipv6: {poolId: a}}}]
+
+  - id: aws/eks-access-removed
+    type: impact
+    effect: refused
+    kinds: [controlplane.cluster.x-k8s.io/AWSManagedControlPlane]
+    paths: ["spec.accessConfig.**"]
+    when: {test: {goes: {path: spec.accessConfig}}}
+    reason: CAPA refuses to remove accessConfig.
+    source: cluster-api-provider-aws controlplane/eks/webhooks
+    cases: [{at: spec.accessConfig, live: {authenticationMode: api}, applied: {authenticationMode: api}, real: null}]
+
+  - id: aws/eks-access-api
+    type: impact
+    effect: immutable
+    kinds: [controlplane.cluster.x-k8s.io/AWSManagedControlPlane]
+    paths: [spec.accessConfig.authenticationMode]
+    when: {live: {.authenticationMode: api}}
+    reason: The authentication mode cannot go back.
+    source: cluster-api-provider-aws controlplane/eks/webhooks
+    cases: [{at: spec.accessConfig.authenticationMode, live: api, real: api_and_config_map}]
+
+  - id: aws/eks-access-config-map
+    type: impact
+    effect: immutable
+    kinds: [controlplane.cluster.x-k8s.io/AWSManagedControlPlane]
+    paths: [spec.accessConfig.authenticationMode]
+    when: {live: {.authenticationMode: api_and_config_map}, desired: {.authenticationMode: config_map}}
+    reason: The authentication mode cannot go back.
+    source: cluster-api-provider-aws controlplane/eks/webhooks
+    cases: [{at: spec.accessConfig.authenticationMode, live: api_and_config_map, real: config_map}]
+
+  - id: aws/cluster-resources
+    type: impact
+    effect: in-place
+    kinds: [infrastructure.cluster.x-k8s.io/AWSCluster, controlplane.cluster.x-k8s.io/AWSManagedControlPlane]
+    paths:
+      - "spec.{identityRef,partition,accessConfig,associateOIDCProvider,encryptionConfig,oidcIdentityProviderConfig,secondaryCidrBlock,tokenMethod}.**"
+      - "spec.network.{nodePortIngressRuleCidrBlocks,subnets,vpc.secondaryCidrBlocks,vpc.emptyRoutesDefaultVPCSecurityGroup}.**"
+      - "spec.{controlPlaneLoadBalancer,secondaryControlPlaneLoadBalancer}.**"
+    reason: CAPA changes the cluster's own resources, and replaces no machine.
+    source: cluster-api-provider-aws controllers/awscluster_controller.go, pkg/cloud/services/eks
+    cases: [{at: spec.identityRef.name, live: a, real: b}]
+
+  - id: aws/made-once
+    type: impact
+    effect: deferred
+    kinds: [infrastructure.cluster.x-k8s.io/AWSCluster, controlplane.cluster.x-k8s.io/AWSManagedControlPlane, infrastructure.cluster.x-k8s.io/AWSManagedCluster, infrastructure.cluster.x-k8s.io/ROSACluster]
+    paths:
+      - "spec.{controlPlaneEndpoint,bootstrapSelfManagedAddons,restrictPrivateSubnets,roleName,rolePath,rolePermissionsBoundary}.**"
+      - "spec.{accessConfig.bootstrapClusterCreatorAdminPermissions,network.vpc}.**"
+      - "spec.network.subnets[*].{availabilityZone,cidrBlock,ipv6CidrBlock,isIpv6,zoneType,parentZoneName}"
+    reason: CAPA reads this only when it creates the resource, so the one that exists keeps what it has.
+    source: cluster-api-provider-aws pkg/cloud/services/network, pkg/cloud/services/eks/cluster.go
+    cases: [{at: spec.network.vpc.cidrBlock, live: a, real: b}]
+
+  - id: aws/machine-defaults
+    type: impact
+    effect: deferred
+    kinds: [infrastructure.cluster.x-k8s.io/AWSCluster, controlplane.cluster.x-k8s.io/AWSManagedControlPlane]
+    paths: ["spec.{sshKeyName,imageLookupBaseOS,imageLookupFormat,imageLookupOrg,network.securityGroupOverrides}.**"]
+    reason: This reaches only machines that are made later.
+    source: cluster-api-provider-aws pkg/cloud/services/ec2/instances.go
+    cases: [{at: spec.sshKeyName, live: a, real: b}]
+
+  - id: aws/inherited-image
+    type: impact
+    effect: rollout
+    kinds: [infrastructure.cluster.x-k8s.io/AWSCluster, controlplane.cluster.x-k8s.io/AWSManagedControlPlane]
+    paths: ["spec.{imageLookupBaseOS,imageLookupFormat,imageLookupOrg,network.securityGroupOverrides}.**"]
+    when: {test: {beside: {kind: infrastructure.cluster.x-k8s.io/AWSMachinePool}}}
+    may_roll: true
+    reason: A cluster's AWSMachinePools inherit this, and that may roll their instances.
+    source: *launch-templates
+    cases: [{at: spec.imageLookupOrg, live: a, real: b,
+             context: [{apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: AWSMachinePool, metadata: {name: a, namespace: fleet}}]}]
+
+  - id: aws/refresh-disabled
+    type: impact
+    effect: deferred
+    kinds: [infrastructure.cluster.x-k8s.io/AWSMachinePool]
+    paths: ["spec.{awsLaunchTemplate,additionalTags}.**"]
+    when: {desired: {spec.refreshPreferences.disable: true}}
+    reason: The instance refresh is disabled, so the instances that exist stay until you refresh or replace them.
+    source: cluster-api-provider-aws exp/controllers/awsmachinepool_controller.go
+    cases: [{at: spec.awsLaunchTemplate.instanceType, both: {spec: {refreshPreferences: {disable: true}}}, live: a, real: b}]
+
+  - id: aws/pool-refresh-disabled
+    type: impact
+    effect: deferred
+    kinds: [cluster.x-k8s.io/MachinePool]
+    paths: ["spec.template.spec.{version,bootstrap}.**"]
+    when: {test: {infrastructure-has: {path: spec.refreshPreferences.disable}}}
+    reason: Its AWSMachinePool's instance refresh is disabled, so the instances that exist stay until you refresh or replace them.
+    source: cluster-api-provider-aws exp/controllers/awsmachinepool_controller.go
+    cases: [{at: spec.template.spec.version, live: v1.32.4, real: v1.33.1,
+             both: {spec: {template: {spec: {infrastructureRef: {apiGroup: infrastructure.cluster.x-k8s.io, kind: AWSMachinePool, name: a}}}}},
+             context: [{apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: AWSMachinePool, metadata: {name: a, namespace: fleet},
+                        spec: {refreshPreferences: {disable: true}}}]}]
+
+  - id: aws/launch-template-not-compared
+    type: impact
+    effect: deferred
+    kinds: [infrastructure.cluster.x-k8s.io/AWSMachinePool, infrastructure.cluster.x-k8s.io/AWSManagedMachinePool]
+    paths: ["spec.awsLaunchTemplate.{rootVolume,nonRootVolumes,marketType,capacityReservationPreference,versionNumber}.**"]
+    reason: CAPA makes no new launch template version for this. The instances that exist get it only with the next edit that rolls them.
+    source: *launch-templates
+    cases: [{at: spec.awsLaunchTemplate.rootVolume.size, live: 20, real: 40}]
+
+  - id: aws/pool-later-instances
+    type: impact
+    effect: deferred
+    kinds: [infrastructure.cluster.x-k8s.io/AWSMachinePool]
+    paths: ["spec.{availabilityZoneSubnetType,defaultInstanceWarmup,ignition,mixedInstancesPolicy}.**"]
+    reason: The instances that exist stay, and at most those that are made later get this.
+    source: cluster-api-provider-aws exp/controllers/awsmachinepool_controller.go
+    cases: [{at: spec.ignition.version, live: a, real: b}]
+
+  - id: aws/pool-zones
+    type: impact
+    effect: rollout
+    kinds: [infrastructure.cluster.x-k8s.io/AWSMachinePool]
+    paths: ["spec.{availabilityZones,subnets}.**"]
+    may_roll: true
+    reason: The scaling group moves to other subnets, and AWS may replace instances to balance them.
+    source: cluster-api-provider-aws exp/controllers/awsmachinepool_controller.go
+    cases: [{at: spec.availabilityZones, live: [a], real: [b]}]
+
+  - id: aws/node-group-once-set
+    type: impact
+    effect: immutable
+    kinds: [infrastructure.cluster.x-k8s.io/AWSManagedMachinePool]
+    paths: ["spec.{roleName,capacityType}"]
+    when: {test: was-set}
+    reason: CAPA refuses the update. Make a pool with a new name.
+    source: cluster-api-provider-aws exp/webhooks
+    cases: [{at: spec.roleName, live: a, real: b}]
+
+  - id: aws/node-group-launch-template
+    type: impact
+    effect: refused
+    kinds: [infrastructure.cluster.x-k8s.io/AWSManagedMachinePool]
+    paths: ["spec.awsLaunchTemplate.**"]
+    when: {test: {comes-or-goes: {path: spec.awsLaunchTemplate}}}
+    reason: A node group can neither gain a launch template nor lose it. Make a pool with a new name.
+    source: cluster-api-provider-aws exp/webhooks
+    cases: [{at: spec, live: {amiVersion: a}, real: {amiVersion: a, awsLaunchTemplate: {instanceType: a}}}]
+
+  - id: aws/node-group-launch-template-name
+    type: impact
+    effect: immutable
+    kinds: [infrastructure.cluster.x-k8s.io/AWSManagedMachinePool]
+    paths: [spec.awsLaunchTemplate.name]
+    reason: CAPA refuses the update. Make a pool with a new name.
+    source: cluster-api-provider-aws exp/webhooks
+    cases: [{at: spec.awsLaunchTemplate.name, live: a, real: b}]
+
+  - id: aws/node-group-made-once
+    type: impact
+    effect: deferred
+    kinds: [infrastructure.cluster.x-k8s.io/AWSManagedMachinePool]
+    paths: ["spec.{instanceType,capacityType,roleName,rolePath,rolePermissionsBoundary}"]
+    reason: CAPA reads this only when it creates the node group, so the existing one keeps what it has. Make a pool with a new name.
+    source: cluster-api-provider-aws issue 3689, pkg/cloud/services/eks/nodegroup.go
+    cases: [{at: spec.instanceType, live: a, real: b}]
+
+  - id: aws/immutable-whole
+    type: impact
+    effect: immutable
+    kinds: ["infrastructure.cluster.x-k8s.io/{AWSMachine,AWSFargateProfile,AWSClusterControllerIdentity}"]
+    paths: ["spec.**"]
+    reason: CAPA refuses the update. Make an object with a new name.
+    source: cluster-api-provider-aws webhooks, exp/webhooks
+    cases: [{at: spec.instanceType, live: a, real: b}]
+
+  - id: aws/machine-in-place
+    type: impact
+    effect: in-place
+    kinds: ["infrastructure.cluster.x-k8s.io/{AWSMachine,AWSFargateProfile}"]
+    paths: ["spec.{additionalTags,additionalSecurityGroups,providerID,instanceID}.**"]
+    reason: CAPA updates the resource as it stands.
+    source: cluster-api-provider-aws webhooks/awsmachine_webhook.go
+    cases: [{at: spec.additionalTags.team, live: a, real: b}]
+
+  - id: aws/identity-secret
+    type: impact
+    effect: immutable
+    kinds: [infrastructure.cluster.x-k8s.io/AWSClusterStaticIdentity]
+    paths: [spec.secretRef]
+    reason: CAPA refuses the update. Make an identity with a new name.
+    source: cluster-api-provider-aws webhooks/awsclusterstaticidentity_webhook.go
+    cases: [{at: spec.secretRef, live: a, real: b}]
+
+  - id: aws/identity-source
+    type: impact
+    effect: refused
+    kinds: [infrastructure.cluster.x-k8s.io/AWSClusterRoleIdentity]
+    paths: ["spec.sourceIdentityRef.**"]
+    when: {test: {goes: {path: spec.sourceIdentityRef}}}
+    reason: CAPA refuses to remove the source identity.
+    source: cluster-api-provider-aws webhooks/awsclusterroleidentity_webhook.go
+    cases: [{at: spec.sourceIdentityRef, live: {name: a}, applied: {name: a}, real: null}]
+
+  - id: aws/identities
+    type: impact
+    effect: in-place
+    kinds: ["infrastructure.cluster.x-k8s.io/{AWSClusterRoleIdentity,AWSClusterStaticIdentity}"]
+    paths: ["spec.{allowedNamespaces,durationSeconds,externalID,inlinePolicy,policyARNs,roleARN,sessionName,sourceIdentityRef}.**"]
+    reason: This changes only how CAPA reaches AWS.
+    source: cluster-api-provider-aws pkg/cloud/scope/session.go
+    cases: [{at: spec.roleARN, live: a, real: b}]
+
+  - id: aws/eks-config
+    type: impact
+    effect: deferred
+    kinds: ["bootstrap.cluster.x-k8s.io/{EKSConfig,NodeadmConfig}"]
+    paths:
+      - "spec.{apiRetryAttempts,boostrapCommandOverride,containerRuntime,containerd,diskSetup,dnsClusterIP,dockerConfigJson,featureGates,files}.**"
+      - "spec.{kubelet,kubeletExtraArgs,mounts,ntp,pauseContainer,pre*Commands,postBootstrapCommands,serviceIPV6Cidr,useMaxPods,users}.**"
+    reason: A machine reads this once, when it boots. Give the config a new name to roll it out.
+    source: *launch-templates
+    cases: [{at: spec.containerRuntime, live: a, real: b}]
+
+  - id: aws/rosa-immutable
+    type: impact
+    effect: immutable
+    kinds: [controlplane.cluster.x-k8s.io/ROSAControlPlane, infrastructure.cluster.x-k8s.io/ROSANetwork]
+    paths:
+      - "spec.{rosaClusterName,domainPrefix,fips,oidcID,enableExternalAuthProviders,billingAccount,provisionShardID}"
+      - "spec.{stackName,availabilityZoneCount}"
+    when: {test: was-set}
+    reason: The CRD refuses the update.
+    source: cluster-api-provider-aws controlplane/rosa, exp/controllers
+    cases: [{at: spec.domainPrefix, live: a, real: b}]
+
+  - id: aws/rosa-in-place
+    type: impact
+    effect: in-place
+    kinds: [controlplane.cluster.x-k8s.io/ROSAControlPlane, infrastructure.cluster.x-k8s.io/ROSARoleConfig, infrastructure.cluster.x-k8s.io/ROSANetwork]
+    paths:
+      - "spec.{version,versionGate,channel,channelGroup,auditLogRoleARN,autoNode,clusterRegistryConfig,externalAuthProviders}.**"
+      - "spec.{cloudWatchlogForwarder,s3LogForwarder,credentialsSecretRef,identityRef}.**"
+    reason: ROSA updates its hosted control plane, and no machine is replaced.
+    source: cluster-api-provider-aws controlplane/rosa, exp/controllers
+    cases: [{at: spec.channel, live: a, real: b}]
+
+  - id: aws/rosa-made-once
+    type: impact
+    effect: deferred
+    kinds: [controlplane.cluster.x-k8s.io/ROSAControlPlane, infrastructure.cluster.x-k8s.io/ROSARoleConfig, infrastructure.cluster.x-k8s.io/ROSANetwork]
+    paths:
+      - "spec.{additionalTags,availabilityZones,controlPlaneEndpoint,defaultMachinePoolSpec,endpointAccess,etcdEncryptionKMSARN,network,region,subnets}.**"
+      - "spec.{installerRoleARN,supportRoleARN,workerRoleARN,rolesRef,rosaNetworkRef,rosaRoleConfigRef,cidrBlock,stackTags}.**"
+      - "spec.{accountRoleConfig,oidcProviderType,operatorRoleConfig}.**"
+      - "spec.{rosaClusterName,domainPrefix,fips,oidcID,enableExternalAuthProviders,billingAccount,provisionShardID,stackName,availabilityZoneCount}"
+    reason: CAPA reads this only when it creates the resource, so the one that exists keeps what it has.
+    source: cluster-api-provider-aws controlplane/rosa, exp/controllers
+    cases: [{at: spec.region, live: a, real: b}]
+
+  - id: aws/rosa-pool-immutable
+    type: impact
+    effect: immutable
+    kinds: [infrastructure.cluster.x-k8s.io/ROSAMachinePool]
+    paths: ["spec.{nodePoolName,subnet,additionalSecurityGroups,additionalTags}.**"]
+    reason: CAPA refuses the update. Make a pool with a new name.
+    source: cluster-api-provider-aws exp/webhooks
+    cases: [{at: spec.subnet, live: a, real: b}]
+
+  - id: aws/rosa-pool-rollout
+    type: impact
+    effect: rollout
+    kinds: [infrastructure.cluster.x-k8s.io/ROSAMachinePool]
+    paths: ["spec.{version,tuningConfigs}.**"]
+    may_roll: true
+    reason: ROSA may replace the pool's machines.
+    source: cluster-api-provider-aws controlplane/rosa, exp/controllers
+    cases: [{at: spec.version, live: a, real: b}]
+
+  - id: aws/rosa-pool-bounds
+    type: impact
+    effect: scale
+    kinds: [infrastructure.cluster.x-k8s.io/ROSAMachinePool]
+    paths: ["spec.autoscaling.**"]
+    reason: The pool's bounds change, which may add or remove machines.
+    source: cluster-api-provider-aws controlplane/rosa, exp/controllers
+    cases: [{at: spec.autoscaling.maxReplicas, live: 3, real: 2}]
+
+  - id: aws/rosa-pool-in-place
+    type: impact
+    effect: in-place
+    kinds: [infrastructure.cluster.x-k8s.io/ROSAMachinePool]
+    paths: ["spec.{autoRepair,nodeDrainGracePeriod,updateConfig}.**"]
+    reason: ROSA updates the pool as it stands.
+    source: cluster-api-provider-aws controlplane/rosa, exp/controllers
+    cases: [{at: spec.autoRepair, live: true, real: false}]
+
+  - id: aws/rosa-pool-later
+    type: impact
+    effect: deferred
+    kinds: [infrastructure.cluster.x-k8s.io/ROSAMachinePool]
+    paths: ["spec.{availabilityZone,capacityReservationID,imageType,instanceType,labels,taints,volumeSize}.**"]
+    reason: The machines that exist do not get this. Make a pool with a new name.
+    source: cluster-api-provider-aws controlplane/rosa, exp/controllers
+    cases: [{at: spec.instanceType, live: a, real: b}]

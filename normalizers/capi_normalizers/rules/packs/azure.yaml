@@ -23,6 +23,7 @@ define:
   cluster-defaults: &cluster-defaults cluster-api-provider-azure internal/api/v1beta1/azurecluster_default.go
   machine-defaults: &machine-defaults cluster-api-provider-azure internal/api/v1beta1/azuremachine_default.go
   aks-hook: &aks-hook cluster-api-provider-azure internal/webhooks/azuremanagedcontrolplane_webhook.go
+hosted_control_planes: [infrastructure.cluster.x-k8s.io/AzureManagedControlPlane, infrastructure.cluster.x-k8s.io/AzureASOManagedControlPlane]
 rules:
   - id: azure/zero-values
     type: omitted
@@ -290,10 +291,10 @@ rules:
     cases: [{at: spec.template.spec.vmSize, live: a, real: b}]
   - id: azure/aks-upgrade
     type: impact
-    effect: rollout
+    effect: in-place
     kinds: ["infrastructure.cluster.x-k8s.io/{AzureManagedControlPlane,AzureASOManagedControlPlane}"]
     paths: [spec.version]
-    reason: AKS upgrades its control plane.
+    reason: AKS upgrades its control plane, which has no machines of yours. Pools follow only when their own version changes.
     source: cluster-api-provider-azure azure/services/managedclusters
     cases: [{at: spec.version, live: v1.33.2, real: v1.33.7}]
   - id: azure/aks-immutable-fields
@@ -331,3 +332,317 @@ rules:
     reason: CAPZ updates the resource as it stands.
     source: cluster-api-provider-azure azure/services/agentpools/spec.go, internal/webhooks
     cases: [{at: spec.additionalTags.team, live: a, real: b}]
+
+  - id: azure/immutable-network
+    type: impact
+    effect: immutable
+    kinds: [infrastructure.cluster.x-k8s.io/AzureCluster]
+    paths:
+      - "spec.networkSpec.{privateDNSZone,privateDNSZoneResourceGroup,controlPlaneOutboundLB}.**"
+      - "spec.networkSpec.{apiServerLB,nodeOutboundLB}.availabilityZones.**"
+    reason: CAPZ refuses the update. This needs another cluster.
+    source: cluster-api-provider-azure internal/webhooks/azurecluster_webhook.go, azurecluster_validation.go
+    cases: [{at: spec.networkSpec.privateDNSZoneResourceGroup, live: a, real: b}]
+
+  - id: azure/immutable-once-set
+    type: impact
+    effect: immutable
+    kinds: [infrastructure.cluster.x-k8s.io/AzureCluster]
+    paths:
+      - "spec.{controlPlaneEndpoint,bastionSpec.azureBastion}.**"
+      - "spec.networkSpec.{apiServerLB,nodeOutboundLB}.{name,sku,type,idleTimeoutInMinutes}"
+      - "spec.networkSpec.{nodeOutboundLB.id,nodeOutboundLB.frontendIPs,apiServerLB.frontendIPs[*].privateIP}.**"
+      - "spec.networkSpec.subnets[*].{routeTable,natGateway,securityGroup}.name"
+    when: {test: was-set}
+    reason: CAPZ refuses the update. This needs another cluster.
+    source: cluster-api-provider-azure internal/webhooks/azurecluster_webhook.go, azurecluster_validation.go
+    cases: [{at: spec.networkSpec.apiServerLB.name, live: a, real: b}]
+
+  - id: azure/subnet-ranges
+    type: impact
+    effect: immutable
+    kinds: [infrastructure.cluster.x-k8s.io/AzureCluster]
+    paths: ["spec.networkSpec.subnets[*].cidrBlocks.**"]
+    when: {test: was-set}
+    reason: CAPZ refuses the update if it made the virtual network, and otherwise writes back what it finds.
+    source: cluster-api-provider-azure internal/webhooks/azurecluster_webhook.go, azurecluster_validation.go
+    cases: [{at: "spec.networkSpec.subnets[*]", live: {name: a, cidrBlocks: [10.0.0.0/24]}, real: {name: a, cidrBlocks: [10.0.1.0/24]}}]
+
+  - id: azure/cluster-resources
+    type: impact
+    effect: in-place
+    kinds: [infrastructure.cluster.x-k8s.io/AzureCluster]
+    paths:
+      - "spec.bastionSpec.azureBastion.**"
+      - "spec.networkSpec.{additionalAPIServerLBPorts,apiServerLB,nodeOutboundLB,subnets,vnet.peerings,vnet.tags,vnet.cidrBlocks}.**"
+    reason: CAPZ changes the cluster's own resources, and replaces no machine.
+    source: cluster-api-provider-azure controllers/azurecluster_reconciler.go
+    cases: [{at: spec.networkSpec.nodeOutboundLB.frontendIPsCount, live: 1, real: 2}]
+
+  - id: azure/later-machines
+    type: impact
+    effect: deferred
+    kinds: ["infrastructure.cluster.x-k8s.io/{AzureCluster,AzureManagedCluster,AzureASOManagedCluster}"]
+    paths: ["spec.{cloudProviderConfigOverrides,controlPlaneEnabled,controlPlaneEndpoint,extendedLocation,failureDomains,networkSpec.vnet}.**"]
+    reason: Machines that run keep what they were made with, and only later ones get this.
+    source: cluster-api-provider-azure azure/scope/cluster.go, controllers/helpers.go
+    cases: [{at: spec.extendedLocation.name, live: a, real: b}]
+
+  - id: azure/aks-immutable-network
+    type: impact
+    effect: immutable
+    kinds: *aks
+    paths:
+      - "virtualNetwork.{cidrBlock,subnet.name,subnet.cidrBlock}"
+      - "apiServerAccessProfile.{enablePrivateCluster,privateDNSZone,enablePrivateClusterPublicFQDN}"
+    reason: CAPZ refuses the update. This needs another cluster.
+    source: *aks-hook
+    cases: [{at: spec.virtualNetwork.subnet.name, live: a, real: b}]
+
+  - id: azure/aks-immutable-virtual-network
+    type: impact
+    effect: immutable
+    kinds: [infrastructure.cluster.x-k8s.io/AzureManagedControlPlane]
+    paths: ["spec.virtualNetwork.{name,resourceGroup}"]
+    reason: CAPZ refuses the update. This needs another cluster.
+    source: *aks-hook
+    cases: [{at: spec.virtualNetwork.name, live: a, real: b}]
+
+  - id: azure/aks-once-set
+    type: impact
+    effect: immutable
+    kinds: *aks
+    paths: ["{disableLocalAccounts,fleetsMember.name}", "extensions[*].{extensionType,plan,scope,releaseTrain,version,identity}.**"]
+    when: {test: was-set}
+    reason: CAPZ refuses a change once this is set.
+    source: *aks-hook
+    cases: [{at: spec.fleetsMember.name, live: a, real: b}]
+
+  - id: azure/aks-stays-on
+    type: impact
+    effect: refused
+    kinds: *aks
+    paths: ["{aadProfile.managed,oidcIssuerProfile.enabled}"]
+    when: {test: turned-off}
+    reason: CAPZ refuses to switch this off.
+    source: *aks-hook
+    cases: [{at: spec.aadProfile.managed, live: true, real: false}]
+
+  - id: azure/aks-stays-stated
+    type: impact
+    effect: refused
+    kinds: *aks
+    paths:
+      - "{aadProfile.adminGroupObjectIDs,addonProfiles,addonProfiles[*],autoUpgradeProfile.upgradeChannel}"
+      - "securityProfile.{azureKeyVaultKms.enabled,workloadIdentity.enabled,imageCleaner.enabled,defender.securityMonitoring.enabled}"
+    when: {test: removed}
+    reason: CAPZ refuses to remove this. Switch it off instead, where it has a switch.
+    source: *aks-hook
+    cases: [{at: spec.autoUpgradeProfile.upgradeChannel, live: patch, applied: patch, real: null}]
+
+  - id: azure/aks-downgrade
+    type: impact
+    effect: refused
+    kinds: *aks
+    paths: [version]
+    when: {test: lowers-version}
+    reason: An AKS cluster cannot go back to an earlier version.
+    source: *aks-hook
+    cases: [{at: spec.version, live: v1.33.2, real: v1.33.1}]
+
+  - id: azure/aks-overlay-with-policy
+    type: impact
+    effect: refused
+    kinds: [infrastructure.cluster.x-k8s.io/AzureManagedControlPlane]
+    paths: [spec.networkPluginMode]
+    when: {desired: {spec.networkPluginMode: overlay}, live: {spec.networkPolicy: "${*}"}}
+    reason: The overlay mode cannot be switched on while there is a network policy.
+    source: *aks-hook
+    cases: [{at: spec.networkPluginMode, both: {spec: {networkPolicy: calico}}, real: overlay}]
+
+  - id: azure/aks-template-immutable
+    type: impact
+    effect: immutable
+    kinds: [infrastructure.cluster.x-k8s.io/AzureManagedControlPlaneTemplate]
+    paths: ["spec.template.spec.{subscriptionID,location,dnsServiceIP,networkPlugin,networkPolicy,networkDataplane,loadBalancerSKU,outboundType}"]
+    reason: The template is immutable, so the sync will be refused. Make a template with a new name and move the reference.
+    source: cluster-api-provider-azure internal/webhooks/azuremanagedcontrolplanetemplate_webhook.go
+    cases: [{at: spec.template.spec.location, live: a, real: b}]
+
+  - id: azure/aks-in-place
+    type: impact
+    effect: in-place
+    kinds: [infrastructure.cluster.x-k8s.io/AzureManagedControlPlane]
+    paths:
+      - "spec.{aadProfile,addonProfiles,apiServerAccessProfile,controlPlaneEndpoint,disableLocalAccounts,enablePreviewFeatures,extensions}.**"
+      - "spec.{fleetsMember,identity,loadBalancerProfile,machineTemplate,oidcIssuerProfile,securityProfile,sku,virtualNetwork}.**"
+    reason: AKS updates its control plane, and no machine is replaced.
+    source: cluster-api-provider-azure azure/services/managedclusters
+    cases: [{at: spec.sku.tier, live: a, real: b}]
+
+  - id: azure/aks-reimages
+    type: impact
+    effect: rollout
+    kinds: [infrastructure.cluster.x-k8s.io/AzureManagedControlPlane]
+    paths: ["spec.{asoManagedClusterPatches,autoUpgradeProfile,kubeletUserAssignedIdentity,networkPluginMode}.**"]
+    may_roll: true
+    reason: AKS may reimage or upgrade the cluster's nodes.
+    source: cluster-api-provider-azure azure/services/managedclusters
+    cases: [{at: spec.kubeletUserAssignedIdentity, live: a, real: b}]
+
+  - id: azure/aks-pool-subnet
+    type: impact
+    effect: immutable
+    kinds: [infrastructure.cluster.x-k8s.io/AzureManagedMachinePool]
+    paths: [spec.subnetName]
+    when: {test: was-set}
+    reason: CAPZ refuses the update. Make a pool with a new name.
+    source: cluster-api-provider-azure internal/webhooks/azuremanagedmachinepool_webhook.go
+    cases: [{at: spec.subnetName, live: a, real: b}]
+
+  - id: azure/aks-pool-template-immutable
+    type: impact
+    effect: immutable
+    kinds: [infrastructure.cluster.x-k8s.io/AzureManagedMachinePoolTemplate]
+    paths:
+      - "spec.template.spec.{name,osType,sku,osDiskSizeGB,osDiskType,subnetName,enableFIPS,availabilityZones,maxPods,scaleSetPriority}.**"
+      - "spec.template.spec.{enableUltraSSD,enableNodePublicIP,nodePublicIPPrefixID,kubeletConfig,kubeletDiskType,linuxOSConfig}.**"
+    reason: The template is immutable, so the sync will be refused. Make a template with a new name and move the reference.
+    source: cluster-api-provider-azure internal/webhooks/azuremanagedmachinepooltemplate_webhook.go
+    cases: [{at: spec.template.spec.sku, live: a, real: b}]
+
+  - id: azure/aks-pool-in-place
+    type: impact
+    effect: in-place
+    kinds: [infrastructure.cluster.x-k8s.io/AzureManagedMachinePool]
+    paths: [spec.mode]
+    reason: AKS updates the pool as it stands. CAPZ refuses to take away the last system pool.
+    source: cluster-api-provider-azure internal/webhooks/azuremanagedmachinepool_webhook.go
+    cases: [{at: spec.mode, live: User, real: System}]
+
+  - id: azure/aks-pool-made-once
+    type: impact
+    effect: deferred
+    kinds: [infrastructure.cluster.x-k8s.io/AzureManagedMachinePool]
+    paths: ["spec.{spotMaxPrice,subnetName}"]
+    reason: The pool that exists keeps what it has. Make a pool with a new name.
+    source: cluster-api-provider-azure azure/services/agentpools
+    cases: [{at: spec.spotMaxPrice, live: "1", real: "2"}]
+
+  - id: azure/aks-pool-raw
+    type: impact
+    effect: rollout
+    kinds: [infrastructure.cluster.x-k8s.io/AzureManagedMachinePool, infrastructure.cluster.x-k8s.io/AzureASOManagedMachinePool]
+    paths: ["spec.{asoManagedClustersAgentPoolPatches,resources}.**"]
+    may_roll: true
+    reason: This goes to AKS as it is, and AKS may replace the pool's machines.
+    source: cluster-api-provider-azure controllers/resource_reconciler.go
+    cases: [{at: spec.asoManagedClustersAgentPoolPatches, live: [a], real: [b]}]
+
+  - id: azure/aso-resources
+    type: impact
+    effect: in-place
+    kinds: ["infrastructure.cluster.x-k8s.io/{AzureASOManagedCluster,AzureASOManagedControlPlane}"]
+    paths: ["spec.resources.**"]
+    reason: Azure Service Operator updates the resource. The pools have their own objects.
+    source: cluster-api-provider-azure controllers/resource_reconciler.go
+    cases: [{at: "spec.resources[*].spec.location", live: a, real: b}]
+
+  - id: azure/aso-resource-renamed
+    type: impact
+    effect: delete
+    kinds: ["infrastructure.cluster.x-k8s.io/{AzureASOManagedCluster,AzureASOManagedControlPlane,AzureASOManagedMachinePool}"]
+    paths: ["spec.resources[*].{kind,metadata.name}"]
+    when: {test: was-set}
+    reason: CAPZ deletes each resource that the list no longer names, and Azure deletes all that it holds.
+    source: cluster-api-provider-azure controllers/resource_reconciler.go
+    cases: [{at: "spec.resources[*].metadata.name", live: a, real: b}]
+
+  - id: azure/aso-resource-removed
+    type: impact
+    effect: delete
+    kinds: ["infrastructure.cluster.x-k8s.io/{AzureASOManagedCluster,AzureASOManagedControlPlane,AzureASOManagedMachinePool}"]
+    paths: [spec.resources, "spec.resources[*]"]
+    when: {test: removed}
+    reason: CAPZ deletes each resource that the list no longer names, and Azure deletes all that it holds.
+    source: cluster-api-provider-azure controllers/resource_reconciler.go
+    cases: [{at: spec.resources, live: [{kind: ResourceGroup}], applied: [{kind: ResourceGroup}], real: null}]
+
+  - id: azure/scale-set-model
+    type: impact
+    effect: rollout
+    kinds: [infrastructure.cluster.x-k8s.io/AzureMachinePool]
+    paths: ["spec.{template.image,template.vmSize,identity,userAssignedIdentities}.**"]
+    reason: The scale set gets a new model, and CAPZ replaces its machines.
+    source: cluster-api-provider-azure azure/services/scalesets/spec.go, azure/types.go
+    cases: [{at: spec.template.vmSize, live: a, real: b}]
+
+  - id: azure/scale-set-later
+    type: impact
+    effect: deferred
+    kinds: [infrastructure.cluster.x-k8s.io/AzureMachinePool]
+    paths:
+      - "spec.{location,orchestrationMode,platformFaultDomainCount,zoneBalance}"
+      - "spec.template.{acceleratedNetworking,additionalCapabilities,dataDisks,diagnostics,disableVMBootstrapExtension,networkInterfaces,osDisk}.**"
+      - "spec.template.{securityProfile,spotVMOptions,sshPublicKey,subnetName,terminateNotificationTimeout,vmExtensions}.**"
+    reason: CAPZ does not compare this, so the machines that exist get it only with the next edit that rolls them.
+    source: cluster-api-provider-azure azure/services/scalesets/spec.go, azure/types.go
+    cases: [{at: spec.template.sshPublicKey, live: a, real: b}]
+
+  - id: azure/scale-set-in-place
+    type: impact
+    effect: in-place
+    kinds: [infrastructure.cluster.x-k8s.io/AzureMachinePool]
+    paths: ["spec.{additionalTags,strategy,roleAssignmentName,systemAssignedIdentityRole}.**"]
+    reason: CAPZ updates the scale set as it stands.
+    source: cluster-api-provider-azure azure/services/scalesets/spec.go, azure/types.go
+    cases: [{at: spec.additionalTags.team, live: a, real: b}]
+
+  - id: azure/scale-set-once-set
+    type: impact
+    effect: immutable
+    kinds: [infrastructure.cluster.x-k8s.io/AzureMachinePool]
+    paths: ["spec.{template.disableVMBootstrapExtension,systemAssignedIdentityRole.name}"]
+    when: {test: was-set}
+    reason: CAPZ refuses a change once this is set.
+    source: cluster-api-provider-azure internal/exp/webhooks/azuremachinepool_webhook.go
+    cases: [{at: spec.systemAssignedIdentityRole.name, live: a, real: b}]
+
+  - id: azure/immutable-machine
+    type: impact
+    effect: immutable
+    kinds: ["infrastructure.cluster.x-k8s.io/{AzureMachine,AzureMachinePoolMachine}"]
+    paths:
+      - "spec.{image,identity,systemAssignedIdentityRole,userAssignedIdentities,roleAssignmentName,osDisk,dataDisks,sshPublicKey,allocatePublicIP}.**"
+      - "spec.{enableIPForwarding,acceleratedNetworking,spotVMOptions,securityProfile,diagnostics,networkInterfaces,capacityReservationGroupID}.**"
+      - "spec.{disableExtensionOperations,disableVMBootstrapExtension}"
+    reason: CAPZ refuses the update. Make a machine with a new name.
+    source: cluster-api-provider-azure internal/webhooks/azuremachine_webhook.go
+    cases: [{at: spec.sshPublicKey, live: a, real: b}]
+
+  - id: azure/machine-made-once
+    type: impact
+    effect: deferred
+    kinds: ["infrastructure.cluster.x-k8s.io/{AzureMachine,AzureMachinePoolMachine}"]
+    paths: ["spec.{additionalCapabilities,dnsServers,failureDomain,providerID,instanceID,subnetName,vmExtensions,vmSize}.**"]
+    reason: A machine that runs is not made again for this.
+    source: cluster-api-provider-azure internal/webhooks/azuremachine_webhook.go
+    cases: [{at: spec.vmSize, live: a, real: b}]
+
+  - id: azure/machine-tags-and-identities
+    type: impact
+    effect: in-place
+    kinds: ["infrastructure.cluster.x-k8s.io/{AzureMachine,AzureClusterIdentity}"]
+    paths: ["spec.{additionalTags,allowedNamespaces,certPath,clientID,clientSecret,resourceID,tenantID,userAssignedIdentityCredentials*}.**"]
+    reason: This changes tags, or how CAPZ reaches Azure.
+    source: cluster-api-provider-azure internal/webhooks/azuremachine_webhook.go
+    cases: [{at: spec.additionalTags.team, live: a, real: b}]
+
+  - id: azure/identity-type
+    type: impact
+    effect: immutable
+    kinds: [infrastructure.cluster.x-k8s.io/AzureClusterIdentity]
+    paths: [spec.type]
+    reason: CAPZ refuses the update. Make an identity with a new name.
+    source: cluster-api-provider-azure internal/webhooks/azureclusteridentity_webhook.go
+    cases: [{at: spec.type, live: a, real: b}]

@@ -34,7 +34,7 @@ rules:
     cases: [{kind: infrastructure.cluster.x-k8s.io/AcmeMachineTemplate, at: spec.template.spec.size, live: a, real: b}]
   - id: contracts/bootstrap-template
     type: impact
-    effect: in-place
+    effect: deferred
     kinds: ["*"]
     paths: ["spec.template.**"]
     when: {test: {contract: {name: bootstrap-template}}}
@@ -68,3 +68,54 @@ rules:
     reason: A control plane passes this on to its machines without replacing them.
     source: *of-planes
     cases: [{kind: *any-plane, at: spec.machineTemplate.nodeDrainTimeout, live: 1m, real: 2m}]
+
+  - id: contracts/machine-template-metadata
+    type: impact
+    effect: deferred
+    kinds: ["*"]
+    paths: ["spec.template.metadata.**"]
+    when: {test: {contract: {name: machine-template}}}
+    reason: An edit reaches only machines that are made later.
+    source: *of-templates
+    cases: [{kind: infrastructure.cluster.x-k8s.io/AcmeMachineTemplate, at: spec.template.metadata.labels.tier, live: a, real: b}]
+
+  - id: contracts/template-of-class
+    type: impact
+    effect: rollout
+    kinds: ["*"]
+    paths: ["spec.template.**"]
+    when: {test: {contract: {name: class-template}}}
+    may_roll: true
+    reason: A ClusterClass that uses this template passes the edit on to each of its Clusters, and that may replace machines.
+    source: The Cluster API Book, Changing a ClusterClass
+    cases: [{kind: infrastructure.cluster.x-k8s.io/AcmeClusterTemplate, at: spec.template.spec.zone, live: a, real: b}]
+
+  - id: contracts/remediation-template
+    type: impact
+    effect: in-place
+    kinds: ["*"]
+    paths: ["spec.template.**"]
+    when: {test: {contract: {name: remediation-template}}}
+    reason: This changes how an unhealthy machine is repaired from now on.
+    source: The Cluster API Book, Healthchecking
+    cases: [{kind: infrastructure.cluster.x-k8s.io/AcmeRemediationTemplate, at: spec.template.spec.strategy, live: a, real: b}]
+
+  - id: contracts/pool-instances
+    type: impact
+    effect: in-place
+    kinds: ["*"]
+    paths: ["spec.{providerID,providerIDList}.**"]
+    when: {test: {contract: {name: machine-pool}}}
+    reason: The provider writes this again from the instances that it finds.
+    source: *filled-by
+    cases: [{kind: infrastructure.cluster.x-k8s.io/AcmeMachinePool, at: spec.providerID, live: a, real: b}]
+
+  - id: contracts/reference-version
+    type: impact
+    effect: in-place
+    kinds: ["*"]
+    paths: ["spec.{machineTemplate.{,spec.}infrastructureRef,infrastructureTemplate,infrastructureRef}.apiVersion"]
+    when: {test: same-group}
+    reason: A machine is compared with its template's group, kind and name, and not with its API version.
+    source: MatchesTemplateClonedFrom in the Talos v0.5.12, RKE2 v0.25.0 and k3s v0.3.1 control planes
+    cases: [{kind: *any-plane, at: spec.infrastructureTemplate.apiVersion, live: a.io/v1, real: a.io/v2}]

@@ -425,7 +425,7 @@ rules:
     effect: in-place
     kinds: [cluster.x-k8s.io/MachineDeployment]
     paths:
-      - spec.template.{metadata,spec.{minReadySeconds,readinessGates,taints,deletion,node*Timeout}}.**
+      - spec.template.{metadata,spec.{minReadySeconds,readinessGates,taints,deletion,node*Timeout,providerID}}.**
       - spec.{strategy,rollout.strategy,deletion,remediation,minReadySeconds,paused,machineNaming*,progressDeadlineSeconds,revisionHistoryLimit}.**
     reason: This takes effect without replacing a machine.
     source: *up-to-date
@@ -442,7 +442,7 @@ rules:
     type: impact
     effect: in-place
     kinds: [cluster.x-k8s.io/MachinePool]
-    paths: ["spec.template.spec.{minReadySeconds,deletion,node*Timeout}.**", spec.minReadySeconds]
+    paths: ["spec.template.spec.{minReadySeconds,deletion,node*Timeout,readinessGates,taints,providerID}.**", spec.minReadySeconds]
     reason: This takes effect without replacing a machine.
     source: cluster-api machinepool_controller_phases.go
     cases: [{at: spec.template.spec.minReadySeconds, live: 1, real: 2}]
@@ -615,3 +615,260 @@ rules:
     reason: This changes how healthy machines are told from others, drained or given add-ons, and replaces none by itself.
     source: cluster-api v1.14.0, api/core/v1beta2, api/addons/v1beta2
     cases: [{at: spec.checks.nodeStartupTimeoutSeconds, live: 600, real: 900}]
+
+  - id: core/on-delete
+    type: impact
+    effect: deferred
+    kinds: [cluster.x-k8s.io/MachineDeployment]
+    paths: ["spec.template.spec.{version,bootstrap,infrastructureRef,failureDomain}.**", "spec.{rolloutAfter,rollout.after}"]
+    when: {desired: {spec.rollout.strategy.type: OnDelete}}
+    reason: The strategy is OnDelete, so each machine stays as it is until someone deletes it.
+    source: cluster-api v1.14.0, core/reconcilers/machinedeployment, rolloutOnDelete
+    cases: [{at: spec.template.spec.version, both: {spec: {rollout: {strategy: {type: OnDelete}}}}, live: v1.32.4, real: v1.33.1}]
+
+  - id: core/v1beta1-on-delete
+    type: impact
+    effect: deferred
+    kinds: [cluster.x-k8s.io/MachineDeployment]
+    paths: ["spec.template.spec.{version,bootstrap,infrastructureRef,failureDomain}.**", "spec.{rolloutAfter,rollout.after}"]
+    when: {desired: {spec.strategy.type: OnDelete}}
+    reason: The strategy is OnDelete, so each machine stays as it is until someone deletes it.
+    source: cluster-api v1.14.0, core/reconcilers/machinedeployment, rolloutOnDelete
+    cases: [{version: v1beta1, at: spec.template.spec.version, both: {spec: {strategy: {type: OnDelete}}}, live: v1.32.4, real: v1.33.1}]
+
+  - id: core/on-delete-ended
+    type: impact
+    effect: rollout
+    kinds: [cluster.x-k8s.io/MachineDeployment]
+    paths: ["spec.{strategy,rollout.strategy}.type"]
+    when: {live: {.type: OnDelete}}
+    may_roll: true
+    reason: It may roll. Each machine that OnDelete has kept out of date is replaced.
+    source: cluster-api v1.14.0, core/reconcilers/machinedeployment
+    cases: [{at: spec.rollout.strategy.type, live: OnDelete, real: RollingUpdate}]
+
+  - id: core/applied-once
+    type: impact
+    effect: deferred
+    kinds: ["core/{ConfigMap,Secret}"]
+    paths: ["{data,binaryData,stringData}.**"]
+    when: {test: {in-resource-set: {strategy: ApplyOnce}}}
+    reason: A ClusterResourceSet with the strategy ApplyOnce holds this, so each cluster that has it keeps the old one. To deliver it, list a copy with a new name.
+    source: kubernetes-sigs/cluster-api#5467; needsApply in clusterresourceset_scope.go at v1.14.0
+    cases: [{at: data.cni, live: a, real: b, context: [{apiVersion: addons.cluster.x-k8s.io/v1beta2, kind: ClusterResourceSet,
+             metadata: {name: a, namespace: fleet}, spec: {strategy: ApplyOnce, resources: [{kind: ConfigMap, name: example}]}}]}]
+
+  - id: core/applied-again
+    type: impact
+    effect: in-place
+    kinds: ["core/{ConfigMap,Secret}"]
+    paths: ["{data,binaryData,stringData}.**"]
+    when: {test: {in-resource-set: {strategy: Reconcile}}}
+    reason: A ClusterResourceSet applies this again in each cluster that it selects.
+    source: kubernetes-sigs/cluster-api#5467; needsApply in clusterresourceset_scope.go at v1.14.0
+    cases: [{at: data.cni, live: a, real: b, context: [{apiVersion: addons.cluster.x-k8s.io/v1beta2, kind: ClusterResourceSet,
+             metadata: {name: a, namespace: fleet}, spec: {strategy: Reconcile, resources: [{kind: ConfigMap, name: example}]}}]}]
+
+  - id: core/class-descriptions
+    type: impact
+    effect: in-place
+    kinds: [cluster.x-k8s.io/ClusterClass]
+    paths:
+      - "spec.patches[*].description"
+      - "spec.variables[*].{metadata,deprecatedV1Beta1Metadata}.**"
+      - "spec.{controlPlane,workers.machineDeployments[*],workers.machinePools[*]}.{naming,namingStrategy}.**"
+      - "spec.{infrastructure.naming,infrastructureNamingStrategy}.**"
+    reason: No patch can read this, and it changes no object that exists.
+    source: *topology
+    cases: [{at: spec.controlPlane.naming.template, live: a, real: b}]
+
+  - id: core/variable-descriptions
+    type: impact
+    effect: in-place
+    kinds: [cluster.x-k8s.io/ClusterClass]
+    paths: ["spec.variables[*].schema.openAPIV3Schema.**"]
+    when: {test: only-describes}
+    reason: This only describes a variable.
+    source: *topology
+    cases: [{at: spec.variables, live: [{name: a, schema: {openAPIV3Schema: {description: a}}}],
+             real: [{name: a, schema: {openAPIV3Schema: {description: b}}}]}]
+
+  - id: core/cluster-network
+    type: impact
+    effect: deferred
+    kinds: [cluster.x-k8s.io/Cluster]
+    paths: ["spec.{clusterNetwork,controlPlaneEndpoint}.**"]
+    reason: Machines that run keep the network and the address that they were made with. A cluster may break once later ones get another.
+    source: cluster-api v1.14.0, controlplane/kubeadm/pkg/filters.go
+    cases: [{at: spec.clusterNetwork.serviceDomain, live: a, real: b}]
+
+  - id: core/cluster-parts
+    type: impact
+    effect: rollout
+    kinds: [cluster.x-k8s.io/Cluster]
+    paths: ["spec.{controlPlaneRef,infrastructureRef}.**"]
+    may_roll: true
+    reason: The Cluster is handed to another control plane or infrastructure, which may make all its machines anew.
+    source: cluster-api v1.14.0, core/reconcilers/cluster
+    cases: [{at: spec.controlPlaneRef.name, live: a, real: b}]
+
+  - id: core/selectors
+    type: impact
+    effect: in-place
+    kinds: ["cluster.x-k8s.io/{MachineDeployment,MachineSet,MachineHealthCheck}"]
+    paths: ["spec.selector.**", spec.template.spec.clusterName]
+    reason: The selector and the labels are passed on to the machines that exist.
+    source: *up-to-date
+    cases: [{kind: cluster.x-k8s.io/MachineHealthCheck, at: spec.selector.matchLabels.pool, live: a, real: b}]
+
+  - id: core/machine-settings
+    type: impact
+    effect: in-place
+    kinds:
+      cluster.x-k8s.io/MachineSet: spec.template.spec
+      cluster.x-k8s.io/Machine: spec
+    paths: ["{providerID,minReadySeconds,readinessGates,taints,deletion,node*Timeout}.**"]
+    reason: No machine is compared with this.
+    source: *up-to-date
+    cases: [{at: spec.template.spec.providerID, live: a, real: b}]
+
+  - id: core/set-and-pool-settings
+    type: impact
+    effect: in-place
+    kinds: ["cluster.x-k8s.io/{MachinePool,MachineSet}"]
+    paths: ["spec.{template.metadata,template.spec.clusterName,providerIDList,deletion,deletePolicy,machineNaming*}.**"]
+    reason: This takes effect without replacing a machine.
+    source: *up-to-date
+    cases: [{at: spec.template.metadata.labels.tier, live: a, real: b}]
+
+  - id: core/pool-zones
+    type: impact
+    effect: rollout
+    kinds: [cluster.x-k8s.io/MachinePool]
+    paths: ["spec.{failureDomains,template.spec.failureDomain}.**"]
+    may_roll: true
+    reason: The infrastructure provider may move the pool's machines to other zones.
+    source: The Cluster API Book, MachinePools
+    cases: [{at: spec.failureDomains, live: [a], real: [b]}]
+
+  - id: core/machine-made
+    type: impact
+    effect: deferred
+    kinds:
+      cluster.x-k8s.io/MachineSet: spec.template.spec
+      cluster.x-k8s.io/Machine: spec
+    paths: ["{version,bootstrap,infrastructureRef,failureDomain}.**"]
+    reason: A machine that runs is not made again for this. Delete it to get a new one.
+    source: cluster-api v1.14.0, core/reconcilers/machineset
+    cases: [{at: spec.template.spec.failureDomain, live: a, real: b}]
+
+  - id: core/immutable-records
+    type: impact
+    effect: immutable
+    kinds: ["ipam.cluster.x-k8s.io/{IPAddress,IPAddressClaim}", cluster.x-k8s.io/Machine, addons.cluster.x-k8s.io/ClusterResourceSetBinding]
+    paths: ["spec.{address,claimRef,gateway,poolRef,prefix,clusterName}.**"]
+    reason: The webhook refuses the update. Make an object with a new name.
+    source: *webhooks
+    cases: [{at: spec.address, live: a, real: b}]
+
+  - id: core/extension-config
+    type: impact
+    effect: rollout
+    kinds: [runtime.cluster.x-k8s.io/ExtensionConfig]
+    paths: ["spec.{clientConfig,namespaceSelector,settings}.**"]
+    may_roll: true
+    reason: The extension may answer otherwise, and that may replace the machines of each class that calls it.
+    source: The Cluster API Book, Runtime SDK
+    cases: [{at: spec.settings.image, live: a, real: b}]
+
+  - id: core/resource-set-binding
+    type: impact
+    effect: in-place
+    kinds: [addons.cluster.x-k8s.io/ClusterResourceSetBinding]
+    paths: ["spec.bindings.**"]
+    reason: The controller writes this record again.
+    source: cluster-api v1.14.0, core/reconcilers/clusterresourceset
+    cases: [{at: spec.bindings, live: [{clusterResourceSetName: a}], real: [{clusterResourceSetName: b}]}]
+
+  - id: core/test-provider
+    type: impact
+    effect: deferred
+    kinds: ["infrastructure.cluster.x-k8s.io/{DockerCluster,DevCluster,DockerMachine,DevMachine}"]
+    paths: ["spec.{backend,controlPlaneEndpoint,failureDomains,loadBalancer,bootstrapTimeout,customImage,extraMounts,preLoadImages,providerID}.**"]
+    reason: A container that runs is not made again for this.
+    source: cluster-api v1.14.0, test/infrastructure/docker
+    cases: [{at: spec.loadBalancer.imageTag, live: a, real: b}]
+
+  - id: core/test-provider-pool
+    type: impact
+    effect: rollout
+    kinds: ["infrastructure.cluster.x-k8s.io/{DockerMachinePool,DevMachinePool}"]
+    paths: ["spec.{template,backend}.**"]
+    may_roll: true
+    reason: The pool's machines are replaced if their image changes.
+    source: cluster-api v1.14.0, test/infrastructure/docker
+    cases: [{at: spec.template.customImage, live: a, real: b}]
+
+  - id: core/no-count
+    type: impact
+    effect: refused
+    kinds:
+      cluster.x-k8s.io/MachineDeployment: spec
+      cluster.x-k8s.io/Cluster: spec.topology.workers.machineDeployments[*]
+      cluster.x-k8s.io/ClusterClass: spec.workers.machineDeployments[*]
+      cluster.x-k8s.io/MachineHealthCheck: spec
+    paths:
+      - "{strategy,rollout.strategy}.rollingUpdate.{maxSurge,maxUnavailable}"
+      - "{,healthCheck.}remediation.{maxInFlight,triggerIf.unhealthyLessThanOrEqualTo}"
+      - "{,machineHealthCheck.}maxUnhealthy"
+    when: {test: {unlike: {pattern: "-?[0-9]+%?"}}}
+    reason: It must be a number or a percentage.
+    source: *webhooks
+    cases: [{at: spec.rollout.strategy.rollingUpdate.maxSurge, live: 1, real: one}]
+
+  - id: core/hasty-health-check
+    type: impact
+    effect: refused
+    kinds:
+      cluster.x-k8s.io/MachineHealthCheck: spec
+      cluster.x-k8s.io/Cluster: spec.topology.{controlPlane,workers.machineDeployments[*]}.{healthCheck,machineHealthCheck}
+      cluster.x-k8s.io/ClusterClass: spec.{controlPlane,workers.machineDeployments[*]}.{healthCheck,machineHealthCheck}
+    paths: [checks.nodeStartupTimeoutSeconds]
+    when: {test: {unlike: {pattern: "0|[3-9][0-9]|[0-9]{3,}"}}}
+    reason: A node gets at least 30 seconds to start, or 0 for no limit.
+    source: *webhooks
+    cases: [{at: spec.checks.nodeStartupTimeoutSeconds, live: 600, real: 10}]
+
+  - id: core/v1beta1-hasty-health-check
+    type: impact
+    effect: refused
+    kinds: *health
+    paths: [nodeStartupTimeout]
+    when: {test: {unlike: {pattern: "0s?|([3-9][0-9]|[0-9]{3,})s|.*[hm.].*"}}}
+    reason: A node gets at least 30 seconds to start, or 0 for no limit.
+    source: *webhooks
+    cases: [{version: v1beta1, at: spec.nodeStartupTimeout, live: 10m, real: 10s}]
+
+  - id: core/upgrade-concurrency
+    type: impact
+    effect: refused
+    kinds: [cluster.x-k8s.io/Cluster]
+    paths: ['metadata.annotations["topology.cluster.x-k8s.io/upgrade-concurrency"]']
+    when: {test: {unlike: {pattern: "[+]?0*[1-9][0-9]*"}}}
+    reason: It must be a number from 1.
+    source: *webhooks
+    cases: [{at: metadata.annotations, live: {topology.cluster.x-k8s.io/upgrade-concurrency: "1"},
+             real: {topology.cluster.x-k8s.io/upgrade-concurrency: "0"}}]
+
+  - id: core/bad-machine-label
+    type: impact
+    effect: refused
+    kinds:
+      cluster.x-k8s.io/{MachineDeployment,MachineSet,MachinePool}: spec.template
+      bootstrap.cluster.x-k8s.io/KubeadmConfigTemplate: spec.template
+      controlplane.cluster.x-k8s.io/KubeadmControlPlane: spec.machineTemplate
+    paths: ["metadata.{labels,annotations}.**"]
+    when: {test: bad-label}
+    reason: Kubernetes does not allow this key, or a label's value.
+    source: *webhooks
+    cases: [{at: spec.template.metadata.labels.tier, live: a, real: a b}]

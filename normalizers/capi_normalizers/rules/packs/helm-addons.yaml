@@ -50,7 +50,35 @@ rules:
     type: impact
     effect: in-place
     kinds: *proxy
-    paths: ["spec.{version,valuesTemplate,repoURL,options,credentials,tlsConfig}.**"]
+    paths: ["spec.{version,valuesTemplate,options,credentials,tlsConfig}.**"]
     reason: The release is upgraded in each selected cluster, and no machine is replaced.
     source: controllers/helmchartproxy/helmchartproxy_controller_phases.go
     cases: [{at: spec.version, live: 1.0.0, real: 1.1.0}]
+
+  - id: helm-addons/reinstall
+    type: impact
+    effect: delete
+    kinds: *proxy
+    paths: ["spec.{repoURL,chartName,releaseName,namespace}.**"]
+    reason: The release is uninstalled from each selected cluster, and then installed again.
+    source: controllers/helmchartproxy/helmchartproxy_controller_phases.go, shouldReinstallHelmRelease
+    cases: [{at: spec.chartName, live: a, real: b}]
+
+  - id: helm-addons/other-clusters
+    type: impact
+    effect: delete
+    kinds: *proxy
+    paths: ["spec.clusterSelector.**"]
+    reason: The release is uninstalled from each cluster that is no longer selected.
+    source: controllers/helmchartproxy/helmchartproxy_controller_phases.go
+    cases: [{at: spec.clusterSelector.matchLabels.cni, live: a, real: b}]
+
+  - id: helm-addons/installed-once
+    type: impact
+    effect: deferred
+    kinds: *proxy
+    paths: ["spec.{version,valuesTemplate,repoURL,chartName,releaseName,namespace,options,credentials,tlsConfig,clusterSelector}.**"]
+    when: {desired: {spec.reconcileStrategy: InstallOnce}}
+    reason: The strategy is InstallOnce, so each cluster that has the release keeps it as it is.
+    source: controllers/helmchartproxy/helmchartproxy_controller_phases.go
+    cases: [{at: spec.version, both: {spec: {reconcileStrategy: InstallOnce}}, live: a, real: b}]

@@ -6,6 +6,7 @@ define:
   controller: &controller internal/controller/controlplane/k0s_controlplane_controller.go
   of-hosted: &of-hosted internal/controller/controlplane/k0smotron_controlplane_controller.go
   rollouts: &rollouts internal/controller/controlplane/helper.go, api/controlplane/v1beta2/k0s_types.go
+hosted_control_planes: [controlplane.cluster.x-k8s.io/K0smotronControlPlane]
 rules:
   - id: k0smotron/first-build
     type: equivalent
@@ -82,10 +83,20 @@ rules:
     cases: [{at: spec.version, live: v1.31.4+k0s.0, real: v1.33.0+k0s.0}]
   - id: k0smotron/editable-template
     type: impact
-    effect: in-place
+    effect: deferred
     kinds: [infrastructure.cluster.x-k8s.io/RemoteMachineTemplate]
     paths: ["spec.template.spec.**"]
     when: {test: unused-by-class}
     reason: No webhook guards this template, and an edit reaches only machines that are made later.
     source: api/infrastructure/v1beta2
     cases: [{at: spec.template.spec.pool, live: a, real: b}]
+
+  - id: k0smotron/nats-size
+    type: impact
+    effect: immutable
+    kinds: *hosted
+    paths: [spec.replicas]
+    when: {desired: {spec.storage.type: nats}}
+    reason: With NATS as its storage, a control plane cannot be scaled.
+    source: api/k0smotron.io/v1beta2/k0smotroncluster_webhook.go
+    cases: [{at: spec.replicas, both: {spec: {storage: {type: nats}}}, live: 1, real: 3}]

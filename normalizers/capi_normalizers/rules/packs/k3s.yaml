@@ -53,3 +53,13 @@ rules:
     reason: No machine is compared with this.
     source: *rollouts
     cases: [{at: spec.remediationStrategy.maxRetry, live: 1, real: 2}]
+
+  - id: k3s/upgrade-after
+    type: impact
+    effect: rollout
+    kinds: *plane
+    paths: [spec.upgradeAfter]
+    may_roll: true
+    reason: It may roll. Once that time has come, each machine that is older than it is replaced.
+    source: controlplane/api/v1beta1/conversion.go
+    cases: [{version: v1beta1, at: spec.upgradeAfter, real: "2026-01-01T00:00:00Z"}]

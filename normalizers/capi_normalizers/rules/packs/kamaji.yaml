@@ -2,6 +2,7 @@ format: 1
 about: Kamaji. Sources are in clastix/cluster-api-control-plane-provider-kamaji v0.20.0. The contract rules cover the endpoints that it writes.
 define:
   plane: &plane [controlplane.cluster.x-k8s.io/KamajiControlPlane]
+hosted_control_planes: [controlplane.cluster.x-k8s.io/KamajiControlPlane]
 rules:
   - id: kamaji/in-place
     type: impact

@@ -250,7 +250,7 @@ rules:
       - kubeadmConfigSpec.{init,join}Configuration.timeouts.controlPlaneComponentHealthCheckSeconds
     reason: This takes effect without replacing a machine.
     source: *up-to-date
-    cases: [{at: spec.kubeadmConfigSpec.clusterConfiguration.dns.imageTag, live: a, real: b}]
+    cases: [{at: spec.kubeadmConfigSpec.clusterConfiguration.dns.imageTag, live: v1.11.1, real: v1.11.3}]
   - id: kubeadm/immutable-cluster-configuration
     type: impact
     effect: immutable
@@ -351,3 +351,139 @@ rules:
     reason: A user has either passwd or passwdFrom.
     source: *bootstrap-admission
     cases: [{at: spec.users, live: [{passwd: a}], real: [{passwd: a, passwdFrom: {secret: {name: a}}}]}]
+
+  - id: kubeadm/cluster-configuration-removed
+    type: impact
+    effect: refused
+    kinds: *plane
+    paths: ["spec.kubeadmConfigSpec.clusterConfiguration.**"]
+    when: {test: {goes: {path: spec.kubeadmConfigSpec.clusterConfiguration}}}
+    reason: A control plane cannot lose its whole clusterConfiguration. Keep one of its fields.
+    source: *admission
+    cases: [{at: spec.kubeadmConfigSpec.clusterConfiguration, live: {imageRepository: a}, applied: {imageRepository: a}, real: null}]
+
+  - id: kubeadm/init-configuration-removed
+    type: impact
+    effect: refused
+    kinds: *plane
+    paths: ["spec.kubeadmConfigSpec.initConfiguration.**"]
+    when: {test: {goes: {path: spec.kubeadmConfigSpec.initConfiguration}}}
+    reason: A control plane cannot lose its whole initConfiguration. Keep one of its fields.
+    source: *admission
+    cases: [{at: spec.kubeadmConfigSpec.initConfiguration, live: {skipPhases: [a]}, applied: {skipPhases: [a]}, real: null}]
+
+  - id: kubeadm/join-configuration-removed
+    type: impact
+    effect: refused
+    kinds: *plane
+    paths: ["spec.kubeadmConfigSpec.joinConfiguration.**"]
+    when: {test: {goes: {path: spec.kubeadmConfigSpec.joinConfiguration}}}
+    reason: A control plane cannot lose its whole joinConfiguration. Keep one of its fields.
+    source: *admission
+    cases: [{at: spec.kubeadmConfigSpec.joinConfiguration, live: {skipPhases: [a]}, applied: {skipPhases: [a]}, real: null}]
+
+  - id: kubeadm/coredns-lowered
+    type: impact
+    effect: refused
+    kinds: *plane
+    paths: [spec.kubeadmConfigSpec.clusterConfiguration.dns.imageTag]
+    when: {test: lowers-release, unless_desired: {'metadata.annotations["controlplane.cluster.x-k8s.io/skip-coredns"]': "${*}"}}
+    reason: CoreDNS cannot be migrated to an earlier version.
+    source: *admission
+    cases: [{at: spec.kubeadmConfigSpec.clusterConfiguration.dns.imageTag, live: v1.11.3, real: v1.10.1}]
+
+  - id: kubeadm/coredns-tag
+    type: impact
+    effect: refused
+    kinds: *planes
+    paths: [kubeadmConfigSpec.clusterConfiguration.dns.imageTag]
+    when: {test: {unlike: {pattern: "v?[0-9]+([.][0-9]+([.][0-9]+([-_][-A-Za-z0-9_.]+)?)?)?"}}}
+    reason: The tag of CoreDNS must be a version.
+    source: *admission
+    cases: [{at: spec.kubeadmConfigSpec.clusterConfiguration.dns.imageTag, live: v1.11.3, real: latest}]
+
+  - id: kubeadm/etcd-tag
+    type: impact
+    effect: refused
+    kinds: *planes
+    paths: [kubeadmConfigSpec.clusterConfiguration.etcd.local.imageTag]
+    when: {test: {unlike: {pattern: "[-A-Za-z0-9_.]+"}}}
+    reason: An image's tag holds only letters, digits, `-`, `_` and `.`.
+    source: *admission
+    cases: [{at: spec.kubeadmConfigSpec.clusterConfiguration.etcd.local.imageTag, live: 3.5.1-0, real: 3.5.1+a}]
+
+  - id: kubeadm/surge
+    type: impact
+    effect: refused
+    kinds: *planes
+    paths: ["{rolloutStrategy,rollout.strategy}.rollingUpdate.maxSurge"]
+    when: {test: {outside: {least: "0", most: "1"}}}
+    reason: A control plane's maxSurge is 0 or 1.
+    source: *admission
+    cases: [{at: spec.rollout.strategy.rollingUpdate.maxSurge, live: 1, real: 2}]
+
+  - id: kubeadm/two-timeouts
+    type: impact
+    effect: refused
+    kinds: *plane
+    paths: ["spec.kubeadmConfigSpec.{init,join}Configuration.timeouts.controlPlaneComponentHealthCheckSeconds"]
+    when:
+      test:
+        differ:
+          one: spec.kubeadmConfigSpec.initConfiguration.timeouts.controlPlaneComponentHealthCheckSeconds
+          other: spec.kubeadmConfigSpec.joinConfiguration.timeouts.controlPlaneComponentHealthCheckSeconds
+    reason: initConfiguration and joinConfiguration must have the same controlPlaneComponentHealthCheckSeconds.
+    source: *admission
+    cases: [{at: spec.kubeadmConfigSpec.initConfiguration.timeouts.controlPlaneComponentHealthCheckSeconds, real: 60}]
+
+  - id: kubeadm/certificates-outlive-authority
+    type: impact
+    effect: refused
+    kinds: *plane
+    paths: [spec.kubeadmConfigSpec.clusterConfiguration.certificateValidityPeriodDays]
+    when: {test: {exceeds: {one: .certificateValidityPeriodDays, other: .caCertificateValidityPeriodDays}}}
+    reason: Certificates cannot be valid for longer than their authority.
+    source: *admission
+    cases: [{at: spec.kubeadmConfigSpec.clusterConfiguration, live: {caCertificateValidityPeriodDays: 90},
+             real: {caCertificateValidityPeriodDays: 90, certificateValidityPeriodDays: 100}}]
+
+  - id: kubeadm/ignition-without-format
+    type: impact
+    effect: refused
+    kinds: [bootstrap.cluster.x-k8s.io/KubeadmConfigTemplate]
+    paths: ["spec.template.spec.{ignition,format}.**"]
+    when: {desired: {spec.template.spec.ignition.containerLinuxConfig: {}}, unless_desired: {spec.template.spec.format: ignition}}
+    reason: With `ignition`, the format must be ignition.
+    source: *bootstrap-admission
+    cases: [{at: spec.template.spec.ignition.containerLinuxConfig.strict, real: true}]
+
+  - id: kubeadm/control-plane-ignition-without-format
+    type: impact
+    effect: refused
+    kinds: *plane
+    paths: ["spec.kubeadmConfigSpec.{ignition,format}.**"]
+    when: {desired: {spec.kubeadmConfigSpec.ignition.containerLinuxConfig: {}}, unless_desired: {spec.kubeadmConfigSpec.format: ignition}}
+    reason: With `ignition`, the format must be ignition.
+    source: *bootstrap-admission
+    cases: [{at: spec.kubeadmConfigSpec.ignition.containerLinuxConfig.strict, real: true}]
+
+  - id: kubeadm/certificate-rollout
+    type: impact
+    effect: rollout
+    kinds: *plane
+    paths: ["spec.{rolloutBefore,rollout.before}.**"]
+    may_roll: true
+    reason: It may roll. Each machine whose certificates expire within that many days is replaced.
+    source: *up-to-date
+    cases: [{at: spec.rollout.before.certificatesExpiryDays, live: 7, real: 30}]
+
+  - id: kubeadm/config
+    type: impact
+    effect: deferred
+    kinds: [bootstrap.cluster.x-k8s.io/KubeadmConfig]
+    paths:
+      - "spec.{bootCommands,preKubeadmCommands,postKubeadmCommands,clusterConfiguration,initConfiguration,joinConfiguration}.**"
+      - "spec.{diskSetup,files,format,ignition,mounts,ntp,users,verbosity}.**"
+    reason: A machine reads this once, when it boots. Give the config a new name, or replace the machines, to deliver it.
+    source: cluster-api v1.14.0, bootstrap/kubeadm/reconcilers/kubeadmconfig
+    cases: [{at: spec.format, live: a, real: b}]

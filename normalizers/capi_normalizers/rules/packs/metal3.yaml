@@ -41,10 +41,19 @@ rules:
     cases: [{at: "spec.metaData.strings[*]", live: {key: a, value: a}, real: {key: a, value: b}}]
   - id: metal3/editable-template
     type: impact
-    effect: in-place
+    effect: deferred
     kinds: [infrastructure.cluster.x-k8s.io/Metal3MachineTemplate]
     paths: ["spec.template.spec.**", spec.nodeReuse]
     when: {test: unused-by-class}
     reason: CAPM3 admits the edit, and it reaches only machines that are made later.
     source: internal/webhooks/v1beta2/metal3machinetemplate_webhook.go
     cases: [{at: spec.template.spec.image.url, live: a, real: b}]
+
+  - id: metal3/immutable-claims
+    type: impact
+    effect: immutable
+    kinds: ["infrastructure.cluster.x-k8s.io/{Metal3Data,Metal3DataClaim}"]
+    paths: ["spec.{index,template,claim}.**"]
+    reason: CAPM3 refuses the update.
+    source: internal/webhooks/v1beta2/metal3data_webhook.go, metal3dataclaim_webhook.go
+    cases: [{at: spec.template.name, live: a, real: b}]

@@ -21,7 +21,7 @@ rules:
     cases: [{at: spec.subnet, live: [{type: name, name: a}], noise: [], real: [{type: name, name: b}]}]
   - id: nutanix/editable-template
     type: impact
-    effect: in-place
+    effect: deferred
     kinds: *template
     paths: ["spec.template.spec.**"]
     when: {test: unused-by-class}

@@ -8,6 +8,7 @@ define:
   icmp: &icmp {ingressRule: {<<: *in, source: 10.0.0.0/16, protocol: "1", icmpOptions: {type: 3, code: 4}}}
   managed: &managed {spec.networkSpec.skipNetworkManagement: [false, null]}
   hook: &hook cluster-api-provider-oci api/v1beta2/ocicluster_webhook.go
+hosted_control_planes: [infrastructure.cluster.x-k8s.io/OCIManagedControlPlane]
 rules:
   - id: oci/zero-values
     type: omitted
@@ -173,10 +174,10 @@ rules:
              real: {networkSecurityGroups: [{name: b}]}}]
   - id: oci/oke-upgrade
     type: impact
-    effect: rollout
+    effect: in-place
     kinds: [infrastructure.cluster.x-k8s.io/OCIManagedControlPlane]
     paths: [spec.version]
-    reason: OKE upgrades its control plane.
+    reason: OKE upgrades its control plane, which has no machines of yours.
     source: cluster-api-provider-oci cloud/scope/managed_control_plane.go
     cases: [{at: spec.version, live: v1.33.1, real: v1.33.2}]
   - id: oci/immutable-fields
@@ -187,3 +188,13 @@ rules:
     reason: CAPOCI refuses the update. This needs another cluster.
     source: cluster-api-provider-oci api/v1beta2/ocicluster_webhook.go, ocimanagedcluster_webhook.go
     cases: [{at: spec.compartmentId, live: a, real: b}]
+
+  - id: oci/editable-template
+    type: impact
+    effect: deferred
+    kinds: [infrastructure.cluster.x-k8s.io/OCIMachineTemplate]
+    paths: ["spec.template.spec.**"]
+    when: {test: unused-by-class}
+    reason: CAPOCI admits the edit, and it reaches only machines that are made later.
+    source: cluster-api-provider-oci api/v1beta2/ocimachinetemplate_webhook.go
+    cases: [{at: spec.template.spec.shape, live: a, real: b}]

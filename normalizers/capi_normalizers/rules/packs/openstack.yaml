@@ -52,7 +52,9 @@ rules:
     type: impact
     effect: immutable
     kinds: [infrastructure.cluster.x-k8s.io/OpenStackCluster]
-    paths: ["spec.{externalNetwork,router,networkMTU,tags,disablePortSecurity,disableExternalNetwork,disableAPIServerFloatingIP,externalRouterIPs}.**"]
+    paths:
+      - spec.{externalNetwork,router,networkMTU,tags,disablePortSecurity,disableExternalNetwork,disableAPIServerFloatingIP,externalRouterIPs}.**
+      - spec.{network,subnets,managedSubnets,apiServerLoadBalancer,apiServerFixedIP,apiServerFloatingIP,apiServerPort}.**
     when: {versions: [v1beta1]}
     reason: CAPO refuses the update. This needs another cluster.
     source: &cluster-hook cluster-api-provider-openstack pkg/webhooks/openstackcluster_webhook.go
@@ -61,8 +63,57 @@ rules:
     type: impact
     effect: in-place
     kinds: [infrastructure.cluster.x-k8s.io/OpenStackCluster]
-    paths: ["spec.{identityRef,bastion,controlPlaneAvailabilityZones,controlPlaneOmitAvailabilityZone}.**", "spec.managedSecurityGroups.*.**", "spec.apiServerLoadBalancer.{allowedCIDRs,monitor}.**"]
+    paths: ["spec.{identityRef,bastion,controlPlaneAvailabilityZones,controlPlaneOmitAvailabilityZone}.**", "spec.managedSecurityGroups.*.**", "spec.apiServerLoadBalancer.{allowedCIDRs,monitor}.**",
+            "spec.managedSubnets[*].dnsNameservers.**"]
     when: {versions: [v1beta1]}
     reason: These are the fields that CAPO lets change, and none replaces a node.
     source: *cluster-hook
     cases: [{at: spec.identityRef.cloudName, live: a, real: b}]
+
+  - id: openstack/immutable-endpoint
+    type: impact
+    effect: immutable
+    kinds: [infrastructure.cluster.x-k8s.io/OpenStackCluster]
+    paths: ["spec.controlPlaneEndpoint.**"]
+    when: {test: was-set}
+    reason: CAPO refuses a change once this is set.
+    source: *cluster-hook
+    cases: [{at: spec.controlPlaneEndpoint.host, live: a, real: b}]
+
+  - id: openstack/first-address
+    type: impact
+    effect: in-place
+    kinds: [infrastructure.cluster.x-k8s.io/OpenStackCluster]
+    paths: ["spec.{apiServerFixedIP,apiServerPort}"]
+    when: {live: {spec.disableAPIServerFloatingIP: true, spec.apiServerFixedIP: null}}
+    reason: With no floating IP, CAPO lets this be set once.
+    source: *cluster-hook
+    cases: [{at: spec.apiServerFixedIP, both: {spec: {disableAPIServerFloatingIP: true}}, real: 10.0.0.1}]
+
+  - id: openstack/bastion-removed
+    type: impact
+    effect: refused
+    kinds: [infrastructure.cluster.x-k8s.io/OpenStackCluster]
+    paths: ["spec.bastion.**"]
+    when: {test: {goes: {path: spec.bastion}}, live: {spec.bastion.enabled: [true, null]}}
+    reason: Disable the bastion before you remove it.
+    source: *cluster-hook
+    cases: [{at: spec.bastion, live: {enabled: true, availabilityZone: a}, applied: {enabled: true, availabilityZone: a}, real: null}]
+
+  - id: openstack/immutable-machine
+    type: impact
+    effect: immutable
+    kinds: ["infrastructure.cluster.x-k8s.io/{OpenStackMachine,OpenStackServer}"]
+    paths: ["spec.**"]
+    reason: CAPO refuses the update. Make a machine with a new name.
+    source: cluster-api-provider-openstack pkg/webhooks/openstackmachine_webhook.go
+    cases: [{at: spec.flavor, live: a, real: b}]
+
+  - id: openstack/machine-identity
+    type: impact
+    effect: in-place
+    kinds: ["infrastructure.cluster.x-k8s.io/{OpenStackMachine,OpenStackServer}"]
+    paths: ["spec.{identityRef,providerID}.**"]
+    reason: This changes only how CAPO reaches and names the server.
+    source: cluster-api-provider-openstack pkg/webhooks/openstackmachine_webhook.go
+    cases: [{at: spec.identityRef.name, live: a, real: b}]

@@ -29,9 +29,27 @@ rules:
     cases: [{at: spec.numCores, version: v1alpha1, noise: 0, real: 2}]
   - id: proxmox/in-place
     type: impact
-    effect: in-place
+    effect: deferred
     kinds: [infrastructure.cluster.x-k8s.io/ProxmoxCluster]
     paths: ["spec.{allowedNodes,credentialsRef,dnsServers,ipv4Config,ipv6Config,schedulerHints,zoneConfig}.**"]
     reason: This reaches only machines that are made later.
     source: internal/service/scheduler/vmscheduler.go, internal/service/vmservice
     cases: [{at: spec.dnsServers, live: [192.0.2.1], real: [192.0.2.2]}]
+
+  - id: proxmox/immutable-tags
+    type: impact
+    effect: immutable
+    kinds: *machine
+    paths: ["spec.tags.**"]
+    reason: CAPMOX refuses the update.
+    source: internal/webhook/proxmoxmachine_webhook.go
+    cases: [{at: spec.tags, live: [a], real: [b]}]
+
+  - id: proxmox/immutable-template-metadata
+    type: impact
+    effect: immutable
+    kinds: [infrastructure.cluster.x-k8s.io/ProxmoxMachineTemplate]
+    paths: ["spec.template.metadata.**"]
+    reason: The template is immutable, so the sync will be refused. Make a template with a new name and move the reference.
+    source: internal/webhook/proxmoxmachinetemplate_webhook.go
+    cases: [{at: spec.template.metadata.labels.tier, live: a, real: b}]

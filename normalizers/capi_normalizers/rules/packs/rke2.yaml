@@ -94,3 +94,13 @@ rules:
     reason: The webhook refuses a change once this is set.
     source: *hook
     cases: [{at: spec.registrationMethod, live: address, real: internal-first}]
+
+  - id: rke2/template-registration-method
+    type: impact
+    effect: immutable
+    kinds: [controlplane.cluster.x-k8s.io/RKE2ControlPlaneTemplate]
+    paths: [spec.template.spec.registrationMethod]
+    when: {test: was-set}
+    reason: The webhook refuses a change once this is set.
+    source: controlplane/api/v1beta2/rke2controlplanetemplate_webhook.go
+    cases: [{at: spec.template.spec.registrationMethod, live: a, real: b}]

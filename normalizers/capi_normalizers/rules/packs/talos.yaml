@@ -26,7 +26,7 @@ rules:
     effect: rollout
     kinds: *plane
     paths: ["spec.controlPlaneConfig.controlplane.**"]
-    reason: The control plane's machines no longer have its configuration, and are replaced unless the strategy is OnDelete.
+    reason: The control plane's machines no longer have its configuration, and are replaced.
     source: *rollouts
     cases: [{at: spec.controlPlaneConfig.controlplane.talosVersion, live: v1.9, real: v1.10}]
   - id: talos/in-place
@@ -45,3 +45,33 @@ rules:
     reason: The configuration is immutable, so the sync will be refused. Make one with a new name and move the reference.
     source: api/v1alpha3/talosconfigtemplate_webhook.go, talosconfig_webhook.go
     cases: [{at: spec.template.spec.talosVersion, live: v1.9, real: v1.10}]
+
+  - id: talos/on-delete
+    type: impact
+    effect: deferred
+    kinds: *plane
+    paths: [spec.version, "spec.{infrastructureTemplate,controlPlaneConfig.controlplane}.**"]
+    when: {desired: {spec.rolloutStrategy.type: OnDelete}}
+    reason: The strategy is OnDelete, so each machine stays as it is until someone deletes it.
+    source: *rollouts
+    cases: [{at: spec.version, both: {spec: {rolloutStrategy: {type: OnDelete}}}, live: v1.33.4, real: v1.34.1}]
+
+  - id: talos/on-delete-ended
+    type: impact
+    effect: rollout
+    kinds: *plane
+    paths: [spec.rolloutStrategy.type]
+    when: {live: {.type: OnDelete}}
+    may_roll: true
+    reason: It may roll. Each machine that OnDelete has kept out of date is replaced.
+    source: *rollouts
+    cases: [{at: spec.rolloutStrategy.type, live: OnDelete, real: RollingUpdate}]
+
+  - id: talos/strategy
+    type: impact
+    effect: in-place
+    kinds: *plane
+    paths: [spec.rolloutStrategy.type]
+    reason: No machine is compared with this.
+    source: *rollouts
+    cases: [{at: spec.rolloutStrategy.type, live: RollingUpdate, real: OnDelete}]

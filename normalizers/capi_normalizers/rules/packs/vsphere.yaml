@@ -78,3 +78,21 @@ rules:
     reason: This changes only how CAPV reaches vCenter.
     source: cluster-api-provider-vsphere controllers/vspherecluster_reconciler.go
     cases: [{at: spec.thumbprint, live: a, real: b}]
+
+  - id: vsphere/immutable-whole
+    type: impact
+    effect: immutable
+    kinds: ["infrastructure.cluster.x-k8s.io/{VSphereMachine,VSphereVM,VSphereFailureDomain}"]
+    paths: ["spec.**"]
+    reason: CAPV refuses the update. Make an object with a new name.
+    source: cluster-api-provider-vsphere internal/webhooks/vspheremachine.go, vspherevm.go, vspherefailuredomain.go
+    cases: [{at: spec.datastore, live: a, real: b}]
+
+  - id: vsphere/machine-editable
+    type: impact
+    effect: in-place
+    kinds: ["infrastructure.cluster.x-k8s.io/{VSphereMachine,VSphereVM}"]
+    paths: ["spec.{providerID,powerOffMode,guestSoftPowerOffTimeout*,network.devices,bootstrapRef,biosUUID}.**"]
+    reason: CAPV admits this edit, and replaces no machine.
+    source: cluster-api-provider-vsphere internal/webhooks/vspheremachine.go, vspherevm.go
+    cases: [{at: spec.powerOffMode, live: a, real: b}]

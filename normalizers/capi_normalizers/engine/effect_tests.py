@@ -1,0 +1,49 @@
+"""The tests by which `impact` rules know what an admitted edit reaches."""
+
+from ..clusterapi import references
+from ..model import objects, paths
+from ..model.objects import Context, Identity
+from ..model.values import list_at, text_at
+from .cursor import Cursor
+
+_RESOURCE_SET = (f"addons.{objects.CORE_GROUP}", "ClusterResourceSet")
+_OF_A_SCHEMA = ("properties", "items", "additionalProperties")
+_WORDS_FOR_PEOPLE = ("description", "example", "x-metadata")
+
+
+def _strategies(context: Context) -> dict[Identity, set[str]]:
+    found: dict[Identity, set[str]] = {}
+    for identity, resource_set in context.all(_RESOURCE_SET).items():
+        for resource in list_at(resource_set, "spec", "resources"):
+            target = Identity("", text_at(resource, "kind"), identity.namespace, text_at(resource, "name"))
+            found.setdefault(target, set()).add(text_at(resource_set, "spec", "strategy") or "ApplyOnce")
+    return found
+
+
+def is_in_resource_set(cursor: Cursor, strategy: str) -> bool:
+    return strategy in cursor.pair.context.index(_strategies).get(objects.identify(cursor.pair.desired), ())
+
+
+def infrastructure_has(cursor: Cursor, path: str) -> bool:
+    targets = (one.target for one in references.of(cursor.pair.desired) if one.location[-1] == "infrastructureRef")
+    context = cursor.pair.context
+    found = (context.desired.get(target) or context.live.get(target) for target in targets)
+    return any(value is True for obj in found for _, value in paths.find(obj, paths.parse(path)))
+
+
+def keeps_its_group(cursor: Cursor) -> bool:
+    old, new = cursor.live, cursor.desired
+    return isinstance(old, str) and isinstance(new, str) and objects.api_group(old) == objects.api_group(new)
+
+
+def only_describes(cursor: Cursor) -> bool:
+    """A property may be named `description` too, and so may a key of a default."""
+    if "openAPIV3Schema" not in cursor.path:
+        return False
+    steps = iter(cursor.path[cursor.path.index("openAPIV3Schema") + 1 :])
+    for step in steps:
+        if step not in _OF_A_SCHEMA:
+            return step in _WORDS_FOR_PEOPLE
+        if step == "properties":
+            next(steps, None)
+    return False
