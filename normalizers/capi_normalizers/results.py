@@ -144,6 +144,45 @@ class Unseen(NamedTuple):
     reason: str
 
 
+class Doubt(NamedTuple):
+    """Something that was read, and whose effect is not known. No all-clear is given beside one."""
+
+    what: str
+    reason: str
+    could_be: frozenset[EffectName] = frozenset()
+    """The effects that there is a sign of. If there is any, a gate takes the doubt as an `unknown`."""
+
+
+class Deletion(NamedTuple):
+    """Objects that are deleted for one cause, whether or not Git still holds them."""
+
+    cause: str
+    safe_way: str
+    """How to make the same change and keep the objects."""
+    objects: tuple[Identity, ...] = ()
+    is_certain: bool = True
+    """False where two controllers race, or where somebody must confirm it."""
+    clusters: tuple[str, ...] = ()
+    machines: int = 0
+
+
+class Fate(StrEnum):
+    READ = "read"
+    UNUSED = "unused"
+    EXCLUDED = "excluded"
+    NOT_UNDERSTOOD = "not-understood"
+
+
+class Accounted(NamedTuple):
+    """A path that a change touches, and what became of it."""
+
+    path: str
+    fate: Fate
+    sources: tuple[str, ...] = ()
+    """Those that read it."""
+    reason: str = ""
+
+
 class Group(NamedTuple):
     """What a sync does to a cluster's control plane, or to one group of its workers."""
 
@@ -225,11 +264,18 @@ class Report(NamedTuple):
     waivers: tuple[Waived, ...] = ()
     is_plan: bool = False
     """Whether the live side is an earlier revision of Git."""
+    deletions: tuple[Deletion, ...] = ()
+    doubts: tuple[Doubt, ...] = ()
+    ledger: tuple[Accounted, ...] = ()
+    has_every_cluster: bool = True
+    """False if sources that the change does not concern were left unrendered, and may hold more clusters."""
 
     @property
     def has_drift(self) -> bool:
         """Between revisions an edit that is explained may still touch a group."""
         touches_groups = self.is_plan and not all(group.waived for group in self.groups)
+        if self.deletions or any(doubt.could_be for doubt in self.doubts):
+            return True
         return touches_groups or any(result.status is not Status.IN_SYNC for result in self.objects)
 
     @property
@@ -244,6 +290,10 @@ class Report(NamedTuple):
         found = {group.effect for group in groups if not group.waived}
         for result in self.objects:
             found.update(result.effects, *(finding.effect.could_be for finding in result.drift))
+        for doubt in self.doubts:
+            found.update(doubt.could_be and {EffectName.UNKNOWN, *doubt.could_be})
+        if self.deletions:
+            found.add(EffectName.DELETE)
         is_refused = not all(one.waived for one in self.refused) or not found.isdisjoint(REFUSALS)
         return found.union(REFUSALS) if is_refused or stalled else found
 

@@ -49,6 +49,11 @@ SCHEMA = {
         "exclude": _texts("Paths, or hosts as Kind/name or Kind/namespace/name, to leave out. * is any text."),
         "repositories": {"description": "Local folders by URL.", "type": "object", "additionalProperties": _TEXT},
         "destination": _TEXT | {"description": "The Argo CD destination that is the management cluster."},
+        "values": _texts("Values files for each chart that no host delivers."),
+        "namespace": _TEXT | {"description": "The namespace of objects that state none."},
+        "allow-remote": {"description": "Fetch remote charts and bases.", "type": "boolean"},
+        "kube-version": _TEXT | {"description": "The management cluster's Kubernetes version, for charts."},
+        "api-versions": _texts("The API versions that the management cluster serves, for charts."),
         "rules": _texts("Rule packs, or folders of them."),
         "crds": _texts("CRDs that override the bundled facts."),
         "fail-on": {"type": "array", "items": {"enum": [effect.value for effect in EffectName]}},
@@ -103,10 +108,15 @@ class Project(NamedTuple):
 
     folder: str = "."
     paths: tuple[str, ...] = ()
-    follow: bool = False
+    follow: bool | None = None
     exclude: tuple[str, ...] = ()
     repositories: tuple[tuple[str, str], ...] = ()
     destination: str = ""
+    values: tuple[str, ...] = ()
+    namespace: str | None = None
+    allow_remote: bool = False
+    kube_version: str = ""
+    api_versions: tuple[str, ...] = ()
     rules: tuple[str, ...] = ()
     crds: tuple[str, ...] = ()
     fail_on: tuple[EffectName, ...] = ()
@@ -129,16 +139,22 @@ def find(start: str = ".") -> Project:
     return Project(start)
 
 
-def load(file: str, name: str = "") -> Project:
+def load(file: str) -> Project:
     checkouts.refuse_link_out(file)
     with open(file, "rb") as stream:
-        text = texts.decode(stream.read(), name or file).text
-    folder = os.path.dirname(file) or "."
-    data = _checked(text, name or file, folder)
-    lists: dict[str, Any] = {key: tuple(data.get(key, ())) for key in ("paths", "exclude", "rules", "crds")}
+        return parse(stream.read(), file, os.path.dirname(file) or ".")
+
+
+def parse(contents: bytes, name: str, folder: str) -> Project:
+    data = _checked(texts.decode(contents, name).text, name, folder)
+    lists: dict[str, Any] = {key: tuple(data.get(key, ())) for key in ("paths", "exclude", "rules", "crds", "values")}
     return Project(
         folder,
-        follow=data.get("follow", False),
+        follow=data.get("follow"),
+        namespace=data.get("namespace"),
+        allow_remote=data.get("allow-remote", False),
+        kube_version=data.get("kube-version", ""),
+        api_versions=tuple(data.get("api-versions", ())),
         repositories=tuple(data.get("repositories", {}).items()),
         destination=data.get("destination", ""),
         fail_on=tuple(map(EffectName, data.get("fail-on", ()))),
@@ -169,7 +185,7 @@ def _checked(text: str, name: str, folder: str) -> Object:
             line = reader.line_of(text, document, ("paths", index))
             raise UsageError(f"{name}:{line}: each of `paths` must lie beneath the file's own folder")
     root = checkouts.root_of(folder)
-    for key in ("rules", "crds"):
+    for key in ("rules", "crds", "values"):
         for index, path in enumerate(document.value.get(key, ())):
             if root and not checkouts.holds(root, os.path.join(folder, path)):
                 line = reader.line_of(text, document, (key, index))

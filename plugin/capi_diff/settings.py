@@ -62,10 +62,13 @@ class Settings(NamedTuple):
     rules: Sequence[str]
     crds: Sequence[str]
     waivers: Sequence[Waiver]
-    follow: bool
+    follow: bool | None
+    """None if nothing says."""
     allow_remote: bool
     value_files: Sequence[str]
     release_name: str
+    kube_version: str
+    api_versions: Sequence[str]
     repositories: Sequence[LocalRepository]
     destination: str
     exclusions: Exclusions
@@ -82,7 +85,7 @@ class Settings(NamedTuple):
 
 def resolve(options: Options, project: Project = _NO_PROJECT) -> Settings:
     given = _Given(options)
-    follow = given.switch("follow", project.follow)
+    follow = given.stated_switch("follow", project.follow)
     named, in_project = list(options.get("paths") or ()), project.resolved(project.paths)
     if bool(options.get("prune")) != (options.get("selector") is not None):
         raise UsageError("--prune and --selector go together, as in: --prune -l kustomize.toolkit.fluxcd.io/name=fleet")
@@ -94,11 +97,11 @@ def resolve(options: Options, project: Project = _NO_PROJECT) -> Settings:
         output = given.choice("output", list(Format))
     return Settings(
         paths=named or in_project or [project.folder if follow else STDIN],
-        paths_are_the_projects=not named and (bool(in_project) or follow),
+        paths_are_the_projects=not named and bool(in_project or follow),
         live=options.get("live") or (),
         base=options.get("base") or (),
         base_ref=given.text("base_ref"),
-        namespace=options.get("namespace"),
+        namespace=options.get("namespace") or project.namespace,
         prune_selector=options.get("selector"),
         context=options.get("context"),
         kubeconfig=options.get("kubeconfig"),
@@ -108,8 +111,10 @@ def resolve(options: Options, project: Project = _NO_PROJECT) -> Settings:
         crds=given.paths("crds") or project.resolved(project.crds),
         waivers=project.waivers,
         follow=follow,
-        allow_remote=given.switch("allow_remote"),
-        value_files=given.paths("values"),
+        allow_remote=bool(given.stated_switch("allow_remote", project.allow_remote)),
+        value_files=given.paths("values") or project.resolved(project.values),
+        kube_version=given.text("kube_version") or project.kube_version,
+        api_versions=given.words("api_versions") or project.api_versions,
         release_name=given.text("release_name") or "release",
         repositories=[*project.local_repositories(), *map(_checkout, given.words("repo"))],
         destination=given.text("destination") or project.destination,
@@ -137,7 +142,10 @@ class _Given(NamedTuple):
     def text(self, name: str) -> str:
         return self.options.get(name) or self._variable(name)
 
-    def switch(self, name: str, default: bool = False) -> bool:
+    def switch(self, name: str) -> bool:
+        return bool(self.stated_switch(name, None))
+
+    def stated_switch(self, name: str, default: bool | None) -> bool | None:
         if self.options.get(name) is not None:
             return bool(self.options[name])
         value = self._variable(name).lower()

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from ..knowledge import Knowledge
 from ..model import objects
+from ..model.errors import ManifestError
 from ..model.objects import Identity
 from ..model.values import ABSENT, Object, dig, same
 from ..ownership import gitops_markers, managers
@@ -129,29 +130,38 @@ def with_base(
     namespace: str | None,
     prunes: Prunes = lambda obj: not gitops_markers.is_kept_by(obj, None),
 ) -> Comparison:
-    """The base, an earlier revision of Git, stands in for the cluster."""
+    """The base, an earlier revision of Git, stands in for the cluster. No mark takes an object out of this."""
     earlier, later = _placed(base, knowledge, namespace), _placed(desired, knowledge, namespace)
     knowledge = knowledge.about(later.values(), earlier.values())
-    pairs = [Pair(identity, obj, earlier.get(identity), Basis.REVISION) for identity, obj in later.items()]
-    pairs, skipped = _synced(pairs, knowledge)
-    extra = []
-    for identity in sorted(earlier.keys() - later.keys()):
-        obj = earlier[identity]
-        if reason := gitops_markers.skip_reason(obj, None, knowledge.catalog.reputation_of):
-            skipped.append(Skipped(identity, obj["apiVersion"], reason))
-        elif prunes(obj):
-            extra.append(obj)
+    pairs, extra, skipped = [], [], []
+    for identity in sorted(earlier.keys() | later.keys()):
+        sides = [side[identity] for side in (later, earlier) if identity in side]
+        if not objects.is_cluster_api(identity.group) and all(map(gitops_markers.is_hook, sides)):
+            skipped.append(Skipped(identity, sides[0]["apiVersion"], gitops_markers.HOOK))
+        elif identity in later:
+            pairs.append(Pair(identity, later[identity], earlier.get(identity), Basis.REVISION))
+        elif prunes(earlier[identity]):
+            extra.append(earlier[identity])
         else:
-            skipped.append(_left_behind(obj))
+            skipped.append(_left_behind(earlier[identity]))
     return of_pairs(knowledge, pairs, extra, skipped, is_plan=True)
 
 
+def placed_identity(obj: Object, knowledge: Knowledge, namespace: str | None) -> Identity:
+    """That under which a manifest of either revision is compared."""
+    identity = objects.identify(obj)
+    if knowledge.schemas.namespaced(identity.group_kind) is False:
+        return identity._replace(namespace="")
+    return identity if identity.namespace else identity._replace(namespace=namespace or "default")
+
+
 def _placed(revision: Sequence[Object], knowledge: Knowledge, namespace: str | None) -> dict[Identity, Object]:
-    placed = []
+    placed = {}
     for obj in revision:
-        is_cluster_scoped = knowledge.schemas.namespaced(objects.group_kind(obj)) is False
-        placed.append(obj if is_cluster_scoped else in_namespace(obj, namespace or "default"))
-    return {pair.identity: pair.desired for pair in match(placed, (), knowledge.schemas, namespace)[0]}
+        if (identity := placed_identity(obj, knowledge, namespace)) in placed:
+            raise ManifestError(f"{identity} stands twice in the desired input, perhaps once without its namespace")
+        placed[identity] = in_namespace(obj, identity.namespace)
+    return placed
 
 
 def _synced(pairs: list[Pair], knowledge: Knowledge) -> tuple[list[Pair], list[Skipped]]:

@@ -12,6 +12,7 @@ from ..model.values import Object, list_at, text_at
 from . import managers
 from .managers import ReputationOf, Role
 
+HOOK = "it is a hook, which is run and not synced"
 _FLUX = "kustomize.toolkit.fluxcd.io"
 _TRACKING_ID = "argocd.argoproj.io/tracking-id"
 
@@ -64,7 +65,7 @@ def _skip_marks(desired: Object, live: Object | None) -> Iterator[tuple[set[Tool
     """Each mark that stops a sync, with the tools that honour it."""
     if is_hook(desired):
         runners = {Tool.ARGO_CD, Tool.HELM} if _is_helm_hook(desired) else {Tool.ARGO_CD}
-        yield runners, "it is a hook, which is run and not synced"
+        yield runners, HOOK
     for name, value in (("reconcile", "disabled"), ("ssa", "ignore")):
         for side, obj in (("Git", desired), ("the cluster", live)):
             if _has_flux_mark(obj, name, value):
@@ -87,17 +88,36 @@ def skip_reason(desired: Object, live: Object | None, reputation_of: ReputationO
     return next((reason for honouring, reason in marks if tools(desired, live, reputation_of) <= honouring), "")
 
 
+def skipped_by(manifest: Object, tool: Tool | None) -> str:
+    """Like `skip_reason`, for a manifest whose object exists. `tool` is its host's, if that is known."""
+    delivering = {tool} if tool else set(_stamped_by(manifest))
+    marks = _skip_marks(manifest, manifest) if _may_be_marked(manifest) else ()
+    return next((reason for honouring, reason in marks if delivering <= honouring), "")
+
+
+def is_stamped(manifest: Object) -> bool:
+    return any(True for _ in _stamped_by(manifest))
+
+
+def sync_options(obj: Object) -> list[str]:
+    """Argo CD's, as an object's own annotation gives them."""
+    return re.findall(r"[^,\s]+", text_at(objects.annotations(obj), "argocd.argoproj.io/sync-options"))
+
+
+def has_helms_keep(obj: Object) -> bool:
+    return text_at(objects.annotations(obj), "helm.sh/resource-policy").strip().lower() == "keep"
+
+
 def _sparing(live: Object) -> Iterator[Tool]:
     """The tools that would leave an object behind, once Git no longer holds it."""
-    annotations = objects.annotations(live)
     yield from (tool for honouring, _ in _skip_marks(live, None) for tool in honouring)
     if _has_flux_mark(live, "prune", "disabled"):
         yield Tool.FLUX
-    if text_at(annotations, "helm.sh/resource-policy").strip().lower() == "keep":
+    if has_helms_keep(live):
         yield Tool.HELM
-    if "Prune=false" in re.split(r"\s*,\s*", text_at(annotations, "argocd.argoproj.io/sync-options").strip()):
+    if "Prune=false" in sync_options(live):
         yield Tool.ARGO_CD
-    if _TRACKING_ID in annotations and not _tracks_itself(live):
+    if _TRACKING_ID in objects.annotations(live) and not _tracks_itself(live):
         yield Tool.ARGO_CD
 
 

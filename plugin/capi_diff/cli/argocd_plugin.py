@@ -14,7 +14,7 @@ from ..render import sandbox
 from ..render.helm import Release
 from ..render.source_tree import RenderError, SourceTree
 from ..rewriting import documents
-from ..sources import cluster
+from ..sources import cluster, recognition
 from ..sources.storage import Disk
 from ..system.console import Outcome
 
@@ -30,7 +30,8 @@ def generate(diagnostics: Diagnostics) -> Outcome:
     given, tree = _parameters(), SourceTree(Disk(_repository()), run.reader)
     tree.check_links()
     with sandbox.opened(_SECONDS_TO_RENDER, True, run.settings.max_input, diagnostics) as opened:
-        sources = plugin.job(tree, tree.path_of("."), given, _release(), opened).run()
+        output = plugin.job(tree, tree.path_of("."), given, _release(), opened).run()
+    sources = [source for source in output.texts if not output.were_found or recognition.manifests_in(source)]
     files = documents.parse(run.reader, sources)
     desired = documents.objects_of(files)
     if not desired:

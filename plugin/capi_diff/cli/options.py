@@ -34,9 +34,11 @@ Selector = Annotated[_Text, _option("--selector -l", "The labels of the objects 
 Follow = Annotated[
     _Switch, _option("--follow/--no-follow", "Read what the Argo CD and Flux objects in the paths deliver.")
 ]
-AllowRemote = Annotated[_Switch, _option("--allow-remote", "Fetch remote charts and bases.")]
+AllowRemote = Annotated[_Switch, _option("--allow-remote/--no-allow-remote", "Fetch remote charts and bases.")]
 Values = Annotated[_Texts, _option("--values", "Values for a chart. Repeatable.", "FILE")]
 ReleaseName = Annotated[_Text, _option("--release-name", "The release name for a chart.", "NAME")]
+KubeVersion = Annotated[_Text, _option("--kube-version", "The cluster's Kubernetes version, for charts.", "VERSION")]
+ApiVersions = Annotated[_Texts, _option("--api-versions", "What the cluster serves, for charts. Repeatable.", "LIST")]
 Repo = Annotated[_Texts, _option("--repo", "The local checkout of another repository. Repeatable.", "URL=FOLDER")]
 Destination = Annotated[
     _Text, _option("--destination", "The Argo CD destination that is the management cluster.", "NAME")

@@ -1,208 +1,237 @@
-"""Following the hosts' own objects to what they deliver, recursively."""
+"""Finding the sources of one revision: those in its paths, and what the hosts among them deliver, recursively."""
 
-import contextlib
-from collections.abc import Sequence
-from enum import Enum, auto
-from functools import partial
-from typing import NamedTuple
+import functools
+import re
+from collections.abc import Collection, Iterable, Sequence
 
-from capi_normalizers import Identity, InputError, Skipped
+from capi_normalizers import Identity
 from capi_normalizers.model import objects
-from capi_normalizers.model.values import Object, dig, same, text_at
-from capi_normalizers.pairing.objects import in_namespace
-from capi_normalizers.schemas import registry
+from capi_normalizers.results import Unseen
 
-from ..render.sandbox import Job, Sandbox
-from ..settings import Settings
-from ..sources.manifests import Reader
+from ..render.source_tree import RenderError
 from ..system.parallel import Pool
-from .argocd.application import Application
-from .argocd.application_set import ApplicationSet
-from .context import HostContext, NotInGit, Repositories
-from .delivery import Delivery, Host
-from .flux.helm_release import HelmRelease
-from .flux.kustomization import Kustomization
+from . import kinds
+from .context import HostContext, NotInGit
+from .host import Host
+from .lookup import Lookup
+from .rendering import Rendering, kind_pattern, word_pattern
+from .repositories import Repositories
+from .revision import Revision
+from .unhosted import Folder, Place, Unhosted
 
-HOSTS: tuple[type[Host], ...] = (HelmRelease, Kustomization, Application, ApplicationSet)
-"""Every kind of host. Where a live object has the marks of several, the first of them applied it."""
-BY_KIND = {host.kind: host for host in HOSTS}
+EXCLUDED_HOST, EXCLUDED_FILES = "the project file excludes it", "the project file excludes its files"
 _DEEPEST = 12
 _MOST_HOSTS = 10_000
-
-
-class Found(NamedTuple):
-    """An object that the search came across, and its file, if it has one."""
-
-    obj: Object
-    file: str = ""
-
-
-class _Phase(Enum):
-    """Where a host may find an object that it refers to."""
-
-    DELIVERED = auto()
-    """Only among what has been delivered, since a host may patch an object on its way."""
-    LAST_RESORT = auto()
-    """No more is going to be delivered, so one that merely lies in the paths will do."""
-
-
-class _Rendered(NamedTuple):
-    delivered: Sequence[Object] = ()
-    generated: Sequence[Object] = ()
-    inputs: Sequence[str] = ()
-    error: Exception | None = None
-    passed_over: str = ""
+_HOST_GROUP = re.compile("|".join(rf"{re.escape(group)}/v\d" for group, _ in kinds.BY_KIND).encode())
+_HOST_KIND = kind_pattern(*(kind for _, kind in kinds.BY_KIND))
 
 
 class Follower:
-    def __init__(
-        self, given: Settings, reader: Reader, sandbox: Sandbox, repositories: Repositories, pool: Pool
-    ) -> None:
-        self.delivery, self._settings, self._reader, self._pool = Delivery(HOSTS), given, reader, pool
-        self._contexts = {phase: HostContext(repositories, sandbox, partial(self._find, phase)) for phase in _Phase}
-        self._delivered: dict[Identity, Object] = {}
-        self._in_the_paths: dict[Identity, list[Object]] = {}
-        self._consumed: set[str] = set()
-        """The files that rendering has read."""
+    """If it is lazy, a source is rendered only when `render` asks for it, or when it may lead to other sources.
 
-    def follow(self, found: Sequence[Found]) -> Delivery:
-        for obj, _ in found:
-            self._in_the_paths.setdefault(objects.identify(obj), []).append(obj)
-        seeds = {host: file for obj, file in found if (host := _host(obj, None))}
-        while seeds:
-            roots = self._roots(seeds)
-            self._expand(roots)
-            for root in roots:
-                del seeds[root]
-            seeds = {host: file for host, file in seeds.items() if file not in self._consumed}
-        return self.delivery
+    `switched` names the hosts whose branch is read from Git, since it is not the same in the two revisions.
+    """
 
-    def _find(self, phase: _Phase, identity: Identity, is_optional: bool) -> Object | None:
-        for spelled in (identity, Identity(identity.group, identity.kind, "", identity.name)):
-            if spelled in self._delivered:
-                return self._delivered[spelled]
-            if phase is _Phase.LAST_RESORT and (copies := self._in_the_paths.get(spelled)):
-                if not all(same(copies[0], other) for other in copies):
-                    raise NotInGit(f"{identity} stands in several files that differ")
-                return copies[0]
-        if is_optional and phase is _Phase.LAST_RESORT:
-            return None
-        raise NotInGit(f"it refers to {identity}, which is not in Git")
+    def __init__(self, revision: Revision, pool: Pool, is_lazy: bool = False, switched: Collection[str] = ()) -> None:
+        self.revision, self._pool, self._is_lazy, self._switched = revision, pool, is_lazy, switched
+        self.found: dict[Unhosted, Rendering] = {}
+        """What lies in the paths, but for what another of these uses."""
+        self.used: dict[Unhosted, Rendering] = {}
+        """The rest of what lies there."""
+        self._by_host: dict[Host | None, Rendering] = {}
+        self.roots: list[Rendering] = []
+        """Those of `found` whose hosts were followed."""
+        self.faults: list[Unseen] = []
+        self.consumed: set[str] = set()
+        """The files that hosts read."""
+        self._repositories = functools.cache(lambda: Repositories(revision))
+        self._lookup = Lookup(lambda: [*self.found.values(), *self.used.values()])
+        self._followed: set[tuple[str, str, str]] = set()
 
-    def _roots(self, seeds: dict[Host, str]) -> list[Host]:
-        """Those that no other one delivers. The rest are taken as delivered, since they may be patched on the way."""
-        hosts = [host for host in seeds if not host.is_delivered_by_others] or list(seeds)
-        if len(hosts) == 1:
+    @property
+    def hosted(self) -> list[Rendering]:
+        return list(self._by_host.values())
+
+    def take(self, lying_there: Iterable[Unhosted]) -> None:
+        prepared = {one: self.prepared(one) for one in lying_there}
+        used = {path for one, made in prepared.items() for path in made.paths if path != one.marker}
+        for one, made in prepared.items():
+            is_a_part = one.marker in used or (isinstance(one, Folder) and one.is_a_part())
+            (self.used if is_a_part and one.place is not Place.NAMED else self.found)[one] = made
+
+    def prepared(self, host: Host, is_last_resort: bool = True) -> Rendering:
+        lookup = functools.partial(self._lookup.find, host, is_last_resort)
+        is_switched = host.name in self._switched
+        context = HostContext(self._repositories, self.revision.sandbox, lookup, is_last_resort, is_switched)
+        return Rendering.prepared(host, context)
+
+    def may_hold_hosts(self, made: Rendering) -> bool:
+        """A remote chart can make hosts that read this repository only if it is told the address."""
+        if made.is_remote and made.mentions(self._own_address):
+            return True
+        return made.mentions(_HOST_GROUP) and made.mentions(_HOST_KIND)
+
+    @functools.cached_property
+    def _own_address(self) -> re.Pattern[bytes]:
+        paths = [address.partition("/")[2] for address in self._repositories().own_addresses()]
+        return re.compile(word_pattern(*filter(None, paths)).pattern, re.IGNORECASE)
+
+    def hides_hosts(self, failed: Rendering) -> bool:
+        """Whether a source that failed may deliver hosts which its files do not show."""
+        return self.may_hold_hosts(failed) and not self._written_in(failed)
+
+    def forget(self, hosts: Collection[Rendering]) -> None:
+        """These hosts, and all that they lead to. Their files stay consumed."""
+        gone = {made.host for made in hosts}
+        self._by_host = {host: made for host, made in self._by_host.items() if gone.isdisjoint(made.host.lineage())}
+
+    def follow(self, searches_charts: bool) -> None:
+        """Follow the hosts that no other host delivers. The rest are taken as delivered, as they may be patched."""
+        self._repositories()
+        waiting = {}
+        for one, made in self.found.items():
+            is_a_chart = isinstance(one, Folder) and one.is_chart
+            if one.place is Place.NAMED and isinstance(one, Folder) and not self._is_lazy:
+                waiting[one] = made
+            elif (one.place is Place.NAMED or searches_charts or not is_a_chart) and self.may_hold_hosts(made):
+                waiting[one] = made
+        while waiting:
+            roots = [waiting.pop(one) for one in self._undelivered(waiting)]
+            self.roots += roots
+            self._run(roots)
+            self._expand([host for root in roots for host in self._hosts_in_root(root)])
+            waiting = {one: made for one, made in waiting.items() if one.marker not in self.consumed}
+
+    def _hosts_in_root(self, root: Rendering) -> list[Host]:
+        if not root.error:
+            return kinds.hosts_among(root.objects, root.host)
+        if isinstance(root.host, Folder) and root.host.place is not Place.NAMED and (hosts := self._written_in(root)):
+            self.revision.reader.diagnostics.warn(f"the hosts in {root.host.name} were taken as written: {root.error}")
+            root.passed_over = "its hosts were taken as written"
             return hosts
-        readers: dict[str, set[Host]] = {}
-        for host, inputs in zip(hosts, self._pool.map(self._inputs_of, hosts), strict=True):
-            for file in inputs:
-                readers.setdefault(file, set()).add(host)
-        return [host for host in hosts if readers.get(seeds[host], set()) <= {host}] or hosts[:1]
+        return []
 
-    def _inputs_of(self, host: Host) -> list[str]:
-        context, inputs = self._contexts[_Phase.LAST_RESORT], []
-        with contextlib.suppress(InputError, OSError):
-            inputs += [file for job in host.jobs(context) for file in job.inputs]
-            for child in _hosts_among(host.generated(context), host):
-                inputs += self._inputs_of(child)
-        return inputs
+    def _written_in(self, made: Rendering) -> list[Host]:
+        return kinds.hosts_among((obj for obj, _ in made.written(_HOST_GROUP) if "spec" in obj), made.host)
+
+    def _undelivered(self, waiting: dict[Unhosted, Rendering]) -> list[Unhosted]:
+        if len(waiting) == 1:
+            return list(waiting)
+        hosts = {one: self._written_in(made) for one, made in waiting.items()}
+        first = [one for one in waiting if not hosts[one] or not all(h.is_delivered_by_others for h in hosts[one])]
+        readers: dict[str, set[Unhosted]] = {}
+        for one in first:
+            for path in self._paths_read_by(hosts[one]):
+                readers.setdefault(path, set()).add(one)
+        candidates = first or list(waiting)
+        undelivered = [one for one in candidates if readers.get(one.marker, set()) <= {one}]
+        # A chart's hosts cannot be seen before it is rendered, and a host that is still unknown may deliver it.
+        return [one for one in undelivered if hosts[one]] or undelivered or candidates[:1]
+
+    def _paths_read_by(self, hosts: Sequence[Host]) -> set[str]:
+        paths: set[str] = set()
+        for made in map(self.prepared, hosts):
+            paths |= made.paths | self._paths_read_by(kinds.hosts_among(made.generated, made.host))
+        return paths
+
+    def render(self, wanted: Iterable[Rendering]) -> None:
+        """Render these, and follow the hosts that they turn out to deliver."""
+        self._expand(self._deliver([made for made in dict.fromkeys(wanted) if made.is_waiting]))
+
+    def _run(self, wanted: Sequence[Rendering]) -> None:
+        reader, wanted = self.revision.reader, [made for made in wanted if made.is_waiting]
+        with_programs = {made: any(job.runs_a_program for job in made.jobs) for made in wanted}
+        self._pool.map(lambda made: made.render(reader), filter(with_programs.get, wanted))
+        for made in wanted:
+            if not with_programs[made]:
+                made.render(reader)
+
+    def _deliver(self, wanted: Sequence[Rendering]) -> list[Host]:
+        """Gives back the hosts among their objects."""
+        self._run(wanted)
+        children = []
+        for made in wanted:
+            if made.host.obj:
+                self._lookup.add(made.host, made.objects)
+                children += self._unreachable_hosts(made) if made.error else kinds.hosts_among(made.objects, made.host)
+        return children
+
+    def _unreachable_hosts(self, failed: Rendering) -> list[Host]:
+        """Those that a source would deliver if it could be rendered. Their files show whether a change concerns them."""
+        return self._written_in(failed) if self._is_lazy else []
 
     def _expand(self, hosts: list[Host]) -> None:
-        """Render the hosts and all that they lead to. One that lacks an object waits for the others to deliver it."""
+        """A host that lacks an object waits for the others to deliver it."""
         batch = list(filter(self._is_new, hosts))
         while batch:
-            children, waiting = self._round(batch, _Phase.DELIVERED)
-            if len(waiting) == len(batch):
-                children, waiting = self._round(batch, _Phase.LAST_RESORT)
-            if len(waiting) == len(batch):
-                for host, error in waiting.items():
-                    self.delivery.fail(host.name, str(error))
-                return
-            batch = [*children, *waiting]
+            prepared = [self.prepared(host, is_last_resort=False) for host in batch]
+            lacking = {made: made.error.identity for made in prepared if isinstance(made.error, NotInGit)}
+            children = []
+            if len(lacking) == len(batch):
+                if providers := self._providers(lacking.values()):
+                    children = self._deliver(providers)
+                else:
+                    prepared = list(map(self.prepared, batch))
+                    lacking = {made: made.error.identity for made in prepared if isinstance(made.error, NotInGit)}
+                    lacking = {} if len(lacking) == len(batch) else lacking
+            children += self._admit([made for made in prepared if made not in lacking])
+            batch = [*filter(self._is_new, children), *(made.host for made in lacking)]
 
-    def _round(self, batch: list[Host], phase: _Phase) -> tuple[list[Host], dict[Host, NotInGit]]:
-        """Gives back the hosts that these deliver, and those of them that must wait."""
-        children: list[Host] = []
-        waiting = {}
-        for host, rendered in zip(batch, self._pool.map(partial(self._render, phase), batch), strict=True):
-            self._consumed.update(rendered.inputs)
-            if isinstance(rendered.error, NotInGit):
-                waiting[host] = rendered.error
-            else:
-                self._take(host, rendered)
-                children += filter(self._is_new, _hosts_among([*rendered.delivered, *rendered.generated], host))
-        return children, waiting
+    def _providers(self, lacking: Collection[Identity]) -> list[Rendering]:
+        """The sources not yet rendered that may deliver these objects."""
+        waiting = [made for made in self.hosted if made.is_waiting]
+        for pattern in (word_pattern(*{one.name for one in lacking}), kind_pattern(*{one.kind for one in lacking})):
+            if found := [made for made in waiting if made.usage.files and made.mentions(pattern)]:
+                return found
+        return []
+
+    def _admit(self, prepared: Sequence[Rendering]) -> list[Host]:
+        """Gives back the hosts that these lead to."""
+        children = []
+        for made in prepared:
+            self._by_host[made.host] = made
+            self.consumed |= made.paths
+            made.passed_over = self._why_passed_over(made)
+            if made.passed_over:
+                self.consumed |= self._paths_read_by(kinds.hosts_among(made.generated, made.host))
+                continue
+            made.error = made.error or self._failure_above(made.host)
+            self._lookup.add(made.host, made.generated)
+            children += kinds.hosts_among(made.generated, made.host)
+            if made.error:
+                children += self._unreachable_hosts(made)
+        wanted = [made for made in prepared if made.is_waiting]
+        return children + self._deliver([made for made in wanted if not self._is_lazy or self.may_hold_hosts(made)])
+
+    def _failure_above(self, host: Host) -> RenderError | None:
+        above = self._by_host.get(host.parent)
+        if not above or not above.error:
+            return None
+        return RenderError(f"{above.host.name} delivers it, and that cannot be rendered: {above.error}")
+
+    def _why_passed_over(self, made: Rendering) -> str:
+        given = self.revision.settings
+        if given.exclusions.has_host(made.host.identity):
+            return EXCLUDED_HOST
+        # With no destination named, any cluster may be a management cluster, and only the objects can show that.
+        if (cluster := made.host.other_cluster(given.destination)) and (given.destination or not self._is_lazy):
+            return f"it delivers to another cluster: {cluster}"
+        if given.exclusions.patterns and made.paths and all(map(self.revision.excludes, made.paths)):
+            return EXCLUDED_FILES
+        return ""
 
     def _is_new(self, host: Host) -> bool:
         """A host may deliver itself, as Flux's own Kustomization does."""
-        chain = [one.name for one in host.lineage()]
-        if host.name in chain[2:] and host.name != chain[1]:
-            self.delivery.fail(f"the cycle at {host.name}", " delivers ".join(reversed(chain)))
-        elif host.name in self.delivery.hosts:
-            if not host.parent and not same(dig(host.obj, "spec"), dig(self.delivery.hosts[host.name].obj, "spec")):
-                self.delivery.fail(f"a second {host.name}", "the paths hold two that differ; name one cluster's folder")
-        elif len(chain) > _DEEPEST or len(self.delivery.hosts) >= _MOST_HOSTS:
+        chain = [one.name for one in host.lineage() if one.obj]
+        key = (host.root.name, host.cluster_that_holds_it(), host.name)
+        if host.name in chain[2:] and host.name != chain[1] and not self._is_lazy and not host.starts_flux:
+            self.faults.append(Unseen(f"the cycle at {host.name}", " delivers ".join(reversed(chain))))
+        elif key in self._followed or any(fault.what == chain[-1] for fault in self.faults):
+            pass
+        elif len(chain) > _DEEPEST or len(self._followed) >= _MOST_HOSTS:
             limits = f"{_DEEPEST} levels or {_MOST_HOSTS:,} sources"
-            self.delivery.fail(chain[-1], f"it leads to more than {limits}; is there a cycle or a runaway generator?")
+            self.faults.append(Unseen(chain[-1], f"it leads to more than {limits}; is there a cycle or a runaway generator?"))
         else:
-            self.delivery.add_host(host)
-            return chain[-1] not in self.delivery.unread
+            self._followed.add(key)
+            return True
         return False
-
-    def _render(self, phase: _Phase, host: Host) -> _Rendered:
-        context, exclusions = self._contexts[phase], self._settings.exclusions
-        if exclusions.has_host(host.identity):
-            return _Rendered(inputs=self._inputs_of(host), passed_over="the project file excludes it")
-        if cluster := host.other_cluster(self._settings.destination):
-            return _Rendered(inputs=self._inputs_of(host), passed_over=f"it delivers to another cluster: {cluster}")
-        inputs: list[str] = []
-        try:
-            jobs = list(host.jobs(context))
-            inputs = [file for job in jobs for file in job.inputs]
-            if inputs and all(map(exclusions.has_path, inputs)):
-                return _Rendered(inputs=inputs, passed_over="the project file excludes its files")
-            # Of several sources that hold an object, the last one wins.
-            delivered = {objects.identify(obj): obj for job in jobs for obj in self._objects(job, host.namespace)}
-            return _Rendered(list(delivered.values()), host.generated(context), inputs)
-        except (InputError, OSError) as error:
-            return _Rendered(inputs=inputs, error=error)
-
-    def _objects(self, job: Job, namespace: str) -> list[Object]:
-        placed = []
-        for obj in self._reader.named([entry for source in job.run() for entry in self._reader.entries_of(source)]):
-            is_namespaced = registry.bundled_facts(objects.group_kind(obj)).get("namespaced", True)
-            placed.append(in_namespace(obj, namespace) if is_namespaced else obj)
-        return placed
-
-    def _take(self, host: Host, rendered: _Rendered) -> None:
-        delivery = self.delivery
-        if rendered.error:
-            delivery.fail(host.name, str(rendered.error))
-        elif rendered.passed_over:
-            delivery.unread.add(host.name)
-            delivery.skipped.append(Skipped(host.identity, text_at(host.obj, "apiVersion"), rendered.passed_over))
-        elif host.is_suspended:
-            self._reader.diagnostics.warn(f"{host.name} is suspended, so nothing of it is applied until it is resumed")
-        for obj in rendered.delivered:
-            first = self._delivered.setdefault(identity := objects.identify(obj), obj)
-            if first is obj:
-                delivery.add(obj, host)
-            elif not same(_without_marks(first), _without_marks(obj)):
-                other = delivery.host_of(identity)
-                delivery.fail(f"{identity} of {host.name}", f"{other.name} delivers it too, and the two differ")
-
-
-def _host(obj: Object, parent: Host | None) -> Host | None:
-    kind = BY_KIND.get(objects.group_kind(obj))
-    return kind(obj, parent) if kind else None
-
-
-def _hosts_among(found: Sequence[Object], parent: Host) -> list[Host]:
-    return [host for obj in found if (host := _host(obj, parent))]
-
-
-def _without_marks(obj: Object) -> Object:
-    prefixes = tuple(host.label_prefix for host in HOSTS if host.label_prefix)
-    labels = {key: value for key, value in objects.labels(obj).items() if not key.startswith(prefixes)}
-    return obj | {"metadata": obj["metadata"] | {"labels": labels}}

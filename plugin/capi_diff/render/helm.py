@@ -10,9 +10,10 @@ from capi_normalizers.kubeyaml import reader
 from capi_normalizers.model.values import Object, list_at, map_at, text_at
 
 from ..system.texts import Source
-from . import chart_files, fetching
+from . import chart_files, chart_traits, fetching
+from .chart_traits import Asks, ChartTraits, ClusterFacts
 from .fetching import RemoteChart
-from .sandbox import Job, Sandbox
+from .sandbox import Job, Output, Sandbox
 from .source_tree import Files, RenderError, SourceTree, word
 
 _DEEPEST_DEPENDENCY = 10
@@ -25,7 +26,6 @@ class Chart(NamedTuple):
 
     files: Files
     remotes: dict[str, RemoteChart]
-    inputs: list[str]
 
 
 def is_chart(tree: SourceTree, folder: str) -> bool:
@@ -49,10 +49,7 @@ def _with_dependencies(tree: SourceTree, folder: str, depth: int, count: Iterato
         raise RenderError(f"the dependencies of {tree.shown(folder)} form a cycle")
     if next(count) > _MOST_DEPENDENCIES:
         raise RenderError(f"{tree.shown(folder)} is past the limit of {_MOST_DEPENDENCIES} dependencies of one chart")
-    paths = list(tree.walk(folder, through_links=True))
-    chart = Chart(
-        {os.path.relpath(path, folder): tree.read(path) for path in paths}, {}, list(map(tree.absolute, paths))
-    )
+    chart = Chart({os.path.relpath(path, folder): tree.read(path) for path in tree.walk(folder, through_links=True)}, {})
     locked = {text_at(one, "name"): one for one in list_at(description(tree, folder, "Chart.lock"), "dependencies")}
     for file in ("Chart.yaml", "requirements.yaml"):
         for wanted in list_at(description(tree, folder, file), "dependencies"):
@@ -75,7 +72,6 @@ def _with_dependencies(tree: SourceTree, folder: str, depth: int, count: Iterato
 def _embed(chart: Chart, place: str, dependency: Chart) -> None:
     chart.files.update({f"{place}/{path}": data for path, data in dependency.files.items()})
     chart.remotes.update({f"{place}/{path}": remote for path, remote in dependency.remotes.items()})
-    chart.inputs.extend(dependency.inputs)
 
 
 class Release(NamedTuple):
@@ -104,15 +100,13 @@ def value_file(tree: SourceTree, folder: str, name: str, is_optional: bool = Fal
 
 
 def of_folder(tree: SourceTree, folder: str, release: Callable[[], Release], sandbox: Sandbox) -> Job:
-    chart = sandbox.once(local, tree, folder)
-    return Job(chart.inputs, lambda: [_rendered(chart, release(), sandbox, tree.shown(folder))])
+    """The chart is read first, so that its files are known even if the release cannot be made."""
+    chart, made = tree.shared(local, folder), release()
+    return Job(lambda: _rendered(chart, made, sandbox, tree.shown(folder)), bool(chart.remotes))
 
 
-def of_remote(remote: RemoteChart, release: Callable[[], Release], sandbox: Sandbox) -> Job:
-    def run() -> list[Source]:
-        return [_template(sandbox.once(unpacked, remote, sandbox), release(), sandbox, str(remote))]
-
-    return Job((), run)
+def of_remote(remote: RemoteChart, release: Release, sandbox: Sandbox) -> Job:
+    return Job(lambda: _template(sandbox.once(unpacked, remote, sandbox), release, sandbox, str(remote)), True)
 
 
 def unpacked(remote: RemoteChart, sandbox: Sandbox) -> Files:
@@ -121,29 +115,42 @@ def unpacked(remote: RemoteChart, sandbox: Sandbox) -> Files:
     return {path: data for path, data in files.items() if path != ".helmignore"}
 
 
-def _rendered(chart: Chart, release: Release, sandbox: Sandbox, name: str) -> Source:
+def _rendered(chart: Chart, release: Release, sandbox: Sandbox, name: str) -> Output:
     whole = chart.files | {path: fetching.chart(remote, sandbox) for path, remote in chart.remotes.items()}
     return _template(whole, release, sandbox, name)
 
 
-def _template(chart: Files, release: Release, sandbox: Sandbox, name: str) -> Source:
-    files = {os.path.join("chart", path): data for path, data in prepared(chart, sandbox, name).items()}
+def _template(chart: Files, release: Release, sandbox: Sandbox, name: str) -> Output:
+    given, traits = prepared(chart, sandbox, name)
+    files = {os.path.join("chart", path): data for path, data in given.items()}
+    facts = facts_for(traits, ClusterFacts(release.kube_version, release.api_versions), sandbox)
+    release = release._replace(kube_version=facts.kube_version, api_versions=facts.api_versions)
     if not release.with_own_values:
         files.pop("chart/values.yaml", None)
     command = ["helm", "template", word(release.name, r"[a-z0-9][a-z0-9.-]*", "release name"), "./chart"]
     if sandbox.obstacle("helm"):
         command.append("--skip-schema-validation")  # A schema is helm's only way out.
     command += _flags(release, files, sandbox)
-    return sandbox.output_of(command, files, name)
+    return Output([sandbox.output_of(command, files, name)], charts=[traits.told(facts)])
 
 
-def prepared(chart: Files, sandbox: Sandbox, name: str) -> Files:
+def facts_for(traits: ChartTraits, stated: ClusterFacts, sandbox: Sandbox) -> ClusterFacts:
+    """Those that its host states, and else the run's."""
+    if traits.told(stated).asks.isdisjoint((Asks.KUBE_VERSION, Asks.API_VERSIONS)):
+        return stated
+    known = sandbox.once(sandbox.cluster_facts)
+    return ClusterFacts(stated.kube_version or known.kube_version, stated.api_versions or known.api_versions)
+
+
+def prepared(chart: Files, sandbox: Sandbox, name: str) -> tuple[Files, ChartTraits]:
     """A chart as helm is given it."""
-    return sandbox.once(_prepared, tuple(chart.items()), name)
+    return sandbox.once(_prepared, tuple(chart.items()), name, sandbox.steadies_charts)
 
 
-def _prepared(chart: tuple[tuple[str, bytes], ...], name: str) -> Files:
-    return chart_files.edited(dict(chart), chart_files.self_contained, name)
+def _prepared(chart: tuple[tuple[str, bytes], ...], name: str, is_steadied: bool) -> tuple[Files, ChartTraits]:
+    files = chart_files.edited(dict(chart), chart_files.self_contained, name)
+    traits = chart_traits.of(files, name)
+    return chart_traits.steadied(files, name) if is_steadied and traits.is_random else files, traits
 
 
 def _flags(release: Release, files: Files, sandbox: Sandbox) -> Iterator[str]:

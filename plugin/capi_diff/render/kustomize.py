@@ -11,13 +11,14 @@ from collections.abc import Callable, Iterator
 from capi_normalizers.kubeyaml import reader
 from capi_normalizers.model.values import Json, Object, dig, leaves, list_at, map_at, same, text_at
 
-from ..sources import manifests
+from ..sources import manifests, recognition
 from ..sources.storage import Disk
 from ..system import texts
 from ..system.texts import Source
 from . import fetching, helm
 from .fetching import RemoteChart, RepoSpec
-from .sandbox import Job, Sandbox
+from .sandbox import Job, Output, Sandbox
+from .chart_traits import ChartTraits, ClusterFacts
 from .source_tree import Files, RenderError, SourceTree, word
 
 # kustomize reads its own keys in any letter case, so these are in lower case.
@@ -56,15 +57,32 @@ def job(tree: SourceTree, folder: str, sandbox: Sandbox, edit: Callable[[Object]
     """`edit` changes the kustomization, as Argo CD does for an Application's own settings."""
     closure = Closure(tree, sandbox, lambda one: one.add_kustomization(folder, edit))
 
-    def run() -> list[Source]:
+    def run() -> Output:
         # A file above the kustomization is safe, since the copy holds none from outside the repository.
         command = ["kustomize", "build", f"./{tree.real(folder)}", "--load-restrictor=LoadRestrictionsNone"]
         whole = closure.ready_for("kustomize")
         if whole.uses_helm:
             command.append("--enable-helm")
-        return [sandbox.output_of(command, whole.files, tree.shown(folder))]
+        return Output([sandbox.output_of(command, whole.files, tree.shown(folder))], charts=whole.charts)
 
-    return Job(closure.inputs, run)
+    return Job(run, closure.has_remotes)
+
+
+def transformed(source: Source, settings: Object, sandbox: Sandbox, name: str) -> Source:
+    """Manifests after a kustomization that names no file."""
+    kustomization = json.dumps(settings | {"resources": ["all.yaml"]})
+    files = {"all.yaml": source.text.encode(), "kustomization.yaml": kustomization.encode()}
+    return sandbox.output_of(["kustomize", "build", "."], files, name)
+
+
+def inline_patches(patches: list[Json]) -> list[Object]:
+    return [{key: patch[key] for key in ("patch", "target") if key in patch} for patch in map(map_at, patches)]
+
+
+def patched(made: list[Object], patches: list[Json], sandbox: Sandbox, name: str) -> list[Object]:
+    source = Source(name, "\n---\n".join(map(json.dumps, made)), "utf-8")
+    output = transformed(source, {"patches": inline_patches(patches)}, sandbox, name)
+    return [document.value for document in reader.read(output.text, output.name)]
 
 
 class Closure:
@@ -84,13 +102,10 @@ class Closure:
         self._tree, self._sandbox, self._fill, self._is_left_out = tree, sandbox, fill, is_left_out
         self._fetch_depth = fetch_depth
         self.files: Files = {}
+        self.charts: list[ChartTraits] = []
         self.has_remotes = self.uses_helm = self._uses_plugins = False
         self._open: list[str] = []
         fill(self)
-
-    @property
-    def inputs(self) -> list[str]:
-        return list(map(self._tree.absolute, self.files))
 
     def ready_for(self, program: str) -> "Closure":
         """What kustomize makes of a plugin's settings cannot be foreseen, so it gets none unless it is confined."""
@@ -132,7 +147,7 @@ class Closure:
             if key in ("helmcharts", "helmchartinflationgenerator"):
                 home = text_at(dict(_lowered(own.get("helmglobals"))), "charthome")
                 for chart in list_at(value):
-                    self._add_chart({"charthome": home} | dict(_lowered(chart)), folder)
+                    self._add_chart(map_at(chart), folder, home)
         self._add_files_named_by(settings, folder)
         return settings
 
@@ -160,7 +175,7 @@ class Closure:
         for document in reader.read(text, "a kustomize plugin's settings"):
             for settings in map(map_at, list_at(document.value, "items") or [document.value]):
                 if text_at(settings, "kind") == "HelmChartInflationGenerator":
-                    self._add_chart(dict(_lowered(settings)), folder)
+                    self._add_chart(dict(settings), folder, "", takes_facts=False)
                 if text_at(settings, "apiVersion") == "builtin":
                     self._add_files_named_by(settings, folder)
 
@@ -175,9 +190,9 @@ class Closure:
                 else:
                     self.add_file(self._path(name, folder))
 
-    def _add_chart(self, chart: Object, folder: str) -> None:
+    def _add_chart(self, settings: Object, folder: str, home: str, takes_facts: bool = True) -> None:
         """It goes where HelmChartInflationGenerator.go in kustomize api/internal/builtins looks before it fetches."""
-        self.uses_helm = True
+        self.uses_helm, chart = True, {"charthome": home} | dict(_lowered(settings))
         name = word(text_at(chart, "name") or text_at(chart, "chartname"), r"\w[\w./-]*", "chart name")
         version = text_at(chart, "version") or text_at(chart, "chartversion")
         repository = text_at(chart, "repo") or text_at(chart, "chartrepourl")
@@ -196,7 +211,12 @@ class Closure:
             if self._fetch_depth:
                 files = self._sandbox.once(helm.unpacked, RemoteChart(repository, name, version), self._sandbox)
         if self._fetch_depth:
-            files = helm.prepared(files, self._sandbox, f"the chart {name}")
+            files, traits = helm.prepared(files, self._sandbox, f"the chart {name}")
+            facts = ClusterFacts(text_at(chart, "kubeversion"), ",".join(map(str, list_at(chart, "apiversions"))))
+            if takes_facts and "name" in chart and (known := helm.facts_for(traits, facts, self._sandbox)) != facts:
+                facts = known
+                settings |= {"kubeVersion": facts.kube_version, "apiVersions": re.findall("[^,]+", facts.api_versions)}
+            self.charts.append(traits.told(facts))
         self.files.update({os.path.join(place, path): data for path, data in files.items()})
 
     def _path(self, entry: str, folder: str) -> str:
@@ -227,7 +247,7 @@ class Closure:
         try:
             data = fetching.file(entry, what, self._sandbox)
         except RenderError:
-            if manifests.is_manifest(entry):
+            if recognition.has_data_ending(entry):
                 raise
             return None
         return None if data.lstrip().startswith(b"<") else data
@@ -239,6 +259,7 @@ class Closure:
         path = tree.real(spec.path, what)
         base = Closure(tree, self._sandbox, lambda one: one.add_kustomization(path), fetch_depth=self._fetch_depth + 1)
         self.uses_helm |= base.uses_helm
+        self.charts += base.charts
         self._uses_plugins |= base._uses_plugins
         self.files.update({os.path.normpath(os.path.join(top, "top", file)): data for file, data in base.files.items()})
         return os.path.join(top, "top", path)

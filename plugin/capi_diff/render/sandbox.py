@@ -18,6 +18,7 @@ from ..system.processes import Finished, ProgramError, Runner
 from ..system.reaper import Reaper
 from ..system.texts import Source
 from . import confinement
+from .chart_traits import ChartTraits, ClusterFacts
 from .confinement import Confinement
 from .source_tree import Files, RenderError
 
@@ -27,12 +28,20 @@ _T = TypeVar("_T")
 _Arguments = TypeVarTuple("_Arguments")
 
 
-class Job(NamedTuple):
-    """One source, whose files have been found and not yet rendered."""
+class Output(NamedTuple):
+    texts: Sequence[Source]
+    were_found: bool = False
+    """Whether they are files that lay in a folder, and so may be no manifests."""
+    charts: Sequence[ChartTraits] = ()
 
-    inputs: Sequence[str]
-    """The absolute paths of the files that it reads."""
-    run: Callable[[], list[Source]]
+
+class Job(NamedTuple):
+    """One source, whose files have been read and not yet rendered."""
+
+    run: Callable[[], Output]
+    is_remote: bool = False
+    """Whether a part of it is still to be fetched."""
+    runs_a_program: bool = True
 
 
 class Sandbox:
@@ -43,6 +52,10 @@ class Sandbox:
         self._at_the_end = contextlib.ExitStack()
         self._writing = threading.RLock()
         self._scratch, self._is_closed = "", False
+        self.steadies_charts = False
+        """Whether a chart's random values are the same in each rendering."""
+        self.cluster_facts: Callable[[], ClusterFacts] = ClusterFacts
+        """It is asked only for a chart that wants them."""
 
     def close(self) -> None:
         with self._writing:

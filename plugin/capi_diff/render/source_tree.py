@@ -1,11 +1,14 @@
 """Keeping a renderer inside its repository. Files and parameters are untrusted: anybody with a commit sets them."""
 
+import copy
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Hashable, Iterator
+from typing import Any, NamedTuple, TypeVar, TypeVarTuple
 
 from capi_normalizers import InputError
 
+from ..sources import storage
 from ..sources.manifests import Reader
 from ..sources.storage import Kind, Storage
 from ..system import checkouts, texts
@@ -15,6 +18,18 @@ MOST_BEHIND_LINKS = 10_000
 _LONGEST_CHAIN = 40
 Files = dict[str, bytes]
 """Contents, by their path from the top of a repository."""
+_T = TypeVar("_T")
+_Arguments = TypeVarTuple("_Arguments")
+
+
+class FileName(NamedTuple):
+    path: str
+    """It is absolute. A file of a commit is named after the work tree's."""
+    pin: str = ""
+    """The tag, commit or other branch from which a host reads it."""
+
+
+FilesRead = dict[FileName, bytes]
 
 
 class RenderError(InputError):
@@ -28,14 +43,36 @@ class _LeadsOut(Exception):
 class SourceTree:
     """One revision of a repository, from which nothing leads out. Its paths are relative to its top."""
 
-    def __init__(self, storage: Storage, reader: Reader, label: str = "") -> None:
-        self.root, self.reader, self._storage, self._label = storage.root, reader, storage, label
+    def __init__(self, stored: Storage, reader: Reader, label: str = "", pin: str = "") -> None:
+        self.root, self.reader, self.storage, self._label, self._pin = stored.root, reader, stored, label or pin, pin
         self._real = {os.curdir: (os.curdir, Kind.FOLDER)}
-        self._contents: Files = {}
+        self._shared: dict[Hashable, tuple[Any, FilesRead]] = {}
+        self._log: FilesRead = {}
+
+    def logging_to(self, log: FilesRead) -> "SourceTree":
+        """The same tree, which enters each file that is read through it."""
+        view = copy.copy(self)
+        view._log = log
+        return view
+
+    def shared(self, work: Callable[["SourceTree", *_Arguments], _T], *arguments: *_Arguments) -> _T:
+        """Work that is done once for many sources. Each of them counts as having read its files."""
+        if (key := (work, arguments)) not in self._shared:
+            log: FilesRead = {}
+            try:
+                self._shared[key] = work(self.logging_to(log), *arguments), log
+            finally:
+                self._log.update(log)
+        result, log = self._shared[key]
+        self._log.update(log)
+        return result  # type: ignore[no-any-return]
+
+    def beneath(self, folder: str) -> "SourceTree":
+        return SourceTree(storage.part_of(self.storage, self.real(folder)), self.reader, self._label)
 
     def path_of(self, file: str) -> str:
         """The path of what the user named."""
-        return os.path.relpath(os.path.realpath(file), self.root)
+        return checkouts.path_beneath(self.root, file) or os.pardir
 
     def shown(self, path: str) -> str:
         if self._label:
@@ -67,8 +104,10 @@ class SourceTree:
             if os.path.isabs(path) or name == os.pardir or "\0" in name or checkouts.is_gits_own(name):
                 raise _LeadsOut
             folder, kind_of_folder = self._resolved(above or os.curdir, links)
+            if kind_of_folder is Kind.UNAVAILABLE:
+                return folder, kind_of_folder
             real = os.path.normpath(os.path.join(folder, name))
-            kind = self._storage.kind(real) if kind_of_folder is Kind.FOLDER else Kind.NOTHING
+            kind = self.storage.kind(real) if kind_of_folder is Kind.FOLDER else Kind.NOTHING
             self._real[path] = self._behind(real, links) if kind is Kind.LINK else (real, kind)
         return self._real[path]
 
@@ -76,7 +115,7 @@ class SourceTree:
         """As for the kernel, a chain of links that does not end leads to nothing."""
         if links > _LONGEST_CHAIN:
             return link, Kind.NOTHING
-        target = os.readlink(self._storage.place(link))
+        target = os.readlink(self.storage.place(link))
         place = os.path.dirname(link) or os.curdir, Kind.FOLDER
         if os.path.isabs(target):
             place, target = self._real[os.curdir], os.path.relpath(os.path.realpath(target), self.root)
@@ -84,12 +123,19 @@ class SourceTree:
             place = self._resolved(os.path.normpath(os.path.join(place[0], step)), links + 1)
         return place
 
-    def _kind(self, path: str) -> Kind:
+    def kind(self, path: str) -> Kind:
         """A link that leads out counts as what it leads to, so that reading it is an error and not passed over."""
         try:
             return self._resolved(os.path.normpath(path))[1]
         except _LeadsOut:
             return Kind.FOLDER if os.path.isdir(self.absolute(path)) else Kind.FILE
+
+    def _kind(self, path: str) -> Kind:
+        if (kind := self.kind(path)) is Kind.UNAVAILABLE:
+            submodule = self.real(path)
+            self._log[FileName(self.absolute(submodule), self._pin)] = self.storage.place(submodule).encode()
+            raise RenderError(unavailable(submodule))
+        return kind
 
     def is_file(self, path: str) -> bool:
         return self._kind(path) is Kind.FILE
@@ -102,20 +148,27 @@ class SourceTree:
 
     def is_link(self, path: str) -> bool:
         folder, name = os.path.split(path)
-        return self._storage.kind(os.path.normpath(os.path.join(self.real(folder), name))) is Kind.LINK
+        return self.storage.kind(os.path.normpath(os.path.join(self.real(folder), name))) is Kind.LINK
 
     def read(self, path: str) -> bytes:
-        if path not in self._contents:
-            if not self.is_file(real := self.real(path)):
-                raise RenderError(f"{self.shown(path)}: no such file")
-            self._contents[path] = self.reader.contents(self._storage.place(real), self.shown(path))
-        return self._contents[path]
+        if not self.is_file(real := self.real(path)):
+            raise RenderError(f"{self.shown(path)}: no such file")
+        data = self.reader.kept(self.storage.place(real), lambda: self.shown(path))
+        for name in {path, real}:
+            self._log[FileName(self.absolute(name), self._pin)] = data
+        return data
+
+    def read_all(self, folder: str) -> None:
+        """For a source that cannot be rendered and may use any file of a folder, so that a change there concerns it."""
+        for path in self.walk(folder, through_links=False):
+            if not path.lower().endswith(".md"):
+                self.read(path)
 
     def text(self, path: str) -> Source:
         return texts.decode(self.read(path), self.shown(path))
 
     def entries(self, folder: str) -> list[str]:
-        names = sorted(name for name in self._storage.names(self.real(folder)) if not checkouts.is_gits_own(name))
+        names = sorted(name for name in self.storage.names(self.real(folder)) if not checkouts.is_gits_own(name))
         return [os.path.normpath(os.path.join(folder, name)) for name in names]
 
     def walk(self, folder: str, through_links: bool) -> Iterator[str]:
@@ -137,6 +190,10 @@ class SourceTree:
         for path in self.entries(folder):
             if self.real(path) == path and self.is_folder(path):
                 self.check_links(path)
+
+
+def unavailable(submodule: str) -> str:
+    return f"the commit of the submodule {submodule} is not at hand; run `git submodule update --init --recursive`"
 
 
 def word(value: str, pattern: str, what: str) -> str:

@@ -38,6 +38,12 @@ class Client:
         self._served: dict[str, dict[str, Resource]] = {}
         self._groups: dict[str, list[str]] = {}
 
+    def capabilities(self) -> tuple[str, str]:
+        """The version, and each API version with and without its kinds, as Argo CD and Flux give them to a chart."""
+        versions = [version for group in self.groups().values() for version in group]
+        kinds = [f"{resource.api_version}/{resource.kind}" for resource in self.served(versions)]
+        return self.kubectl.server_version(), ",".join((*versions, *kinds))
+
     def groups(self) -> dict[str, list[str]]:
         """The API versions of each group, the preferred one first."""
         if not self._groups:

@@ -1,7 +1,7 @@
-"""Asking Git about a checkout, and taking a revision out of it. Neither the work tree nor the index is touched."""
+"""Asking Git about a checkout. Neither the work tree nor the index is touched."""
 
 import os
-import tempfile
+from collections.abc import Mapping
 from typing import Self
 
 from capi_normalizers import UsageError
@@ -13,8 +13,13 @@ _USUAL_BASES = ("origin/HEAD", "origin/main", "origin/master", "main", "master")
 
 
 class Checkout:
-    def __init__(self, root: str, runner: Runner) -> None:
+    """`git_folder` is for a submodule that Git has fetched and that is not checked out."""
+
+    def __init__(self, root: str, runner: Runner, git_folder: str = "") -> None:
         self.root, self._runner = root, runner
+        self._git = ["git", "--no-optional-locks", "-C", root]
+        if git_folder:
+            self._git = ["git", f"--git-dir={git_folder}", f"--work-tree={git_folder}", "-C", git_folder]
 
     @classmethod
     def around(cls, path: str, runner: Runner) -> Self | None:
@@ -23,10 +28,17 @@ class Checkout:
 
     def _ask(self, *arguments: str) -> str:
         """The answer, or the empty string if there is none."""
-        finished = self._runner.run(["git", "-C", self.root, *arguments])
+        finished = self._runner.run([*self._git, *arguments])
         if "dubious ownership" in finished.errors:
             raise UsageError(f"Git does not trust the owner of {self.root}; add it to safe.directory")
-        return "" if finished.status else finished.output.decode(errors="replace").strip()
+        return "" if finished.status else os.fsdecode(finished.output).strip()
+
+    def records(self, *arguments: str, stdin: bytes = b"", env: Mapping[str, str] | None = None) -> list[str]:
+        """The answer of a command that must not fail, and that ends each record with a zero byte."""
+        finished = self._runner.run([*self._git, *arguments], stdin, env={**os.environ, **(env or {})})
+        if finished.status:
+            raise UsageError(f"Git cannot read {self.root}: {finished.errors.strip()}")
+        return os.fsdecode(finished.output).split("\0")[:-1]
 
     def remote_urls(self) -> list[str]:
         lines = self._ask("config", "--get-regexp", r"^remote\..*\.url$").splitlines()
@@ -52,11 +64,15 @@ class Checkout:
             raise UsageError(f"HEAD shares no commit with {revision or 'the default branch'}; fetch the whole history")
         return found
 
-    def write_out(self, commit: str, folder: str) -> None:
-        """Unlike `git archive`, this leaves out nothing that the repository's attributes name."""
-        with tempfile.TemporaryDirectory(dir=os.path.dirname(folder)) as scratch:
-            env = os.environ | {"GIT_INDEX_FILE": os.path.join(scratch, "index"), "GIT_LFS_SKIP_SMUDGE": "1"}
-            git = ["git", "-C", self.root, "-c", "core.sparseCheckout=false", "-c", "core.splitIndex=false"]
-            for step in (["read-tree", commit], ["checkout-index", "--all", f"--prefix={folder}{os.sep}"]):
-                if (finished := self._runner.run([*git, *step], env=env)).status:
-                    raise UsageError(f"Git cannot write out {commit[:12]}: {finished.errors.strip()}")
+    def renames(self, commit: str) -> dict[str, str]:
+        """For each file of the work tree that had another path in a commit, that path."""
+        records = self.records("diff", "-z", "--name-status", "--diff-filter=R", "--find-renames=20%", commit, "--")
+        return dict(zip(records[2::3], records[1::3], strict=True))
+
+    def submodule(self, path: str) -> "Checkout | None":
+        """None if Git has never fetched it."""
+        root = os.path.join(self.root, path)
+        if os.path.lexists(os.path.join(root, ".git")) and checkouts.holds(self.root, root):
+            return Checkout(root, self._runner)
+        folder = self._ask("rev-parse", "--path-format=absolute", "--git-path", f"modules/{path}")
+        return Checkout(root, self._runner, folder) if os.path.isfile(os.path.join(folder, "HEAD")) else None

@@ -150,6 +150,9 @@ class Kubectl:
     def get(self, url: str, kind: str) -> Object:
         return _of_kind(_answer(self._raw(url), url), kind, url)
 
+    def server_version(self) -> str:
+        return text_at(_answer(self._raw("/version"), "/version"), "gitVersion")
+
     def list(self, resource: Resource, namespace: str = "", selector: str = "") -> list[Object]:
         pages = self.pages(resource, PAGE_SIZE, namespace, selector)
         return [manifests.typed(item, page) for page in pages for item in list_at(page, "items")]

@@ -5,7 +5,7 @@ import os
 import re
 import sys
 import termios
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from capi_normalizers import Identity, ManifestError, UsageError
@@ -19,20 +19,12 @@ from ..diagnostics import Diagnostics, DuplicateKey
 from ..settings import STDIN
 from ..system import checkouts
 from ..system.texts import Source, decode
+from . import recognition
 
 KUSTOMIZATIONS = ("kustomization.yaml", "kustomization.yml", "Kustomization")
-_EXTENSIONS = (".yaml", ".yml", ".json")
 _TYPE_NAME = re.compile(r"(?:[A-Za-z0-9][A-Za-z0-9.-]*/)?[A-Za-z0-9-]*")
 _Fault = tuple[Location, str]
 """The field, if it is at one, and the reason why a value is no usable object."""
-_KEY = re.compile(r"""(?mi)(?:^["']?|")(apiVersion|kind|metadata|items)["']?\s*:""")
-"""At the start of a line, or quoted as in JSON."""
-_FLOW_OR_INDENTED = re.compile(r"(?m)^(?:\{.*\b(?:apiVersion|kind) *:|(?:\A|---\n)\s+apiVersion:)")
-_API_VERSION = re.compile(r"""(?m)^apiVersion:\s*["']?([\w.-]*)""")
-_OF_A_TOOL = re.compile(
-    r"kind\.x-k8s\.io|k3d\.io|skaffold|backstage\.io|(kubeadm|audit|[\w.]*config)\.k8s\.io"
-    r"|clusterctl\.cluster\.x-k8s\.io|(kapp|kbld|vendir|imgpkg)\.(k14s\.io|carvel\.dev)"
-)
 
 
 class Entry(NamedTuple):
@@ -68,6 +60,7 @@ class Reader:
     def __init__(self, limit: int, diagnostics: Diagnostics) -> None:
         self._read, self._parsed = Budget(limit), Budget(limit)
         self._has_read_stdin = False
+        self._kept: dict[str, bytes] = {}
         self.diagnostics = diagnostics
 
     def data(self, path: str) -> bytes:
@@ -78,7 +71,7 @@ class Reader:
             raise ManifestError("no input; name files or folders, or pipe manifests in")
         self._has_read_stdin |= path == STDIN
         checkouts.refuse_link_out(path)
-        return self.contents(0 if path == STDIN else path, _shown(path))
+        return self.contents(0 if path == STDIN else path, shown(path))
 
     def contents(self, file: str | int, name: str) -> bytes:
         chunks = []
@@ -88,10 +81,16 @@ class Reader:
                 self._read.spend(len(chunk), name)
         return b"".join(chunks)
 
+    def kept(self, file: str, name: Callable[[], str]) -> bytes:
+        """A file of a repository, which is read once for all its sources and revisions."""
+        if file not in self._kept:
+            self._kept[file] = self.contents(file, name())
+        return self._kept[file]
+
     def sources(self, path: str) -> Iterator[Source]:
         """A file, or the manifests in a folder. A folder that needs rendering is an error."""
         for file in _files(path, set()) if os.path.isdir(path) and path != STDIN else [path]:
-            yield decode(self.data(file), _shown(file))
+            yield decode(self.data(file), shown(file))
 
     def plain_manifests(self, path: str, skips_broken: bool) -> Iterator[Source]:
         """Like `sources`, but a folder may be a whole repository: charts, templates and other YAML are passed over."""
@@ -99,16 +98,17 @@ class Reader:
         for file in _files(path, set(), of_any_repository=True) if is_folder else [path]:
             data = self.data(file)
             try:
-                source = decode(data, _shown(file))
+                source = decode(data, shown(file))
                 if any([list(_entries(document, source)) for document in yaml_reader.read(source.text, source.name)]):
                     yield source
             except ManifestError:
                 if not skips_broken and not (is_folder and _is_not_ours(data.decode(errors="ignore"), file, path)):
                     raise
 
-    def documents(self, source: Source) -> Iterator[tuple[Document, list[Entry]]]:
+    def documents(self, source: Source, was_found: bool = False) -> Iterator[tuple[Document, list[Entry]]]:
+        """In a file that was found in a folder, and not named, all but manifests is passed over."""
         self._parsed.spend(len(source.text), source.name)
-        for document in yaml_reader.read(source.text, source.name):
+        for document in recognition.manifests_in(source) if was_found else yaml_reader.read(source.text, source.name):
             entries = list(_entries(document, source))
             for line, key in document.duplicates if entries else ():
                 owner = next((entry for entry in reversed(entries) if entry.line <= line), entries[0])
@@ -122,10 +122,10 @@ class Reader:
     def entries(self, paths: Sequence[str]) -> list[Entry]:
         return [entry for path in paths for source in self.sources(path) for entry in self.entries_of(source)]
 
-    def entries_of(self, source: Source) -> list[Entry]:
-        return [entry for _, entries in self.documents(source) for entry in entries]
+    def entries_of(self, source: Source, was_found: bool = False) -> list[Entry]:
+        return [entry for _, entries in self.documents(source, was_found) for entry in entries]
 
-    def named(self, entries: list[Entry]) -> list[Object]:
+    def named(self, entries: list[Entry]) -> list[Entry]:
         """Git's objects, each once."""
         named = []
         for entry in entries:
@@ -139,7 +139,7 @@ class Reader:
         entries = self.entries(paths)
         if not entries:
             self.diagnostics.warn("the live input holds no object, so every object counts as missing")
-        return distinct(entries, allow_copies=True)
+        return [entry.value for entry in distinct(entries, allow_copies=True)]
 
     def definitions(self, path: str) -> list[Object]:
         found = [entry.value for entry in self.entries([path]) if objects.group_kind(entry.value) == objects.CRD]
@@ -158,10 +158,10 @@ def is_piped_into() -> bool:
 
 
 def no_objects(paths: Sequence[str]) -> ManifestError:
-    return ManifestError(f"{', '.join(map(_shown, paths))}: no Kubernetes object in the input; did the renderer fail?")
+    return ManifestError(f"{', '.join(map(shown, paths))}: no Kubernetes object in the input; did the renderer fail?")
 
 
-def _shown(path: str) -> str:
+def shown(path: str) -> str:
     return "<stdin>" if path == STDIN else path
 
 
@@ -170,8 +170,12 @@ def _is_not_ours(text: str, file: str, top: str) -> bool:
     steps = os.path.relpath(file, top).split(os.sep)
     folders = (os.path.join(top, *steps[:depth]) for depth in range(len(steps)))
     is_kustomizes = any(os.path.exists(os.path.join(folder, name)) for folder in folders for name in KUSTOMIZATIONS)
-    is_template = "{{" in text or is_ytt_template(text)
-    return is_kustomizes or is_template or objects.ENCRYPTED in text or not is_meant_as_manifests(text)
+    if is_kustomizes or "{{" in text or objects.ENCRYPTED in text:
+        return True
+    try:
+        return not recognition.manifests_in(Source(file, text, "utf-8"))
+    except ManifestError:
+        return False
 
 
 def _files(folder: str, visited: set[str], of_any_repository: bool = False) -> Iterator[str]:
@@ -186,12 +190,8 @@ def _files(folder: str, visited: set[str], of_any_repository: bool = False) -> I
     for path in (os.path.join(folder, name) for name in names):
         if os.path.isdir(path):
             yield from _files(path, visited, of_any_repository)
-        elif is_manifest(path):
+        elif recognition.has_data_ending(path):
             yield path
-
-
-def is_manifest(path: str) -> bool:
-    return path.lower().endswith(_EXTENSIONS) and not os.path.basename(path).startswith(".")
 
 
 def _entries(document: Document, source: Source) -> Iterator[Entry]:
@@ -256,7 +256,7 @@ def _name_fault(obj: Object) -> _Fault | None:
     return None
 
 
-def distinct(entries: Sequence[Entry], allow_copies: bool) -> list[Object]:
+def distinct(entries: Sequence[Entry], allow_copies: bool) -> list[Entry]:
     """The objects, each once. Two live inputs may overlap, as long as they agree."""
     seen: dict[Identity, Entry] = {}
     for entry in entries:
@@ -264,19 +264,4 @@ def distinct(entries: Sequence[Entry], allow_copies: bool) -> list[Object]:
         first = seen.setdefault(identity, entry)
         if first is not entry and not (allow_copies and first.file != entry.file and same(first.value, entry.value)):
             raise ManifestError(f"{entry.where}: {identity} stands twice; the first is at {first.where}")
-    return [entry.value for entry in seen.values()]
-
-
-def is_meant_as_manifests(text: str) -> bool:
-    """Two of an object's keys will do, so that a misspelt or broken manifest is an error, and not passed over."""
-    keys = set()
-    for found in _KEY.finditer(text):
-        keys.add(found[1].lower())
-        if len(keys) > 1:
-            groups = (version[1] for version in _API_VERSION.finditer(text))
-            return not _OF_A_TOOL.fullmatch(next(groups, "")) or not all(map(_OF_A_TOOL.fullmatch, groups))
-    return bool(_FLOW_OR_INDENTED.search(text))
-
-
-def is_ytt_template(text: str) -> bool:
-    return re.search(r"""(?m)^#@ ?load\(["']@ytt:""", text) is not None
+    return list(seen.values())

@@ -38,3 +38,12 @@ def refuse_link_out(path: str) -> None:
         if step.is_symlink() and (root := root_of(str(step.parent))) and not holds(root, str(step)):
             link = os.path.relpath(step)
             raise UsageError(f"the symlink {link} leaves the repository; if you mean its target, name that instead")
+
+
+def path_beneath(top: str, path: str) -> str | None:
+    """The path from a real folder, if it lies there. A link inside is not resolved, since a change may move it."""
+    absolute = pathlib.Path(os.path.abspath(path))
+    for start in (*reversed(absolute.parents), absolute):
+        if (real := start.resolve()).is_relative_to(top):
+            return str(real.relative_to(top) / absolute.relative_to(start))
+    return None

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple, Self
 
-from capi_normalizers import UsageError
+from capi_normalizers import Finding, Rule, UsageError
 from capi_normalizers.kubeyaml import reader
 from capi_normalizers.model import objects
 from capi_normalizers.model.values import Json, Object, dig, list_at, map_at, merged, text_at
@@ -19,7 +19,8 @@ from ...render.helm import Release
 from ...render.sandbox import Job
 from ...render.source_tree import RenderError, SourceTree
 from ..context import HostContext
-from ..delivery import Host
+from ..host import Advice, Host
+from .ignore_differences import IGNORED, IgnoreDifferences
 from . import plugin
 from .plugin import Directory
 
@@ -107,20 +108,25 @@ class ApplicationSource(NamedTuple):
         )
 
     def tree(self, context: HostContext) -> SourceTree:
-        return context.repositories.tree(self.repo_url, self.target_revision)
+        return context.tree(self.repo_url, self.target_revision, self.path)
 
 
 class Application(Host):
     kind = ("argoproj.io", "Application")
     tool = Tool.ARGO_CD
+    reads_release_history = False
+    keep_mark = "the annotation argocd.argoproj.io/sync-options: Prune=false,Delete=false"
+    way_to_orphan = f"take the finalizer {FINALIZER} off the Application"
 
     def __init__(self, obj: Object, parent: Host | None) -> None:
         super().__init__(obj, parent)
         spec, automated = map_at(obj, "spec"), map_at(obj, "spec", "syncPolicy", "automated")
         self.mark = self.identity.name
         self.namespace = text_at(spec, "destination", "namespace")
-        self.prunes = automated.get("prune") is True and automated.get("enabled") is not False
-        self.cascades = any(str(name).startswith(FINALIZER) for name in list_at(obj, "metadata", "finalizers"))
+        self._prunes_by_itself = automated.get("prune") is True and automated.get("enabled") is not False
+        self._has_finalizer = any(str(name).startswith(FINALIZER) for name in list_at(obj, "metadata", "finalizers"))
+        self._sync_options = list(map(str, list_at(spec, "syncPolicy", "syncOptions")))
+        self._ignored = [IgnoreDifferences.parse(map_at(entry)) for entry in list_at(spec, "ignoreDifferences")]
         self._project = text_at(spec, "project")
         self._cluster = (text_at(spec, "destination", "server") or text_at(spec, "destination", "name")).rstrip("/")
         stated = list_at(spec, "sources") or [dig(spec, "source")]
@@ -136,11 +142,57 @@ class Application(Host):
         ours = (destination.rstrip("/"),) if destination else (*_ITS_OWN_CLUSTER, "")
         return "" if self._cluster in ours else self._cluster or "Argo CD's own cluster"
 
+    def _option(self, obj: Object, name: str) -> str:
+        """An object's own sync option goes before the Application's."""
+        options = (*gitops_markers.sync_options(obj), *self._sync_options)
+        return next((option.partition("=")[2] for option in options if option.startswith(f"{name}=")), "")
+
+    def prunes(self, obj: Object) -> bool:
+        """As pruneObject in argo-cd gitops-engine/pkg/sync/sync_context.go."""
+        return self._option(obj, "Prune") != "false" and not gitops_markers.is_hook(obj)
+
+    def prunes_only_by_hand(self, obj: Object) -> str:
+        if not self._prunes_by_itself:
+            return "syncs it with pruning"
+        return "confirms the pruning" if self._option(obj, "Prune") == "confirm" else ""
+
+    def cascades_to(self, obj: Object) -> bool:
+        """As shouldBeDeleted in argo-cd controller/appcontroller.go, for which Prune=false does not count."""
+        is_spared = self._option(obj, "Delete") == "false" or gitops_markers.has_helms_keep(obj)
+        return self._has_finalizer and not is_spared and objects.group_kind(obj) != objects.CRD
+
+    def forces(self, obj: Object) -> bool:
+        """As applyObject in sync_context.go. kubectl forces no server-side apply."""
+        return "Force=true" in gitops_markers.sync_options(obj) and self._option(obj, "ServerSideApply") != "true"
+
+    def recreates(self, obj: Object) -> Advice | None:
+        own = gitops_markers.sync_options(obj)
+        is_only_updated = objects.group_kind(obj) in (objects.CRD, ("", "Namespace"))
+        if "Force=true" not in own or "Replace=true" not in (*own, *self._sync_options) or is_only_updated:
+            return None
+        return Advice(
+            f"With the sync options Force=true and Replace=true, {self.name} deletes and recreates it at each sync.",
+            "Argo CD reads these options from the live object too, so take Force=true off in the cluster and in Git.",
+        )
+
+    def stops_at(self, refused: Object, other: Object | None) -> bool:
+        """A sync ends with the first wave in which something fails."""
+        return other is not None and _wave(other) > _wave(refused)
+
+    def ignoring_rule(self, desired: Object, finding: Finding) -> Rule | None:
+        """Without that option a sync writes an ignored field all the same (argo-cd controller/sync.go)."""
+        is_respected = "RespectIgnoreDifferences=true" in self._sync_options
+        return IGNORED if is_respected and any(one.covers(desired, finding) for one in self._ignored) else None
+
+    def own_text(self) -> str:
+        parts = ("chart", "helm", "kustomize", "plugin")
+        return json.dumps([source.stated.get(part) for source in self._sources for part in parts])
+
     def jobs(self, context: HostContext) -> Iterator[Job]:
         for source in self._sources:
             if source.chart:
                 remote = RemoteChart(source.repo_url, source.chart, source.target_revision)
-                yield helm.of_remote(remote, partial(self._release, source, None, context), context.sandbox)
+                yield helm.of_remote(remote, self._release(source, None, context), context.sandbox)
             elif source.path or not source.ref:
                 yield self._of_path(source, context)
 
@@ -150,6 +202,8 @@ class Application(Host):
         if not tree.is_folder(folder):
             raise RenderError(f"its path {folder} does not exist")
         source = self._with_overrides(source, tree, folder)
+        if source.plugin and text_at(source.plugin, "name") != "capi-diff":
+            tree.read_all(folder)
         if source.plugin:
             return plugin.job(
                 tree, folder, _plugin_parameters(source.plugin), Release(self.mark, self.namespace), sandbox
@@ -229,6 +283,11 @@ class Application(Host):
             return environment.get(name, "") if name else "$"
 
         return re.sub(r"\$\$|\$\{(\w+)\}|\$(\w+)", value, text)
+
+
+def _wave(obj: Object) -> int:
+    wave = text_at(objects.annotations(obj), "argocd.argoproj.io/sync-wave")
+    return int(wave) if re.fullmatch(r"[-+]?[0-9]{1,18}", wave) else 0
 
 
 def _plugin_parameters(settings: Object) -> plugin.Parameters:

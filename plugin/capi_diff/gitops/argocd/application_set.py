@@ -3,6 +3,8 @@
 This restates argo-cd applicationset/generators, controllers/template/template.go and utils/utils.go.
 """
 
+import contextlib
+from capi_normalizers import InputError
 import fnmatch
 import itertools
 import os
@@ -17,9 +19,9 @@ from capi_normalizers.model.values import Json, Object, dig, leaves, list_at, ma
 from capi_normalizers.ownership.gitops_markers import Tool
 
 from ...render.source_tree import RenderError, SourceTree
-from ...sources import label_selector
+from ...sources import label_selector, recognition, storage
 from ..context import HostContext, parsed
-from ..delivery import Host
+from ..host import Host
 from .application import FINALIZER
 
 MOST_APPLICATIONS = 5000
@@ -153,8 +155,8 @@ def _with_values(own: Object, values: Object, templating: Templating) -> Object:
 
 
 def _of_git(settings: Object, templating: Templating, context: HostContext) -> Iterator[Object]:
-    tree = context.repositories.tree(text_at(settings, "repoURL"), text_at(settings, "revision"))
-    files = context.sandbox.once(_all_files, tree)
+    tree = context.tree(text_at(settings, "repoURL"), text_at(settings, "revision"))
+    files = tree.shared(_all_files)
     prefix, values = text_at(settings, "pathParamPrefix"), map_at(settings, "values")
     folders = sorted(
         {"/".join(steps[:depth]) for steps in (one.split("/") for one in files) for depth in range(1, len(steps))}
@@ -170,7 +172,7 @@ def _of_git(settings: Object, templating: Templating, context: HostContext) -> I
 
 
 def _all_files(tree: SourceTree) -> list[str]:
-    return list(tree.walk(".", through_links=False))
+    return sorted(path for path, _ in storage.files_beneath(tree.storage, os.curdir))
 
 
 def _chosen(paths: Iterator[str], requests: list[Object], is_folders: bool) -> Iterator[str]:
@@ -207,11 +209,14 @@ def _path_parameters(folder: str, file: str, prefix: str, templating: Templating
 class ApplicationSet(Host):
     kind = ("argoproj.io", "ApplicationSet")
     tool = Tool.OTHER
+    is_a_generator = True
+    way_to_orphan = "set syncPolicy.preserveResourcesOnDeletion: true in the ApplicationSet"
 
     def __init__(self, obj: Object, parent: Host | None) -> None:
         super().__init__(obj, parent)
         spec = map_at(obj, "spec")
-        self.prunes = text_at(spec, "syncPolicy", "applicationsSync") not in ("create-only", "create-update")
+        self._policy = text_at(spec, "syncPolicy", "applicationsSync") or "sync"
+        self._has_finalizer = bool(list_at(obj, "metadata", "finalizers"))
         self._preserves_resources = dig(spec, "syncPolicy", "preserveResourcesOnDeletion") is True
         self._templating = Templating(
             spec.get("goTemplate") is True, "missingkey=error" in list_at(spec, "goTemplateOptions")
@@ -219,7 +224,36 @@ class ApplicationSet(Host):
         self._generators = list(map(map_at, list_at(spec, "generators")))
         self._template, self._template_patch = map_at(spec, "template"), text_at(spec, "templatePatch")
 
+    def prunes(self, obj: Object) -> bool:
+        return self._policy not in ("create-only", "create-update")
+
+    def cascades_to(self, obj: Object) -> bool:
+        """It owns its Applications. Only a finalizer gives its controller the time to disown them."""
+        return self.prunes(obj) or not self._has_finalizer
+
+    def holds_back_edits(self) -> str:
+        if self._policy not in ("create-only", "create-delete"):
+            return ""
+        return f"{self.name} updates no Application, since its applicationsSync is {self._policy}. Set that to sync."
+
     def generated(self, context: HostContext) -> list[Object]:
+        try:
+            return self._applications(context)
+        except InputError:
+            self._read_what_the_template_may_name(context.watched(context.repositories().own))
+            raise
+
+    def _read_what_the_template_may_name(self, tree: SourceTree) -> None:
+        """Its Applications are not known, so a change to any file that they could read concerns it."""
+        named = [value for at, value in leaves(self._template) if "path" in at[-1:] or "valueFiles" in at[-2:]]
+        starts = tuple(re.sub(r"^(\$[\w-]+)?[./]*", "", str(path).partition("{{")[0]) for path in named)
+        for path in tree.shared(_all_files):
+            is_for_a_renderer = recognition.has_data_ending(path) or path.endswith(".tpl")
+            if path.startswith(starts) and is_for_a_renderer and not path.startswith("."):
+                with contextlib.suppress(InputError):
+                    tree.read(path)
+
+    def _applications(self, context: HostContext) -> list[Object]:
         made = []
         for generator in self._generators:
             own = next(filter(None, (map_at(settings, "template") for settings in generator.values())), {})
@@ -232,14 +266,16 @@ class ApplicationSet(Host):
 
     def _application(self, template: Object, parameters: Object) -> Object:
         app = self._templating.filled(template, parameters)
+        finalizers = list_at(app, "metadata", "finalizers") or ([] if self._preserves_resources else [FINALIZER])
         if self._template_patch:
-            patch = self._templating.filled(self._template_patch, parameters)
-            app = merged(app, map_at(parsed(patch, "its templatePatch")))
-        metadata = map_at(app, "metadata") | {"namespace": self.identity.namespace}
+            patch = map_at(parsed(self._templating.filled(self._template_patch, parameters), "its templatePatch"))
+            app = merged(app, patch)
+            if dig(patch, "metadata", "finalizers") is None:
+                finalizers = []
+            finalizers = list(dict.fromkeys(map(str, (*finalizers, *list_at(patch, "metadata", "finalizers")))))
+        metadata = map_at(app, "metadata") | {"namespace": self.identity.namespace, "finalizers": finalizers}
         if not re.fullmatch(r"[a-z0-9][a-z0-9.-]*", text_at(metadata, "name")):
             raise RenderError(f"it makes an Application with the invalid name {text_at(metadata, 'name')[:80]!r}")
-        if not list_at(metadata, "finalizers"):
-            metadata["finalizers"] = [] if self._preserves_resources else [FINALIZER]
         return {
             "apiVersion": self.obj["apiVersion"],
             "kind": "Application",

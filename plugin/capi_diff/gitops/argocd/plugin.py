@@ -10,7 +10,7 @@ from capi_normalizers.model.values import Json, list_at, text_at
 
 from ...render import helm, kustomize
 from ...render.helm import Release
-from ...render.sandbox import Job, Sandbox
+from ...render.sandbox import Job, Output, Sandbox
 from ...render.source_tree import RenderError, SourceTree, word
 from ...sources import manifests
 from ...system.texts import Source
@@ -69,14 +69,11 @@ class Directory(NamedTuple):
     def job(self, tree: SourceTree, folder: str) -> Job:
         listed = tree.walk(folder, through_links=False) if self.recurse else filter(tree.is_file, tree.entries(folder))
         files = [path for path in listed if self._picks(os.path.relpath(path, folder))]
-
-        def run() -> list[Source]:
-            if any(path.endswith(".jsonnet") for path in files):
-                raise RenderError("capi-diff cannot render Jsonnet, and leaving it out would prune its objects")
-            sources = (tree.text(path) for path in files if _SKIP_MARK not in tree.read(path))
-            return [source for source in sources if manifests.is_meant_as_manifests(source.text)]
-
-        return Job(list(map(tree.absolute, files)), run)
+        picked = [path for path in files if _SKIP_MARK not in tree.read(path)]
+        if any(path.endswith(".jsonnet") for path in picked):
+            tree.read_all(folder)
+            raise RenderError("capi-diff cannot render Jsonnet, and leaving it out would prune its objects")
+        return Job(lambda: Output(list(map(tree.text, picked)), were_found=True), runs_a_program=False)
 
     def _picks(self, path: str) -> bool:
         is_included = not self.include or _fits(self.include, path)

@@ -1,5 +1,6 @@
 """What Flux's hosts share: the files behind a source, and the values in a ConfigMap or a Secret."""
 
+import itertools
 import binascii
 import os
 from collections.abc import Callable
@@ -13,10 +14,10 @@ from capi_normalizers.model.values import Json, Object, dig, map_at, text_at
 
 from ...render.source_tree import RenderError, SourceTree
 from ..context import HostContext, NotInGit
-from ..delivery import Host
+from ..host import Host
 from .ciphertexts import is_unknown
 
-_GROUP = "source.toolkit.fluxcd.io"
+SOURCE_GROUP = "source.toolkit.fluxcd.io"
 _NEVER_SHIPPED = (
     ".github/",
     ".circleci/",
@@ -43,25 +44,30 @@ class SourceReference(NamedTuple):
         return cls(text_at(reference, "kind"), text_at(reference, "namespace") or namespace, text_at(reference, "name"))
 
     def spec(self, context: HostContext) -> Object:
-        return map_at(context.find(Identity(_GROUP, *self), False), "spec")
+        return map_at(context.find(Identity(SOURCE_GROUP, *self)), "spec")
 
-    def files(self, context: HostContext) -> tuple[SourceTree, Callable[[str], bool]]:
-        """The source's tree, and whether Flux leaves a path out of its artifact."""
-        name = f"{self.kind}/{self.name}"
-        if context.repositories.knows(name):
-            return _with_exclusions(context.repositories.tree(name), None)
+    def files(self, context: HostContext, path: str) -> tuple[SourceTree, Callable[[str], bool]]:
+        """The source's tree, and whether Flux leaves a path out of its artifact. The host reads the folder `path`."""
+        name, path = f"{self.kind}/{self.name}", path or os.curdir
+        if context.repositories().knows(name):
+            return _with_exclusions(context.tree(name), None)
         try:
             spec = self.spec(context)
         except NotInGit as error:
-            raise NotInGit(f"{error}; name its checkout with --repo {name}=FOLDER") from None
+            if not context.is_last_resort:
+                raise
+            if_unknown = f"{error}; name its checkout with --repo {name}=FOLDER"
+            return _with_exclusions(context.tree(name, "", path, if_unknown), None)
         if spec.get("include"):
-            raise RenderError(f"{name} includes other repositories, which is not supported")
+            context.usage.obstacle = f"{name} includes other repositories, which is not supported"
         pin = map_at(spec, "ref") if self.kind == "GitRepository" else {}
         tag = text_at(pin, "tag") and f"refs/tags/{pin['tag']}"
         revision = (
             text_at(pin, "commit") or text_at(pin, "name") or text_at(pin, "semver") or tag or text_at(pin, "branch")
         )
-        return _with_exclusions(context.repositories.tree(text_at(spec, "url") or name, revision), spec.get("ignore"))
+        tree = context.tree(text_at(spec, "url") or name, revision, path)
+        without_submodules = self.kind == "GitRepository" and spec.get("recurseSubmodules") is not True
+        return _with_exclusions(tree, spec.get("ignore"), without_submodules)
 
 
 class ValuesReference(NamedTuple):
@@ -89,8 +95,6 @@ class ValuesReference(NamedTuple):
 
 class FluxHost(Host):
     """What a Kustomization and a HelmRelease have in common."""
-
-    refers_to = (f"{_GROUP}/", "ConfigMap", "Secret")
 
     def __init__(self, obj: Object, parent: Host | None) -> None:
         super().__init__(obj, parent)
@@ -128,7 +132,7 @@ def _decoded(text: str) -> str:
         raise RenderError("a Secret that it refers to holds a value that is not base64") from None
 
 
-def _with_exclusions(tree: SourceTree, own: object) -> tuple[SourceTree, Callable[[str], bool]]:
+def _with_exclusions(tree: SourceTree, own: object, without_submodules: bool = False) -> tuple[SourceTree, Callable[[str], bool]]:
     """As fluxcd/pkg sourceignore reads the files."""
 
     def rules_in(folder: str) -> GitIgnoreSpec:
@@ -145,6 +149,8 @@ def _with_exclusions(tree: SourceTree, own: object) -> tuple[SourceTree, Callabl
 
     def is_left_out(path: str) -> bool:
         steps = path.split(os.sep)
+        if without_submodules and any(map(tree.storage.is_submodule, itertools.accumulate(steps, os.path.join))):
+            return True
         for depth in range(len(steps)):
             if (folder := os.sep.join(steps[:depth])) not in by_folder:
                 by_folder[folder] = rules_in(folder)

@@ -1,0 +1,167 @@
+"""An account of each changed path: read, unused, excluded, or not understood."""
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+
+from capi_normalizers import InputError
+from capi_normalizers.kubeyaml import reader
+from capi_normalizers.model.values import Json, leaves
+from capi_normalizers.results import Accounted, Fate
+
+from .. import project_file
+from ..gitops.unhosted import File, Stream
+from ..render import source_tree
+from ..sources import recognition, storage
+from ..sources.storage import Kind
+from ..system import texts
+from .base import Change, ChangedPath, is_beneath
+from .pairing import Scope, Source
+
+ABOUT_CLUSTERS = re.compile(
+    rb"(?i)kubernetes_?version|k8s_?version|control_?plane|machine_?(deployment|pool|type|template)|node_?(group|pool)"
+    rb"|instance_?type|cluster_?(name|class|api)|cluster-api|\bcapi\b|\bworkers\b|\bflavor\b"
+)
+_TEMPLATE_ENDINGS = (".jsonnet", ".libsonnet", ".cue", ".j2", ".jinja", ".jinja2", ".tpl", ".tmpl", ".gotmpl", ".k")
+_TEMPLATE_ENDINGS += (".pkl", ".dhall", ".ncl", ".star", ".tf", ".tftpl", ".template", ".envsubst", ".in")
+_VARIABLE_ENDINGS = (".env", ".toml", ".tfvars", ".properties")
+_OF_RENDERERS_THAT_ARE_NOT_RUN = ("fleet.yaml", "helmfile.yaml", "helmfile.yaml.gotmpl")
+_OF_OTHER_TOOLS = re.compile(
+    r"(?i)(mkdocs|renovate|package(-lock)?|tsconfig|(docker-)?compose|taskfile|cloudbuild|azure-pipelines|action|codecov"
+    r"|skaffold|tilt-settings|tilt-provider|mergify|dependabot|release-please-config|catalog-info|ct|cr)\.[\w.]+"
+)
+_EXCLUDE_IT = f"if it concerns no cluster, list it under `exclude` in {project_file.NAME}"
+
+
+class Ledger:
+    """`blind` names the sources that may deliver hosts and could not be rendered."""
+
+    def __init__(self, change: Change, sources: Sequence[Source], scope: Scope, blind: Sequence[str]) -> None:
+        self._change, self._sources, self._scope, self._blind = change, sources, scope, blind
+        self._readers: dict[str, list[Source]] = {one.absolute: [] for one in change.paths}
+        for source in sources:
+            for path in source.paths & self._readers.keys():
+                self._readers[path].append(source)
+        head, base = change.head, change.base
+        self._tops = [head.tree_around(path).absolute(head.tree_around(path).path_of(path)) for path in head.paths]
+        self._tops += [base.in_head(base.tree_around(path).absolute(base.tree_around(path).path_of(path))) for path in base.paths]
+        self._unread_template: str | None = None
+
+    def accounts(self) -> Iterator[tuple[Accounted, bool]]:
+        """Each with whether it is a failure that no source's own failure tells."""
+        for source in self._sources:
+            if isinstance(source.host, Stream) and source.is_touched:
+                yield Accounted(source.host.name.removeprefix("the file "), Fate.READ, (source.host.name,)), False
+        for one in self._change.paths:
+            account = self._by_readers(one) or self._unread(one)
+            yield account, account.fate is Fate.NOT_UNDERSTOOD and not account.sources
+
+    def _by_readers(self, one: ChangedPath) -> Accounted | None:
+        readers = [source for source in self._readers_of(one) if not _holds_no_manifest(source)]
+        touched = [source for source in readers if source.is_touched and not source.passed_over]
+        if failed := [source for source in touched if source.error]:
+            return Accounted(one.shown, Fate.NOT_UNDERSTOOD, _names(failed), str(failed[0].error))
+        if touched:
+            return Accounted(one.shown, Fate.READ, _names(touched))
+        if passed_over := [source for source in readers if source.passed_over]:
+            reason = f"{passed_over[0].host.name} reads it, and {passed_over[0].passed_over}"
+            return Accounted(one.shown, Fate.EXCLUDED, _names(passed_over), reason)
+        pins = {name.pin for source in readers for side in source.sides for name in side.usage.files}
+        if pins - {""}:
+            reason = f"{readers[0].host.name} reads it at {max(pins)}, so the edit arrives only when that moves"
+            return Accounted(one.shown, Fate.UNUSED, _names(readers), reason)
+        return Accounted(one.shown, Fate.READ, _names(readers)) if readers else None
+
+    def _readers_of(self, one: ChangedPath) -> list[Source]:
+        """A link to a folder, or a submodule, is read with the files behind it."""
+        if all(side.kind is Kind.FILE for side in (one.before, one.after) if side):
+            return self._readers[one.absolute]
+        return [source for source in self._sources if any(is_beneath(path, one.absolute) for path in source.paths)]
+
+    def _unread(self, one: ChangedPath) -> Accounted:
+        if os.path.basename(one.shown) == project_file.NAME:
+            return Accounted(one.shown, Fate.READ, reason="it is a project file")
+        if self._change.head.excludes(one.absolute):
+            return Accounted(one.shown, Fate.EXCLUDED, reason="the project file excludes it")
+        if self._scope is not Scope.HOSTED and not any(is_beneath(one.absolute, top) for top in self._tops):
+            return Accounted(one.shown, Fate.EXCLUDED, reason="it lies outside the paths that were given")
+        if reason := self._why_it_may_matter(one):
+            return Accounted(one.shown, Fate.NOT_UNDERSTOOD, reason=reason)
+        return Accounted(one.shown, Fate.UNUSED, reason="no source reads it")
+
+    def _why_it_may_matter(self, one: ChangedPath) -> str:
+        sides, name = [side for side in (one.before, one.after) if side], os.path.basename(one.shown)
+        if any(side.kind is Kind.UNAVAILABLE for side in sides):
+            return source_tree.unavailable(one.shown) if self._scope is not Scope.HOSTED or self._blind else ""
+        is_data, is_template = recognition.has_data_ending(name), name.endswith(_TEMPLATE_ENDINGS)
+        if _is_a_tools_own(one.shown) or not (is_data or is_template or name.endswith(_VARIABLE_ENDINGS)):
+            return ""
+        if self._blind:
+            return f"no known source reads it, and the hosts that {self._blind[0]} delivers are not known"
+        if self._scope is Scope.HOSTED:
+            return ""
+        contents = [self._contents(side.place, one.shown) for side in sides if side.kind is Kind.FILE]
+        documents = [value for data in contents for value in _documents(data)] if is_data else []
+        if documents and all(recognition.is_configuration(value) or _is_an_object(value) for value in documents):
+            return ""  # A manifest is unread only if the kustomization beside it leaves it out.
+        if name in _OF_RENDERERS_THAT_ARE_NOT_RUN or any(b"cluster.x-k8s.io/v" in data for data in contents):
+            return f"it is for a renderer that capi-diff does not run; render it yourself and use --base, or {_EXCLUDE_IT}"
+        keys = "\n".join(str(step) for value in documents for at, _ in leaves(value) for step in at).encode(errors="replace")
+        if is_data and (re.search(r"(?i)values", one.shown) or ABOUT_CLUSTERS.search(keys) or self._fits_a_chart(documents)):
+            return f"it looks like values, and no known source reads it; give it with --values, or {_EXCLUDE_IT}"
+        if template := self._template_of_clusters():
+            return f"it may be an input of {template}, which capi-diff cannot render; {_EXCLUDE_IT}"
+        return ""
+
+    def _contents(self, place: str, shown: str) -> bytes:
+        return self._change.head.reader.kept(place, lambda: shown)
+
+    def _fits_a_chart(self, documents: Sequence[Json]) -> bool:
+        """Whether all its keys are among the default values of a chart that no host delivers."""
+        keys = {key for value in documents if isinstance(value, dict) for key in value}
+        files = (side.usage.files for source in self._sources if not source.is_hosted for side in source.sides)
+        defaults = (data for read in files for name, data in read.items() if name.path.endswith("/values.yaml"))
+        return bool(keys) and any(isinstance(own, dict) and keys <= own.keys() for data in defaults for own in _documents(data))
+
+    def _template_of_clusters(self) -> str:
+        """A file that no source reads, and from which another tool makes objects of Cluster API."""
+        if self._unread_template is None:
+            self._unread_template = next(self._templates_of_clusters(), "")
+        return self._unread_template
+
+    def _templates_of_clusters(self) -> Iterator[str]:
+        head = self._change.head
+        read = {path for source in self._sources if not _holds_no_manifest(source) for path in source.paths}
+        for named in (path for path in head.paths if not head.is_stream(path)):
+            tree = head.tree_around(named)
+            for path, stored in sorted(storage.files_beneath(tree.storage, tree.real(tree.path_of(named)))):
+                if stored.kind is not Kind.FILE or tree.absolute(path) in read or head.excludes(tree.absolute(path)):
+                    continue
+                may_be_ytt = recognition.has_data_ending(path) and b"@ytt:" in self._contents(stored.place, path)
+                if (may_be_ytt or path.endswith(_TEMPLATE_ENDINGS)) and b"cluster.x-k8s.io/v" in self._contents(stored.place, path):
+                    yield path
+
+
+def _names(sources: Sequence[Source]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(source.host.name for source in sources))
+
+
+def _holds_no_manifest(source: Source) -> bool:
+    return isinstance(source.host, File) and not source.error and not any(side.entries for side in source.sides)
+
+
+def _is_a_tools_own(path: str) -> bool:
+    steps = os.path.normpath(path).split(os.sep)
+    is_hidden = any(step.startswith(".") and step not in (os.pardir, ".env") for step in steps)
+    return is_hidden or _OF_OTHER_TOOLS.fullmatch(steps[-1]) is not None
+
+
+def _is_an_object(value: Json) -> bool:
+    return isinstance(value, dict) and "apiVersion" in value and "kind" in value
+
+
+def _documents(data: bytes) -> list[Json]:
+    try:
+        return [] if b"@ytt:" in data else [one.value for one in reader.read(texts.decode(data, "").text, "")]
+    except InputError:
+        return []

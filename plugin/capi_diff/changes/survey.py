@@ -1,0 +1,168 @@
+"""Rendering as much of both revisions as a change concerns, and no more."""
+
+import os
+import re
+from collections.abc import Collection, Iterator, Sequence
+
+from capi_normalizers import Skipped
+from capi_normalizers.model.values import text_at
+from capi_normalizers.results import Doubt, Unseen
+from capi_normalizers.rules.rule import EffectName
+
+from ..gitops import reading, unhosted
+from ..gitops.follow import Follower
+from ..gitops.rendering import Rendering
+from ..gitops.unhosted import Folder
+from ..sources import recognition
+from ..system.parallel import Pool
+from . import needs
+from .base import Change
+from .ledger import ABOUT_CLUSTERS
+from .lifecycle import Lives
+from .needs import CLUSTER_API, Needs
+from .pairing import Pairing, Scope, Source
+
+_NO_VALUES = re.compile(r"(templates|charts|crds|files|tests)/.*|(Chart|values|requirements)\.yaml|.*\.json|\..*")
+
+
+class Survey:
+    """When it has been made, `sources` holds every source, and each that matters is rendered or has failed."""
+
+    def __init__(self, change: Change, scope: Scope, pool: Pool) -> None:
+        self._change, self._scope, self._pool = change, scope, pool
+        self._start(switched=())
+        if switched := [source.host.name for source in self.sources if _switches_its_branch(source)]:
+            self._start(switched)
+        self._add_charts_with_own_values()
+        while wanted := self._wanted():
+            self._render(wanted)
+
+    def _start(self, switched: Collection[str]) -> None:
+        base, head = (Follower(side, self._pool, True, switched) for side in (self._change.base, self._change.head))
+        for follower in (head, base):
+            follower.take(unhosted.search(follower.revision, in_hidden_folders=True))
+            for made in follower.found.values():
+                reading.raise_if_named(made)
+            if Scope.HOSTED in self._scope:
+                follower.follow(searches_charts=Scope.UNHOSTED in self._scope)
+        self.pairing = Pairing(base, head, self._scope)
+        self._pair()
+
+    def _pair(self) -> None:
+        """A host that is deleted delivers nothing, even if its file still lies somewhere."""
+        lives = Lives(sources := self.pairing.sources())
+        while adrift := [source.head for source in sources if source.head and lives.deletion(source)]:
+            self.pairing.head.forget(adrift)
+            lives = Lives(sources := self.pairing.sources())
+        for source in sources:
+            if cluster := _only_for_a_workload_cluster(source):
+                for side in source.sides:
+                    side.passed_over = side.passed_over or f"it delivers to another cluster: {cluster}"
+        self.lives = lives
+        self.sources = [source for source in sources if not self._is_beneath_a_failure(source)]
+
+    def _is_beneath_a_failure(self, source: Source) -> bool:
+        """A host that only one side shows may be in what the other could not render. It is neither new nor gone."""
+        if source.base and source.head:
+            return False
+        above = (self.lives.source_of(host) for host in source.host.lineage() if host is not source.host)
+        return any(one and one.is_touched and (one.error or _leaves_the_comparison(one)) for one in above)
+
+    def _add_charts_with_own_values(self) -> None:
+        for source in self.sources if not self._change.head.settings.value_files else ():
+            if isinstance(chart := source.host, Folder) and chart.is_chart and source.is_compared:
+                top = os.path.dirname(source.in_head(chart.marker))
+                changed = (one.absolute for one in self._change.paths if one.absolute in source.paths)
+                for file in filter(_may_be_values, (os.path.relpath(path, top) for path in changed)):
+                    self.pairing.add_with_values(source, file)
+        self._pair()
+
+    def _wanted(self) -> list[Source]:
+        waiting = [source for source in self.sources if source.is_waiting and source.is_compared]
+        if touched := [source for source in waiting if source.is_touched or self._is_read_anyway(source)]:
+            return touched
+        for need in Needs(self.sources, Scope.HOSTED in self._scope):
+            if wanted := [source for source in need.sources if source.is_waiting]:
+                return wanted
+        return []
+
+    def _is_read_anyway(self, source: Source) -> bool:
+        """Plain files that were asked for need no renderer, and with them the report can count every cluster."""
+        jobs = (job for side in source.sides for job in side.jobs)
+        return self._scope is Scope.UNHOSTED and not any(job.runs_a_program for job in jobs)
+
+    def _render(self, wanted: Sequence[Source]) -> None:
+        self.pairing.head.render(source.head for source in wanted if source.head)
+        self.pairing.base.render(source.base for source in wanted if source.base)
+        for source in wanted:
+            for side in reversed(source.sides):
+                reading.raise_if_named(side)
+        self._pair()
+
+    def rendered(self) -> list[Source]:
+        return [one for one in self.sources if one.is_compared and one.is_rendered and not _leaves_the_comparison(one)]
+
+    def has_every_cluster(self) -> bool:
+        unrendered = (source for source in self.sources if source.is_compared and not source.is_rendered)
+        return not any(needs.mentions(source, CLUSTER_API) for source in unrendered)
+
+    def failures(self) -> Iterator[Unseen]:
+        for source in (source for source in self.sources if source.is_touched):
+            if _leaves_the_comparison(source) and source.head:
+                yield Unseen(source.host.name, f"the change takes it out of the comparison: {source.head.passed_over}")
+            elif source.error:
+                is_only_at_the_base = not (source.head and source.head.error)
+                yield Unseen(source.host.name + (" at the base" if is_only_at_the_base else ""), str(source.error))
+        yield from (fault for fault in self.pairing.head.faults if fault not in self.pairing.base.faults)
+
+    def skipped(self) -> Iterator[Skipped]:
+        for source in self.sources:
+            if source.passed_over and source.is_hosted and source.is_touched:
+                yield Skipped(source.host.identity, text_at(source.host.obj, "apiVersion"), source.passed_over)
+
+    def blind(self) -> list[str]:
+        """The untouched sources that failed, and may lead to hosts."""
+        if Scope.HOSTED not in self._scope:
+            return []
+        head = self.pairing.head
+        failed = (source.head for source in self.sources if source.error and not source.is_touched and source.head)
+        return [*(made.host.name for made in failed if head.hides_hosts(made)), *(one.what for one in head.faults)]
+
+    def doubts(self) -> Iterator[Doubt]:
+        """One for each untouched source that the forecast needs and that failed."""
+        told: set[Source] = set()
+        for need in Needs(self.sources, Scope.HOSTED in self._scope):
+            for source in need.sources if need.what else ():
+                if source.error and source not in told:
+                    told.add(source)
+                    has_a_sign = needs.mentions(source, CLUSTER_API) or needs.mentions(source, ABOUT_CLUSTERS)
+                    could_be = frozenset([EffectName.ROLLOUT] if has_a_sign else [])
+                    yield Doubt(source.host.name, f"it may hold {need.what}, and was not read: {source.error}", could_be)
+
+
+def _may_be_values(file: str) -> bool:
+    """`file` is a path in a chart."""
+    if not recognition.has_data_ending(file) or _NO_VALUES.fullmatch(file):
+        return False
+    return "values" in file.lower() or file.startswith(("ci/", "env", "clusters/")) or os.sep not in file
+
+
+def _switches_its_branch(source: Source) -> bool:
+    return len({frozenset(side.usage.revisions) for side in source.sides if side.usage.revisions}) > 1
+
+
+def _leaves_the_comparison(source: Source) -> bool:
+    return bool(source.base and source.head and source.head.passed_over and not source.base.passed_over)
+
+
+def _only_for_a_workload_cluster(source: Source) -> str:
+    """The cluster that it delivers to, if that is another one and nothing shows that it manages clusters."""
+    clusters = [side.host.cluster_of_its_objects() for side in source.sides]
+    if not all(clusters) or any(map(_may_make_clusters, source.sides)):
+        return ""
+    return clusters[-1]
+
+
+def _may_make_clusters(side: Rendering) -> bool:
+    is_opaque = side.is_remote or side.error is not None
+    return side.mentions(CLUSTER_API) or (is_opaque and side.mentions(ABOUT_CLUSTERS))

@@ -1,0 +1,141 @@
+"""What every kind of host has in common."""
+
+import json
+from collections.abc import Iterable, Iterator
+from typing import ClassVar, NamedTuple, Self
+
+from capi_normalizers import Finding, Rule
+from capi_normalizers.model import objects
+from capi_normalizers.model.objects import GroupKind
+from capi_normalizers.model.values import Json, Object
+from capi_normalizers.ownership import gitops_markers
+from capi_normalizers.ownership.gitops_markers import Tool
+
+from ..render.sandbox import Job
+from .context import HostContext
+
+
+class Advice(NamedTuple):
+    cause: str
+    safe_way: str
+
+
+class Host:
+    """What applies manifests. Each kind of host has a subclass, and so has what no known host delivers.
+
+    A subclass parses its object once, in `__init__`, and is listed in `kinds.HOSTS`.
+    """
+
+    kind: ClassVar[GroupKind]
+    tool: ClassVar[Tool | None] = None
+    label_prefix: ClassVar[str | None] = None
+    """That of the labels which rendering for this host adds."""
+    is_delivered_by_others: ClassVar[bool] = False
+    """Whether one that lies in the paths is followed only after the other hosts, which are likely to deliver it."""
+    is_a_generator: ClassVar[bool] = False
+    """Whether the hosts that it makes are in no file, so that only its own settings can change them."""
+    starts_flux: ClassVar[bool] = False
+    """Whether it is usual that what it leads to delivers it in turn."""
+    reads_release_history: ClassVar[bool] = True
+    """Whether a chart may be given the release's revision and the cluster's objects. `helm template` gives neither."""
+    keep_mark: ClassVar[str] = ""
+    """What an object needs for this kind of host to leave it behind."""
+    way_to_orphan: ClassVar[str] = ""
+    """What a host of this kind needs, so that its objects stay when it is deleted."""
+
+    def __init__(self, obj: Object | None = None, parent: "Host | None" = None, name: str = "") -> None:
+        self.obj, self.parent = obj or {}, parent
+        self.identity = objects.identify(self.obj)
+        self.name = str(self.identity) if obj else name
+        self.mark = ""
+        """What `mark_on` finds on the objects that it has applied."""
+        self.namespace = ""
+        """That of its objects which state none."""
+        self.is_suspended = False
+
+    @classmethod
+    def mark_on(cls, live: Object) -> str:
+        """The mark of the host of this kind that applied a live object, if one did."""
+        return ""
+
+    def other_cluster(self, destination: str) -> str:
+        """The cluster that it delivers to, if that is not the one that `destination` names."""
+        return ""
+
+    def cluster_that_holds_it(self) -> str:
+        """The empty string for that in which the first hosts run."""
+        return self.parent.cluster_of_its_objects() if self.parent else ""
+
+    def cluster_of_its_objects(self) -> str:
+        return self.other_cluster("") or self.cluster_that_holds_it()
+
+    def own_text(self) -> str:
+        """What of its own object can end up in its output."""
+        return json.dumps(self.obj.get("spec", ""))
+
+    def jobs(self, context: HostContext) -> Iterable[Job]:
+        return ()
+
+    def generated(self, context: HostContext) -> list[Object]:
+        """The hosts that it makes without applying any manifest."""
+        return []
+
+    def ignoring_rule(self, desired: Object, finding: Finding) -> Rule | None:
+        """The rule by which it never applies this difference."""
+        return None
+
+    def modelled_settings(self) -> Json:
+        """All of its object that can change its output."""
+        return self.obj.get("spec")
+
+    def prunes(self, obj: Object) -> bool:
+        """Whether it deletes an object that it no longer delivers. `obj` is as it was last applied."""
+        return not gitops_markers.is_kept_by(obj, self.tool)
+
+    def prunes_only_by_hand(self, obj: Object) -> str:
+        """What somebody must do before it prunes that object, if anything."""
+        return ""
+
+    def cascades_to(self, obj: Object) -> bool:
+        """Whether deleting the host deletes an object that it delivered."""
+        return self.prunes(obj)
+
+    def forces(self, obj: Object) -> bool:
+        """Whether it deletes and recreates an object whose change is refused."""
+        return False
+
+    def recreates(self, obj: Object) -> Advice | None:
+        """Why it deletes and recreates an object each time that it applies it."""
+        return None
+
+    def uninstalls(self, earlier: Self) -> Advice | None:
+        """Why it deletes what it delivered at the base, before it delivers anew."""
+        return None
+
+    def holds_back_files(self, earlier: Self) -> str:
+        """Why an edit to its files does not arrive, and what would deliver it."""
+        return ""
+
+    def holds_back_edits(self) -> str:
+        """The same for any edit to an object that exists."""
+        return ""
+
+    def waits_for(self, other: "Host") -> bool:
+        """Whether it acts on a commit only after the other has."""
+        return False
+
+    def stops_at(self, refused: Object, other: Object | None) -> bool:
+        """Whether a refusal keeps it from applying another object, or for None from pruning."""
+        return False
+
+    def lineage(self) -> Iterator["Host"]:
+        yield self
+        yield from self.parent.lineage() if self.parent else ()
+
+    @property
+    def root(self) -> "Host":
+        """The folder or file in which the search found it, or the host that leads to it."""
+        return self.parent.root if self.parent else self
+
+
+NO_HOST = Host()

@@ -1,0 +1,122 @@
+"""The files of a work tree or of a commit, as a host that clones the repository would get them.
+
+So a file that Git ignores is not there, and one that a sparse checkout leaves out is. A file that the work tree holds
+unchanged is read from there, and only the others are written out.
+"""
+
+import functools
+import os
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
+
+from .git import Checkout
+from .storage import Disk, Kind, Listing, Stored
+
+_LINK, _GITLINK = "120000", "160000"
+_SKIPS_THE_WORK_TREE = "S"
+
+
+class _Entry(NamedTuple):
+    """Of Git's index, or of a commit's tree."""
+
+    mode: str
+    id: str
+
+
+class Revisions:
+    def __init__(self, checkout: Checkout, new_folder: Callable[[], str], is_checked_out: bool = True) -> None:
+        self.checkout, self._new_folder = checkout, new_folder
+        self._index: dict[str, _Entry] = {}
+        self._not_checked_out: set[str] = set()
+        self._modified: set[str] = set()
+        self._submodule = functools.cache(self._revisions_of_submodule)
+        self._entries_of = functools.cache(self._read_tree)
+        if is_checked_out:
+            self._read_index()
+
+    def _read_index(self) -> None:
+        for record in self.checkout.records("ls-files", "-z", "-t", "--stage"):
+            about, _, path = record.partition("\t")
+            tag, mode, blob, _ = about.split()
+            self._index[path] = _Entry(mode, blob)
+            if tag == _SKIPS_THE_WORK_TREE:
+                self._not_checked_out.add(path)
+        self._modified.update(self.checkout.records("ls-files", "-z", "--modified"))
+
+    def _read_tree(self, commit: str) -> dict[str, _Entry]:
+        entries = {}
+        for record in self.checkout.records("ls-tree", "-z", "-r", "--full-tree", commit):
+            about, _, path = record.partition("\t")
+            mode, _, blob = about.split()
+            entries[path] = _Entry(mode, blob)
+        return entries
+
+    def commit(self, commit: str) -> Listing:
+        return self._listing(self._entries_of(commit), {}, {})
+
+    def work_tree(self, base: str = "") -> Listing:
+        """`base` is the commit that it is going to be compared with."""
+        disk, on_disk = Disk(self.checkout.root), {}
+        for path in (*self._modified, *self.checkout.records("ls-files", "-z", "--others", "--exclude-standard")):
+            if (kind := disk.kind(path)) in (Kind.FILE, Kind.LINK):
+                on_disk[path] = Stored(kind, disk.place(path))
+        indexed, submodules = {}, {}
+        for path, entry in self._index.items():
+            if entry.mode == _GITLINK and (own := self._work_tree_of_submodule(path, entry, base)):
+                submodules[path] = own
+            elif path not in self._modified or (entry.mode == _GITLINK and disk.kind(path) is Kind.FOLDER):
+                indexed[path] = entry
+        return self._listing(indexed, on_disk, submodules)
+
+    def _work_tree_of_submodule(self, path: str, entry: _Entry, base: str) -> Listing | None:
+        """None if it is not checked out, or if the change moves it and `git submodule update` has not run since."""
+        if not os.path.lexists(os.path.join(self.checkout.root, path, ".git")) or not (own := self._submodule(path)):
+            return None
+        is_moved = bool(base) and self._entries_of(base).get(path) != entry
+        return None if is_moved and own.checkout.commit("HEAD") != entry.id else own.work_tree()
+
+    def _revisions_of_submodule(self, path: str) -> "Revisions | None":
+        if not (own := self.checkout.submodule(path)):
+            return None
+        return Revisions(own, self._new_folder, os.path.lexists(os.path.join(own.root, ".git")))
+
+    def _listing(
+        self, entries: Mapping[str, _Entry], files: dict[str, Stored], submodules: dict[str, Listing]
+    ) -> Listing:
+        """It adds the entries to `files` and `submodules`."""
+        elsewhere = {}
+        for path, entry in entries.items():
+            if entry.mode == _GITLINK:
+                if (own := self._submodule(path)) and own.checkout.commit(entry.id):
+                    submodules[path] = own.commit(entry.id)
+                else:
+                    files[path] = Stored(Kind.UNAVAILABLE, entry.id)
+            elif self._is_in_the_work_tree(path, entry):
+                files[path] = _stored(entry, os.path.join(self.checkout.root, path))
+            else:
+                elsewhere[path] = entry
+        files |= self._written_out(elsewhere)
+        folders = {path for path, stored in files.items() if stored.kind is Kind.UNAVAILABLE}
+        for folder, own_files in submodules.items():
+            files |= {os.path.join(folder, path): stored for path, stored in own_files.files.items()}
+            folders |= {folder, *(os.path.join(folder, path) for path in own_files.submodules)}
+        return Listing(self.checkout.root, files, folders)
+
+    def _is_in_the_work_tree(self, path: str, entry: _Entry) -> bool:
+        return self._index.get(path) == entry and path not in self._modified and path not in self._not_checked_out
+
+    def _written_out(self, entries: Mapping[str, _Entry]) -> dict[str, Stored]:
+        """Through an index of its own, so that Git converts each file as it did those of the work tree."""
+        if not entries:
+            return {}
+        folder = self._new_folder()
+        env = {"GIT_INDEX_FILE": os.path.join(self._new_folder(), "index"), "GIT_LFS_SKIP_SMUDGE": "1"}
+        plain = ("-c", "core.sparseCheckout=false", "-c", "core.splitIndex=false", "-c", "core.symlinks=true")
+        records = os.fsencode("".join(f"{mode} {blob}\t{path}\0" for path, (mode, blob) in entries.items()))
+        self.checkout.records(*plain, "update-index", "-z", "--index-info", stdin=records, env=env)
+        self.checkout.records(*plain, "checkout-index", "--all", f"--prefix={folder}{os.sep}", env=env)
+        return {path: _stored(entry, os.path.join(folder, path)) for path, entry in entries.items()}
+
+
+def _stored(entry: _Entry, place: str) -> Stored:
+    return Stored(Kind.LINK if entry.mode == _LINK and os.path.islink(place) else Kind.FILE, place)
