@@ -6,30 +6,31 @@ the cluster are imported where they are used, since the external diff needs neit
 
 import contextlib
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from capi_normalizers import Catalog, Report, load_pack
-from capi_normalizers import report as reporting
 from capi_normalizers.drift import compare
-from capi_normalizers.drift.compare import Compared, Comparison
+from capi_normalizers.drift.compare import Comparison
 from capi_normalizers.knowledge import Knowledge
 from capi_normalizers.model.objects import Context, Inventory
 from capi_normalizers.model.values import Object, text_at
 from capi_normalizers.pairing.objects import Pair
-from capi_normalizers.results import Level, Remark, Unseen, Unserved
-from capi_normalizers.rules.rule import RuleType
+from capi_normalizers.results import Level, Remark, Unserved
 
 from . import settings
 from .diagnostics import Diagnostics
+from .parts import Account, Part, merged
 from .project_file import Waivers
 from .reports import formats
 from .reports.redact import Redactor
-from .settings import Format, Options, Settings
+from .settings import STDIN, Format, Options, Settings
 from .sources import manifests
 from .system.console import Outcome
 
 if TYPE_CHECKING:
-    from .gitops.delivery import Delivery, Host
+    from .gitops.delivery import Delivery
+    from .render.chart_traits import ClusterFacts
     from .render.sandbox import Sandbox
 
 _SAID_ELSEWHERE = ("duplicate-key", "edit-refused", "topology-stalled")
@@ -65,19 +66,36 @@ class Run:
             excuses.append(self.waivers.excuse)
         return Knowledge.within(context, self.catalog, self.crds, excuses)
 
-    def head(self) -> "Delivery":
+    def head(self, asks_the_cluster: bool = False) -> "Delivery":
         """The manifests, as their hosts deliver them."""
-        from .gitops.reading import Reading
+        from .gitops import reading
+        from .gitops.revision import Revision
+        from .sources.git import Checkout
 
         given = self.settings
         with _sandbox(given, self.diagnostics) as sandbox:
-            delivery = Reading(given, self.reader, sandbox).delivery({path: path for path in given.paths})
+            sandbox.cluster_facts = partial(self.cluster_facts, asks_the_cluster)
+            checkout = Checkout.around(next((path for path in given.paths if path != STDIN), "."), sandbox.runner)
+            paths = {path: path for path in given.paths}
+            delivery = reading.delivery(Revision(given, self.reader, sandbox, paths, checkout))
         if given.paths_are_the_projects and manifests.is_piped_into():
             self.diagnostics.warn("standard input was not read, since the project names its paths; pass - to read it")
         if not delivery.objects and not (given.follow and delivery.unseen):
-            raise delivery.why_empty(given)
+            raise reading.why_empty(delivery, given)
         self.diagnostics.unseen += delivery.unseen
         return delivery
+
+    def cluster_facts(self, asks_the_cluster: bool = False) -> "ClusterFacts":
+        from .render.chart_traits import ClusterFacts
+
+        version, api_versions = self.settings.kube_version, ",".join(self.settings.api_versions)
+        if asks_the_cluster and not (version and api_versions):
+            from .sources import cluster
+
+            with cluster.connect(self.settings) as connection:
+                served_version, served = connection.capabilities()
+            version, api_versions = version or served_version, api_versions or served
+        return ClusterFacts(version, api_versions)
 
     def live(self, desired: Sequence[Object], offline: bool = False, for_check: bool = False) -> Live:
         given = self.settings
@@ -125,7 +143,7 @@ def context_of(desired: Sequence[Object], live: Sequence[Object]) -> Context:
 
 
 def against_live(run: Run, for_check: bool = False) -> "Sides":
-    is_looked_at, head = run.pruning(), run.head()
+    is_looked_at, head = run.pruning(), run.head(asks_the_cluster=not run.settings.live)
     live = run.live(head.objects, not head.objects, for_check)
     knowledge = run.knowledge(context_of(head.objects, live.objects), head)
 
@@ -133,89 +151,55 @@ def against_live(run: Run, for_check: bool = False) -> "Sides":
         return head.prunes_live(obj) if is_looked_at(obj) else None
 
     comparison = compare.with_live(knowledge, head.objects, live.objects, live.namespace, prunes)
-    return Sides(run, comparison, [head], live.unserved)
+    return Sides(run, [Part(comparison, [head])], Account(skipped=head.skipped), live.unserved)
 
 
 def against_base(options: Options, diagnostics: Diagnostics) -> "Sides":
     """The base's project file is the one in force, so that a change cannot loosen its own check."""
-    from .gitops.reading import Reading
-    from .sources import changes
+    from .changes import base, named_base, planning
 
     before_the_project = settings.resolve(options)
     with _sandbox(before_the_project, diagnostics) as sandbox:
-        tree = changes.find_base(
-            options.get("paths") or (), before_the_project, sandbox.runner, sandbox.new_folder, diagnostics
+        find = named_base.NamedBase if before_the_project.base else base.Commit
+        earlier = find(options.get("paths") or (), before_the_project, sandbox)
+        run = Run(settings.resolve({**options, "paths": earlier.head_paths}, earlier.project), diagnostics)
+        sandbox.allows_remote, sandbox.cluster_facts, sandbox.steadies_charts = (
+            run.settings.allow_remote,
+            run.cluster_facts,
+            True,
         )
-        run = Run(settings.resolve({**options, "paths": tree.head_paths}, tree.project), diagnostics)
-        head_paths, base_paths = tree.paths_on_each_side(run.settings.paths)
-        reading = Reading(run.settings, run.reader, sandbox)
-        head = reading.delivery({path: path for path in head_paths})
-        if not head.objects and not head.unseen and not tree.has_lost_files(run.settings.paths):
-            raise head.why_empty(run.settings)
-        base = reading.at(tree).delivery(base_paths)
-    if not base.objects and not base.unseen and not tree.commit:
-        diagnostics.warn("the base holds no object, so every object counts as added")
-    diagnostics.unseen += [*head.unseen, *(Unseen(f"{what} at the base", reason) for what, reason in base.unseen)]
-    # What one side could not render is left out of both, so that it never reads as added or deleted.
-    unread = head.unread_beside(base) | base.unread_beside(head)
-    desired, earlier = head.without(unread), base.without(unread)
-    knowledge = run.knowledge(context_of(desired, earlier), head)
-    comparison = compare.with_base(
-        knowledge, desired, earlier, run.settings.namespace, lambda obj: head.prunes_from(base, obj)
-    )
-    for one in comparison.compared.values():
-        if any(finding.rule and finding.rule.type is RuleType.IGNORED for finding in one.explained):
-            diagnostics.warn(f"{one.identity}: a change at a path in its Kustomization's spec.ignore never arrives")
-    return Sides(run, comparison, [head, base])
+        scope = planning.scope_of(earlier, run.settings.follow)
+        parts, account = planning.plan(earlier.change(run.settings, run.reader), scope, earlier.is_bare, run.knowledge)
+    return Sides(run, parts, account)
 
 
 def against_prediction(run: Run, context: Context, pairs: list[Pair], extra: list[Object], identical: int) -> "Sides":
     """`identical` counts the objects that kubectl wrote alike on both sides, and that were never parsed."""
-    return Sides(run, compare.of_pairs(run.knowledge(context), pairs, extra), identical=identical)
+    return Sides(run, [Part(compare.of_pairs(run.knowledge(context), pairs, extra))], Account(identical=identical))
 
 
 class Sides:
     """Both sides, read and compared. What is left is the same for every command."""
 
-    def __init__(
-        self,
-        run: Run,
-        comparison: Comparison,
-        deliveries: Sequence["Delivery"] = (),
-        unserved: Unserved | None = None,
-        identical: int = 0,
-    ) -> None:
-        self._run, self._deliveries, self._unserved, self._identical = run, deliveries, unserved, identical
-        self.comparison = comparison
-        run.diagnostics.warn(*comparison.warnings)
-        run.redactor.follow_counterparts(comparison)
+    def __init__(self, run: Run, parts: Sequence[Part], account: Account, unserved: Unserved | None = None) -> None:
+        self._run, self._parts, self._account, self._unserved = run, parts, account, unserved
+        self.comparison = parts[0].comparison
+        """Only a plan has others."""
+        for part in parts:
+            run.diagnostics.warn(*part.comparison.warnings)
+            run.redactor.follow_counterparts(part.comparison)
 
     def reported(self, mentions_checks: bool = False) -> Outcome:
-        report = self._forecast()
-        for remark in self._remarks(report, findings_only=True) if mentions_checks else ():
+        reports = [part.forecast() for part in self._parts]
+        for remark in self._remarks(reports[0], findings_only=True) if mentions_checks else ():
             if remark.id not in _SAID_ELSEWHERE and not (self._unserved and remark.id in _SAID_ONCE_FOR_A_KIND):
                 self._run.diagnostics.warn(f"{remark.identity}: {remark.cause} [{remark.id}; see capi-diff check]")
-        return formats.outcome(self._masked(report), self.comparison, self._run.settings, self._run.redactor)
+        whole, own = self._masked(reports)
+        return formats.outcome(whole, own, self._run.settings, self._run.redactor)
 
     def checked(self) -> tuple[Report, list[Remark]]:
-        report = self._forecast()
-        return self._masked(report), list(map(self._run.redactor.remark, self._remarks(report)))
-
-    def _forecast(self) -> Report:
-        hosts = {}
-        if self._deliveries:
-            hosts = {identity: self._host_of(one) for identity, one in self.comparison.compared.items()}
-        forced = {identity for identity, host in hosts.items() if host.forces}
-        sources = {identity: host.name for identity, host in hosts.items() if host.obj}
-        skipped = {one for delivery in self._deliveries for one in delivery.skipped}
-        return reporting.build(self.comparison, forced, sources, skipped)
-
-    def _host_of(self, one: Compared) -> "Host":
-        """That of the first side which has the object, or else the one whose mark is on it."""
-        for delivery in self._deliveries:
-            if delivery.holds(one.identity):
-                return delivery.host_of(one.identity)
-        return self._deliveries[0].host_that_made(one.stored or {})
+        report = self._parts[0].forecast()
+        return self._masked([report])[0], list(map(self._run.redactor.remark, self._remarks(report)))
 
     def _remarks(self, report: Report, findings_only: bool = False) -> list[Remark]:
         from capi_normalizers.checks import run as checks
@@ -225,14 +209,21 @@ class Sides:
         in_the_text = [Remark(Level.FINDING, "duplicate-key", identity, str(one), fix) for identity, one in duplicates]
         return in_the_text + checks.remarks(self.comparison, report, self._unserved, findings_only)
 
-    def _masked(self, report: Report) -> Report:
-        """With what only the program knows, and without any secret."""
-        run = self._run
-        whole = report._replace(
-            warnings=tuple(dict.fromkeys((*run.diagnostics.warnings, *report.warnings))),
-            unseen=tuple(run.diagnostics.unseen),
-            identical=self._identical,
-            waivers=run.waivers.account(self.comparison.compared.values()),
-        )
+    def _masked(self, reports: Sequence[Report]) -> tuple[Report, list[tuple[Report, Comparison]]]:
+        """The whole, with what only the program knows, and each part by itself. Neither holds a secret."""
+        run, account = self._run, self._account
         shows_explained = run.settings.explain or run.settings.output is Format.JSON
-        return run.redactor.report(whole, self.comparison, shows_explained)
+        comparisons = [part.comparison for part in self._parts]
+        own = [run.redactor.results(*one, shows_explained) for one in zip(reports, comparisons, strict=True)]
+        whole = merged(own, self._parts)
+        whole = whole._replace(
+            warnings=tuple(dict.fromkeys((*run.diagnostics.warnings, *whole.warnings))),
+            unseen=tuple(run.diagnostics.unseen),
+            waivers=run.waivers.account(one for comparison in comparisons for one in comparison.compared.values()),
+            skipped=tuple(sorted({*whole.skipped, *account.skipped})),
+            doubts=(*account.doubts, *whole.doubts),
+            ledger=tuple(account.ledger),
+            identical=account.identical,
+            has_every_cluster=account.has_every_cluster,
+        )
+        return run.redactor.sentences(whole), list(zip(own, comparisons, strict=True))

@@ -2,7 +2,7 @@
 
 import os
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from capi_normalizers import UsageError
@@ -13,13 +13,11 @@ from ..project_file import Project
 from ..render.sandbox import Sandbox
 from ..render.source_tree import RenderError, SourceTree
 from ..settings import STDIN, Settings
-from ..sources import storage
 from ..sources.git import Checkout
 from ..sources.manifests import Reader
 from ..sources.revisions import Revisions
 from ..sources.storage import Kind, Stored
 from ..system import checkouts
-from ..system.checkouts import path_beneath
 from .settings_in_force import project_in_force
 
 
@@ -102,11 +100,15 @@ class Commit(Base):
         for path in given.paths:
             self._check(path, before, after)
         changed = changed_paths(self._checkout.root, self._before.files, self._after.files)
-        base_paths = {path: path for path in given.paths if _holds(before, path)} | self._origins(given, changed, before)
+        base_paths = {path: path for path in given.paths if _holds(before, path)} | self._origins(
+            given, changed, before
+        )
         head_paths = {path: path for path in given.paths if _holds(after, path)}
         base = Revision(given, reader, self._sandbox, base_paths, self._checkout, before, self._commit)
         base.read_values = lambda file: self._values(file, before)
-        return Change(base, Revision(given, reader, self._sandbox, head_paths, self._checkout, after, self._commit), changed)
+        return Change(
+            base, Revision(given, reader, self._sandbox, head_paths, self._checkout, after, self._commit), changed
+        )
 
     def _check(self, path: str, before: SourceTree, after: SourceTree) -> None:
         if path == STDIN or after.path_of(path) == os.pardir:

@@ -54,7 +54,11 @@ def of_new_copies(worlds: Worlds) -> Iterator[Doubt]:
     for identity, holders in worlds.holders.items():
         if len(holders) == 1 or not objects.is_cluster_api(identity.group):
             continue
-        now = {source: kinds.without_marks(worlds.after[source][identity]) for source in holders if identity in worlds.after[source]}
+        now = {
+            source: kinds.without_marks(worlds.after[source][identity])
+            for source in holders
+            if identity in worlds.after[source]
+        }
         for source in (source for source in now if identity not in worlds.before[source]):
             for other in (other for other in now if _are_related(source, other) and not same(now[source], now[other])):
                 names = " and ".join(sorted((source.host.name, other.host.name)))

@@ -22,8 +22,10 @@ ABOUT_CLUSTERS = re.compile(
     rb"(?i)kubernetes_?version|k8s_?version|control_?plane|machine_?(deployment|pool|type|template)|node_?(group|pool)"
     rb"|instance_?type|cluster_?(name|class|api)|cluster-api|\bcapi\b|\bworkers\b|\bflavor\b"
 )
-_TEMPLATE_ENDINGS = (".jsonnet", ".libsonnet", ".cue", ".j2", ".jinja", ".jinja2", ".tpl", ".tmpl", ".gotmpl", ".k")
-_TEMPLATE_ENDINGS += (".pkl", ".dhall", ".ncl", ".star", ".tf", ".tftpl", ".template", ".envsubst", ".in")
+_TEMPLATE_ENDINGS = (
+    *(".jsonnet", ".libsonnet", ".cue", ".k", ".pkl", ".dhall", ".ncl", ".star", ".tf", ".tftpl"),
+    *(".j2", ".jinja", ".jinja2", ".tpl", ".tmpl", ".gotmpl", ".template", ".envsubst", ".in"),
+)
 _VARIABLE_ENDINGS = (".env", ".toml", ".tfvars", ".properties")
 _OF_RENDERERS_THAT_ARE_NOT_RUN = ("fleet.yaml", "helmfile.yaml", "helmfile.yaml.gotmpl")
 _OF_OTHER_TOOLS = re.compile(
@@ -44,7 +46,9 @@ class Ledger:
                 self._readers[path].append(source)
         head, base = change.head, change.base
         self._tops = [head.tree_around(path).absolute(head.tree_around(path).path_of(path)) for path in head.paths]
-        self._tops += [base.in_head(base.tree_around(path).absolute(base.tree_around(path).path_of(path))) for path in base.paths]
+        self._tops += [
+            base.in_head(base.tree_around(path).absolute(base.tree_around(path).path_of(path))) for path in base.paths
+        ]
         self._unread_template: str | None = None
 
     def accounts(self) -> Iterator[tuple[Accounted, bool]]:
@@ -105,9 +109,15 @@ class Ledger:
         if documents and all(recognition.is_configuration(value) or _is_an_object(value) for value in documents):
             return ""  # A manifest is unread only if the kustomization beside it leaves it out.
         if name in _OF_RENDERERS_THAT_ARE_NOT_RUN or any(b"cluster.x-k8s.io/v" in data for data in contents):
-            return f"it is for a renderer that capi-diff does not run; render it yourself and use --base, or {_EXCLUDE_IT}"
-        keys = "\n".join(str(step) for value in documents for at, _ in leaves(value) for step in at).encode(errors="replace")
-        if is_data and (re.search(r"(?i)values", one.shown) or ABOUT_CLUSTERS.search(keys) or self._fits_a_chart(documents)):
+            return (
+                f"it is for a renderer that capi-diff does not run; render it yourself and use --base, or {_EXCLUDE_IT}"
+            )
+        keys = "\n".join(str(step) for value in documents for at, _ in leaves(value) for step in at).encode(
+            errors="replace"
+        )
+        if is_data and (
+            re.search(r"(?i)values", one.shown) or ABOUT_CLUSTERS.search(keys) or self._fits_a_chart(documents)
+        ):
             return f"it looks like values, and no known source reads it; give it with --values, or {_EXCLUDE_IT}"
         if template := self._template_of_clusters():
             return f"it may be an input of {template}, which capi-diff cannot render; {_EXCLUDE_IT}"
@@ -121,7 +131,9 @@ class Ledger:
         keys = {key for value in documents if isinstance(value, dict) for key in value}
         files = (side.usage.files for source in self._sources if not source.is_hosted for side in source.sides)
         defaults = (data for read in files for name, data in read.items() if name.path.endswith("/values.yaml"))
-        return bool(keys) and any(isinstance(own, dict) and keys <= own.keys() for data in defaults for own in _documents(data))
+        return bool(keys) and any(
+            isinstance(own, dict) and keys <= own.keys() for data in defaults for own in _documents(data)
+        )
 
     def _template_of_clusters(self) -> str:
         """A file that no source reads, and from which another tool makes objects of Cluster API."""
@@ -138,7 +150,9 @@ class Ledger:
                 if stored.kind is not Kind.FILE or tree.absolute(path) in read or head.excludes(tree.absolute(path)):
                     continue
                 may_be_ytt = recognition.has_data_ending(path) and b"@ytt:" in self._contents(stored.place, path)
-                if (may_be_ytt or path.endswith(_TEMPLATE_ENDINGS)) and b"cluster.x-k8s.io/v" in self._contents(stored.place, path):
+                if (may_be_ytt or path.endswith(_TEMPLATE_ENDINGS)) and b"cluster.x-k8s.io/v" in self._contents(
+                    stored.place, path
+                ):
                     yield path
 
 

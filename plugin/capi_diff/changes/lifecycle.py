@@ -92,9 +92,9 @@ class Lives:
         # A host that the same commit suspends may still be the first to see that commit.
         if new and new.host.is_suspended and not (has_edited_files and old and not old.host.is_suspended):
             yield Hold(f"{new.host.name} is suspended. Resume it to deliver the change.", True)
-        if old and new and has_edited_files:
-            if reason := new.host.holds_back_files(old.host) or _suspended_source(old, new):
-                yield Hold(reason, not source.is_told_otherwise)
+        reason = old and new and (new.host.holds_back_files(old.host) or _suspended_source(old, new))
+        if reason and has_edited_files:
+            yield Hold(reason, not source.is_told_otherwise)
         parent = source.host.parent
         if source.is_told_otherwise and parent and parent.obj and (above := self._of.get(parent)):
             if old and new and (reason := parent.holds_back_edits()):
@@ -180,7 +180,9 @@ class Consequences:
                 move = f"it moves from {source.host.name} to {taker.host.name}"
                 self.doubts.append(Doubt(str(identity), f"{move}, and a host that prunes the first may delete it"))
         elif not (source.head and source.head.host.waits_for(taker.host)):
-            cause = f"{removal.cause} {taker.host.name} delivers the same objects, which saves them only if it is faster."
+            cause = (
+                f"{removal.cause} {taker.host.name} delivers the same objects, which saves them only if it is faster."
+            )
             self._delete(identity, Removal(cause, removal.safe_way, is_certain=False))
 
 
@@ -190,7 +192,9 @@ def _folder(source: Source) -> str:
 
 def _doubts_about_the_host(earlier: Host, host: Host) -> Iterator[Doubt]:
     if earlier.is_suspended and not host.is_suspended:
-        yield Doubt(host.name, "it is resumed, so every edit that was merged while it was suspended arrives now", ANYTHING)
+        yield Doubt(
+            host.name, "it is resumed, so every edit that was merged while it was suspended arrives now", ANYTHING
+        )
     if (old := earlier.cluster_of_its_objects()) != (new := host.cluster_of_its_objects()):
         reason = (
             f"its destination goes from {old or 'its own cluster'} to {new or 'its own cluster'}. Unless these are one "

@@ -49,7 +49,10 @@ class NamedBase(Base):
         head = self._revision(given, reader, {path: path for path in head_paths})
         base = self._revision(self._settings_of_the_base(given), reader, base_paths)
         places = [(os.path.realpath(old), os.path.realpath(new)) for old, new in base_paths.items()]
-        places += [(os.path.realpath(old), os.path.realpath(new)) for old, new in zip(base.settings.value_files, given.value_files, strict=True)]
+        places += [
+            (os.path.realpath(old), os.path.realpath(new))
+            for old, new in zip(base.settings.value_files, given.value_files, strict=True)
+        ]
         base.in_head = _Counterparts([*places, (self._root, self._head_root)])
         base.read_values = lambda file: self._values(file, reader)
         if given.follow and base.main_tree().root == head.main_tree().root:
@@ -121,7 +124,9 @@ class NamedBase(Base):
         earlier = self._own(file)
         if earlier and (os.path.lexists(earlier) or not (self._checkout and self._checkout.ignores(file))):
             return earlier
-        self._sandbox.diagnostics.warn(f"the base has no counterpart of the values file {file}, so both sides use that one")
+        self._sandbox.diagnostics.warn(
+            f"the base has no counterpart of the values file {file}, so both sides use that one"
+        )
         return file
 
     def _values(self, file: str, reader: Reader) -> bytes:

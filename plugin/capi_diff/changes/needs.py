@@ -4,7 +4,7 @@ Such a source has not been rendered, so it is chosen by the words in its files.
 """
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from capi_normalizers import Identity
@@ -13,7 +13,6 @@ from capi_normalizers.model import objects
 from capi_normalizers.model.objects import CLUSTER, CLUSTER_CLASS, CRD
 from capi_normalizers.model.values import Object, same, text_at
 
-from ..gitops import kinds
 from ..gitops.rendering import Rendering, kind_pattern, word_pattern
 from . import wrappers
 from .pairing import Source
@@ -105,7 +104,9 @@ class Needs:
     def _dependents(self, changed: Sequence[_Changed]) -> Iterator[Need]:
         """A host may delete what it no longer delivers, even if another one takes it over."""
         for identity in (one.identity for one in changed if not one.after):
-            if identity.group_kind == ("", "Namespace") or (identity.group_kind == CRD and "cluster.x-k8s.io" in identity.name):
+            if identity.group_kind == ("", "Namespace") or (
+                identity.group_kind == CRD and "cluster.x-k8s.io" in identity.name
+            ):
                 yield Need(self._that_may_hold_clusters(), f"clusters that go with {identity}")
 
     def _by_name(self, ours: Sequence[_Changed]) -> Iterator[Need]:
@@ -117,8 +118,12 @@ class Needs:
         yield Need([source for source in named if mentions(source, CLUSTER_API)], "objects that name a changed one")
 
     def _users_of_what_is_shared(self, ours: Sequence[_Changed], known: Sequence[Object]) -> Iterator[Need]:
-        used = {_name(target) for obj in known if objects.group_kind(obj) != CLUSTER_CLASS for target in targets_of(obj)}
-        of_classes = {_name(target) for obj in known if objects.group_kind(obj) == CLUSTER_CLASS for target in targets_of(obj)}
+        used = {
+            _name(target) for obj in known if objects.group_kind(obj) != CLUSTER_CLASS for target in targets_of(obj)
+        }
+        of_classes = {
+            _name(target) for obj in known if objects.group_kind(obj) == CLUSTER_CLASS for target in targets_of(obj)
+        }
         for identity in (one.identity for one in ours if one.before):
             name = _name(identity)
             is_shared_template = identity.kind.endswith("Template") and (name in of_classes or name not in used)
@@ -143,10 +148,10 @@ class Needs:
         for kind in sorted({kind for kind, _ in elsewhere}):
             names = [name for own, name in elsewhere if own == kind]
             yield Need(self._mentioning(CLUSTER_API, kind_pattern(kind), word_pattern(*names)))
-        for kind, name in sorted(elsewhere - holders.keys()):
-            yield Need(self._mentioning(CLUSTER_API, kind_pattern(kind)), f"the {kind} {name}")
+        for kind, missing in dict(sorted(elsewhere - holders.keys())).items():
+            yield Need(self._mentioning(CLUSTER_API, kind_pattern(kind)), f"the {kind} {missing}")
             if kind == CLUSTER_CLASS[1]:
-                yield Need(self._that_may_hold_clusters(), f"the {kind} {name}")
+                yield Need(self._that_may_hold_clusters(), f"the {kind} {missing}")
 
 
 def _name(identity: Identity) -> _Name:

@@ -10,7 +10,7 @@ from capi_normalizers.model.values import same
 from ..gitops.follow import Follower
 from ..gitops.host import Host
 from ..gitops.rendering import Rendering
-from ..gitops.unhosted import File, Folder, Place, Unhosted
+from ..gitops.unhosted import Folder, Place, Unhosted
 
 _COMPARED_PLACES = (Place.NAMED, Place.FREE, Place.BENEATH_A_KUSTOMIZATION)
 
@@ -114,7 +114,9 @@ class Pairing:
 
         def side(follower: Follower, plain: Rendering | None) -> Rendering | None:
             folder = plain.host if plain else None
-            return follower.prepared(folder.with_values(file)) if isinstance(folder, Folder) and folder.has(file) else None
+            return (
+                follower.prepared(folder.with_values(file)) if isinstance(folder, Folder) and folder.has(file) else None
+            )
 
         self._with_own_values.append(self._source(side(self.base, chart.base), side(self.head, chart.head)))
 
@@ -133,14 +135,13 @@ class Pairing:
                 continue
             if old and _stands_by_itself(old, self.base):
                 yield self._source(old, new if new and _place(new) in _COMPARED_PLACES else None)
-            elif new and _stands_by_itself(new, self.head) and _marker(new) not in self.head.consumed:
-                if not old or not self._was_dropped(old, after):
-                    yield self._source(None, new)
+            elif new and _stands_by_itself(new, self.head) and not self._is_accounted_for(old, new, after):
+                yield self._source(None, new)
 
-    def _was_dropped(self, old: Rendering, after: dict[str, Rendering]) -> bool:
-        """Whether a kustomization that used it at the base is still there. That it lies about does not keep it."""
-        users = (made for made in self.base.found.values() if made is not old and _marker(old) in made.paths)
-        return any(user.host.name in after for user in users)
+    def _is_accounted_for(self, old: Rendering | None, new: Rendering, after: dict[str, Rendering]) -> bool:
+        """Whether a host now delivers it, or a kustomization that is still there has dropped it."""
+        users = (made for made in self.base.found.values() if old and made is not old and _marker(old) in made.paths)
+        return _marker(new) in self.head.consumed or any(user.host.name in after for user in users)
 
     def _hosted(self) -> Iterator[Source]:
         before, after = _by_host(self.base.hosted), _by_host(self.head.hosted)

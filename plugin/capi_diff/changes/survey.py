@@ -137,7 +137,9 @@ class Survey:
                     told.add(source)
                     has_a_sign = needs.mentions(source, CLUSTER_API) or needs.mentions(source, ABOUT_CLUSTERS)
                     could_be = frozenset([EffectName.ROLLOUT] if has_a_sign else [])
-                    yield Doubt(source.host.name, f"it may hold {need.what}, and was not read: {source.error}", could_be)
+                    yield Doubt(
+                        source.host.name, f"it may hold {need.what}, and was not read: {source.error}", could_be
+                    )
 
 
 def _may_be_values(file: str) -> bool:

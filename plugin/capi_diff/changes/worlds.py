@@ -47,7 +47,9 @@ def _agree(one: Object | str, other: Object | str) -> bool:
 class Worlds:
     """`installations` is what `Pairing.installations` gives."""
 
-    def __init__(self, rendered: Sequence[Source], installations: Mapping[str, Mapping[str, str]], namespace: str) -> None:
+    def __init__(
+        self, rendered: Sequence[Source], installations: Mapping[str, Mapping[str, str]], namespace: str
+    ) -> None:
         self._sources = sorted(rendered, key=lambda source: not source.is_touched)
         self._installations, self._namespace = installations, namespace
         self.before = {source: self._placed(source.base) for source in rendered}
@@ -82,12 +84,16 @@ class Worlds:
         before, after = self.before[source], self.after[source]
         claims: _Claims = {}
         if source.is_hosted:
-            claims |= {("root of", name): root for name, root in self._installations.get(source.host.root.name, {}).items()}
+            claims |= {
+                ("root of", name): root for name, root in self._installations.get(source.host.root.name, {}).items()
+            }
             claims["cluster"] = source.sides[0].host.cluster_of_its_objects()
         for identity in before.keys() | after.keys():
             if len(self.holders[identity]) == 1:
                 continue
-            claims |= {(side, identity): held[identity] for side, held in ((_BASE, before), (_HEAD, after)) if identity in held}
+            claims |= {
+                (side, identity): held[identity] for side, held in ((_BASE, before), (_HEAD, after)) if identity in held
+            }
             # A copy that stays elsewhere does not save an object that its own source drops.
             claims["fate", identity] = "stays" if identity in before and identity in after else "moves"
             if source.is_hosted and identity not in after:

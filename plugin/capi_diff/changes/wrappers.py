@@ -50,12 +50,18 @@ def doubts(comparison: Comparison, followed: Collection[Identity], are_hosts_fol
     for one in unrendered:
         advice = "; --follow renders it" if one.identity.group_kind in kinds.BY_KIND and not are_hosts_followed else ""
         if one.status is Status.MISSING:
-            yield Doubt(str(one.identity), f"it is new, and what it makes was not rendered{advice}", frozenset([EffectName.CREATE]))
+            yield Doubt(
+                str(one.identity),
+                f"it is new, and what it makes was not rendered{advice}",
+                frozenset([EffectName.CREATE]),
+            )
         elif one.status is Status.EXTRA or any(finding.path[:1] != ("metadata",) for finding in one.drift):
             verb = "is removed" if one.status is Status.EXTRA else "changes"
             yield Doubt(str(one.identity), f"it {verb}, and what it makes was not rendered{advice}", ANYTHING)
         elif named := [values for values in changed_values if _names(one, values)]:
-            yield Doubt(str(one.identity), f"{named[0]} changes, and what this makes of it was not rendered{advice}", ANYTHING)
+            yield Doubt(
+                str(one.identity), f"{named[0]} changes, and what this makes of it was not rendered{advice}", ANYTHING
+            )
 
 
 def _names(wrapper: Compared, values: Identity) -> bool:

@@ -5,7 +5,6 @@ import re
 from collections.abc import Collection, Iterable, Sequence
 
 from capi_normalizers import Identity
-from capi_normalizers.model import objects
 from capi_normalizers.results import Unseen
 
 from ..render.source_tree import RenderError
@@ -88,19 +87,19 @@ class Follower:
     def follow(self, searches_charts: bool) -> None:
         """Follow the hosts that no other host delivers. The rest are taken as delivered, as they may be patched."""
         self._repositories()
-        waiting = {}
-        for one, made in self.found.items():
-            is_a_chart = isinstance(one, Folder) and one.is_chart
-            if one.place is Place.NAMED and isinstance(one, Folder) and not self._is_lazy:
-                waiting[one] = made
-            elif (one.place is Place.NAMED or searches_charts or not is_a_chart) and self.may_hold_hosts(made):
-                waiting[one] = made
+        waiting = {one: made for one, made in self.found.items() if self._is_searched(one, made, searches_charts)}
         while waiting:
             roots = [waiting.pop(one) for one in self._undelivered(waiting)]
             self.roots += roots
             self._run(roots)
             self._expand([host for root in roots for host in self._hosts_in_root(root)])
             waiting = {one: made for one, made in waiting.items() if one.marker not in self.consumed}
+
+    def _is_searched(self, one: Unhosted, made: Rendering, searches_charts: bool) -> bool:
+        if isinstance(one, Folder) and one.place is Place.NAMED:
+            return not self._is_lazy or self.may_hold_hosts(made)
+        is_a_chart = isinstance(one, Folder) and one.is_chart
+        return (searches_charts or not is_a_chart) and self.may_hold_hosts(made)
 
     def _hosts_in_root(self, root: Rendering) -> list[Host]:
         if not root.error:
@@ -157,7 +156,7 @@ class Follower:
         return children
 
     def _unreachable_hosts(self, failed: Rendering) -> list[Host]:
-        """Those that a source would deliver if it could be rendered. Their files show whether a change concerns them."""
+        """Those that a source would deliver if it could. Their files show whether a change concerns them."""
         return self._written_in(failed) if self._is_lazy else []
 
     def _expand(self, hosts: list[Host]) -> None:
@@ -230,7 +229,9 @@ class Follower:
             pass
         elif len(chain) > _DEEPEST or len(self._followed) >= _MOST_HOSTS:
             limits = f"{_DEEPEST} levels or {_MOST_HOSTS:,} sources"
-            self.faults.append(Unseen(chain[-1], f"it leads to more than {limits}; is there a cycle or a runaway generator?"))
+            self.faults.append(
+                Unseen(chain[-1], f"it leads to more than {limits}; is there a cycle or a runaway generator?")
+            )
         else:
             self._followed.add(key)
             return True

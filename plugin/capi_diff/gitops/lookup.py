@@ -1,6 +1,7 @@
 """Finding the objects that hosts refer to, such as a GitRepository or a ConfigMap with values."""
 
 import os
+import pathlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -55,12 +56,19 @@ class Lookup:
     def _built(self, identity: Identity) -> Iterator[_Copy]:
         for made in self._in_the_paths():
             if made.is_rendered and any(job.runs_a_program for job in made.jobs):
-                yield from (_Copy(obj, _path_of(made.host)) for obj in made.objects if objects.identify(obj) == identity)
+                yield from (
+                    _Copy(obj, _path_of(made.host)) for obj in made.objects if objects.identify(obj) == identity
+                )
 
     def _written_copies(self, identity: Identity) -> list[_Copy]:
         if identity not in self._written:
             pattern = word_pattern(identity.name)
-            found = {path: obj for made in self._in_the_paths() for obj, path in made.written(pattern) if objects.identify(obj) == identity}
+            found = {
+                path: obj
+                for made in self._in_the_paths()
+                for obj, path in made.written(pattern)
+                if objects.identify(obj) == identity
+            }
             self._written[identity] = [_Copy(obj, path) for path, obj in found.items()]
         return self._written[identity]
 
@@ -71,7 +79,11 @@ def _path_of(root: Host) -> str:
 
 def nearness(one: str, other: str) -> int:
     """How many folders two absolute paths share."""
-    return len(os.path.commonprefix([one.split(os.sep)[:-1], other.split(os.sep)[:-1]]))
+    return (
+        len(pathlib.PurePath(os.path.commonpath([os.path.dirname(one), os.path.dirname(other)])).parts)
+        if one and other
+        else 0
+    )
 
 
 def _nearest(ranks: Sequence[Sequence[_Copy]], root: str) -> list[Object]:

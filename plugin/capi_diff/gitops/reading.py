@@ -55,8 +55,12 @@ def _as_they_stand(follower: Follower) -> Delivery:
             result.add(obj, made.host)
         warn(*_unanswered(made))
     manifests.distinct([entry for made in sources for entry in made.entries], allow_copies=False)
-    files = [made for made in sources if isinstance(made.host, File) and any(map(bytes.strip, made.usage.files.values()))]
-    if others := [made.host.name.removeprefix("the file ") for made in files if not made.entries and not _is_hidden(made)]:
+    files = [
+        made for made in sources if isinstance(made.host, File) and any(map(bytes.strip, made.usage.files.values()))
+    ]
+    if others := [
+        made.host.name.removeprefix("the file ") for made in files if not made.entries and not _is_hidden(made)
+    ]:
         more = f" and {len(others) - 3:,} more" if others[3:] else ""
         warn(f"passed over what is no plain manifest: {', '.join(others[:3])}{more}")
     return result
@@ -69,7 +73,8 @@ def _is_hidden(made: Rendering) -> bool:
 def _unanswered(made: Rendering) -> Iterator[str]:
     for chart in made.charts:
         if asked := sorted(chart.asks & {Asks.KUBE_VERSION, Asks.API_VERSIONS}):
-            yield f"{chart.name} asks for {' and '.join(asked)}, and got helm's default; pass --kube-version and --api-versions"
+            advice = "give the cluster's with --kube-version and --api-versions"
+            yield f"{chart.name} asks for {' and '.join(asked)}, and got helm's default; {advice}"
 
 
 def _followed(follower: Follower) -> Delivery:

@@ -7,7 +7,7 @@ import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from capi_normalizers import InputError
+from capi_normalizers import Identity, InputError
 from capi_normalizers.kubeyaml import reader
 from capi_normalizers.model import objects
 from capi_normalizers.model.values import Object, list_at, text_at
@@ -70,7 +70,7 @@ class Rendering:
         return {name.path for name in self.usage.files}
 
     def render(self, manifests: Reader) -> None:
-        entries = {}
+        entries: dict[Identity, Entry] = {}
         try:
             for job in self.jobs:
                 output = job.run()
@@ -84,7 +84,9 @@ class Rendering:
             self.entries, self.is_rendered = list(entries.values()), True
 
     def _placed(self, entry: Entry) -> Entry:
-        if not self.host.namespace or not registry.bundled_facts(objects.group_kind(entry.value)).get("namespaced", True):
+        if not self.host.namespace or not registry.bundled_facts(objects.group_kind(entry.value)).get(
+            "namespaced", True
+        ):
             return entry
         return entry._replace(value=in_namespace(entry.value, self.host.namespace))
 
@@ -94,7 +96,7 @@ class Rendering:
         return "\n".join((self.host.own_text(), *referred)).encode(errors="replace")
 
     def mentions(self, pattern: re.Pattern[bytes], but_for: frozenset[str] = frozenset()) -> bool:
-        """Whether its files or its host's values hold this text, which is how its output is guessed without rendering."""
+        """Whether its files or its host's values hold this text. That stands in for its output before rendering."""
         files = (data for name, data in self.usage.files.items() if name.path not in but_for)
         return any(_holds(data, pattern) for data in (self._own_text, *files))
 

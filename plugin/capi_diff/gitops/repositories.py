@@ -74,10 +74,11 @@ class Repositories:
     def resembles_own(self, url: str) -> bool:
         """Whether an address that is not known may be this repository's, as that of a fork or a mirror is."""
         names = {name.rpartition("/")[2] for name in self._remotes}
-        return not names or "://" not in url and "@" not in url or address(url).rpartition("/")[2] in names
+        is_a_name = ":" not in url  # As Flux gives it, where the GitRepository is not in Git.
+        return not names or is_a_name or address(url).rpartition("/")[2] in names
 
     def tree(self, url: str, revision: str, takes_branch_from_git: bool) -> SourceTree:
-        """A tag or a commit is taken out of Git. A branch is taken to be the checkout itself, unless the flag is set."""
+        """A tag or a commit is taken out of Git. A branch is the checkout itself, unless the flag is set."""
         known, name = self._known[address(url)], branch_or_pin(revision)
         return self._sandbox.once(self._at, known, name, takes_branch_from_git) if name else known.tree
 

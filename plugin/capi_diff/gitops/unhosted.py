@@ -84,7 +84,9 @@ class Folder(Unhosted):
         def release() -> Release:
             own = [tree.read(os.path.join(self.folder, self.values))] if self.values else []
             values = self._revision.values()
-            context.usage.files.update(zip(map(FileName, map(os.path.realpath, given.value_files)), values, strict=True))
+            context.usage.files.update(
+                zip(map(FileName, map(os.path.realpath, given.value_files)), values, strict=True)
+            )
             return Release(given.release_name, given.namespace or "", [*own, *values])
 
         if self.is_chart:

@@ -9,7 +9,6 @@ from typing import NamedTuple
 from capi_normalizers.kubeyaml import reader
 from capi_normalizers.model.values import Object, list_at, map_at, text_at
 
-from ..system.texts import Source
 from . import chart_files, chart_traits, fetching
 from .chart_traits import Asks, ChartTraits, ClusterFacts
 from .fetching import RemoteChart
@@ -49,7 +48,9 @@ def _with_dependencies(tree: SourceTree, folder: str, depth: int, count: Iterato
         raise RenderError(f"the dependencies of {tree.shown(folder)} form a cycle")
     if next(count) > _MOST_DEPENDENCIES:
         raise RenderError(f"{tree.shown(folder)} is past the limit of {_MOST_DEPENDENCIES} dependencies of one chart")
-    chart = Chart({os.path.relpath(path, folder): tree.read(path) for path in tree.walk(folder, through_links=True)}, {})
+    chart = Chart(
+        {os.path.relpath(path, folder): tree.read(path) for path in tree.walk(folder, through_links=True)}, {}
+    )
     locked = {text_at(one, "name"): one for one in list_at(description(tree, folder, "Chart.lock"), "dependencies")}
     for file in ("Chart.yaml", "requirements.yaml"):
         for wanted in list_at(description(tree, folder, file), "dependencies"):

@@ -16,9 +16,9 @@ from ..sources.storage import Disk
 from ..system import texts
 from ..system.texts import Source
 from . import fetching, helm
+from .chart_traits import ChartTraits, ClusterFacts
 from .fetching import RemoteChart, RepoSpec
 from .sandbox import Job, Output, Sandbox
-from .chart_traits import ChartTraits, ClusterFacts
 from .source_tree import Files, RenderError, SourceTree, word
 
 # kustomize reads its own keys in any letter case, so these are in lower case.

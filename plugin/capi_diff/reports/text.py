@@ -79,7 +79,7 @@ def _drift(report: Report, finding: Finding, replicas: int | None, paint: Painte
 def _closing(report: Report, paint: Painter, explain: bool, folded: bool) -> Iterator[str]:
     effects = ", ".join(f"{number:,} {name}" for name, number in wording.effect_counts(report.objects))
     yield paint(wording.verdict(report) + (f" Effects: {effects}." if effects else ""), "bold")
-    notes = []
+    notes = wording.ledger(report)
     if explained := wording.explained_count(report):
         notes.append(f"{count(explained, 'difference')} explained" + ("." if explain else " (--explain lists them)."))
     if any(result.drift for result in report.objects):

@@ -13,14 +13,14 @@ from .redact import Bodies
 _COLOURS: dict[str, Style] = {"+": "green", "-": "red", "@": "cyan", "#": "dim"}
 
 
-def render(report: Report, bodies: Mapping[Identity, Bodies], paint: Painter, explain: bool) -> str:
+def render(report: Report, bodies: Mapping[tuple[Identity, str], Bodies], paint: Painter, explain: bool) -> str:
     has_news = (report.has_drift or report.has_overwrites or bool(report.groups)) and forecast_wording.has_news(report)
     total = [forecast_wording.total(report)] if has_news else []
     told = (*total, *forecast_wording.obstacles(report), *wording.unseen(report), *wording.notices(report))
     lines = [f"# {line}" for line in told]
     for result in report.objects:
-        if result.identity in bodies:
-            lines += _diff(result, bodies[result.identity])
+        if own := bodies.get((result.identity, result.source)):
+            lines += _diff(result, own)
         if explain:
             lines += _explained(result)
     return "".join(paint(line, _COLOURS.get(line[0], "")) + "\n" for line in lines)

@@ -1,9 +1,9 @@
 """Where the files of one revision are kept. Paths are relative to its top, and no link is followed here."""
 
 import filecmp
-from collections.abc import Collection, Iterator, Mapping
 import os
 import stat
+from collections.abc import Collection, Iterator, Mapping
 from enum import Enum, auto
 from typing import NamedTuple, Protocol
 

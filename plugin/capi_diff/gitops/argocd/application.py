@@ -20,8 +20,8 @@ from ...render.sandbox import Job
 from ...render.source_tree import RenderError, SourceTree
 from ..context import HostContext
 from ..host import Advice, Host
-from .ignore_differences import IGNORED, IgnoreDifferences
 from . import plugin
+from .ignore_differences import IGNORED, IgnoreDifferences
 from .plugin import Directory
 
 FINALIZER = "resources-finalizer.argocd.argoproj.io"

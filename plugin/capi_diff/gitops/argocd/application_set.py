@@ -4,7 +4,6 @@ This restates argo-cd applicationset/generators, controllers/template/template.g
 """
 
 import contextlib
-from capi_normalizers import InputError
 import fnmatch
 import itertools
 import os
@@ -12,6 +11,7 @@ import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from capi_normalizers import InputError
 from capi_normalizers.kubeyaml import writer
 from capi_normalizers.model import objects
 from capi_normalizers.model.errors import Stall, Unknowable

@@ -12,7 +12,7 @@ from capi_normalizers.rules.rule import RuleType
 IGNORED = Rule(
     "argocd/ignored",
     RuleType.IGNORED,
-    "The Application's ignoreDifferences names this path, with RespectIgnoreDifferences, so no change of it is applied.",
+    "The Application respects its ignoreDifferences, which name this path, so no change of it is applied.",
     "the Argo CD Application",
 )
 _PLAIN_JQ_PATH = re.compile(r"(\.[A-Za-z_]\w*)+")

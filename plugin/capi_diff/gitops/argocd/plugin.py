@@ -12,8 +12,6 @@ from ...render import helm, kustomize
 from ...render.helm import Release
 from ...render.sandbox import Job, Output, Sandbox
 from ...render.source_tree import RenderError, SourceTree, word
-from ...sources import manifests
-from ...system.texts import Source
 
 _STRINGS = ("release-name", "namespace", "values", "recurse", "include", "exclude")
 _ARRAYS = ("value-files", "enable")

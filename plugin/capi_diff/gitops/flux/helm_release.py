@@ -14,7 +14,6 @@ from ...render.fetching import RemoteChart
 from ...render.helm import Release
 from ...render.sandbox import Job, Output, Sandbox
 from ...render.source_tree import RenderError
-from ...system.texts import Source
 from ..context import HostContext, parsed
 from ..host import Advice, Host
 from .ciphertexts import is_unknown
@@ -92,7 +91,9 @@ class HelmRelease(FluxHost):
             changes.append(("chart's name", earlier._found.name, self._found.name, safe_way))
         for what, old, new, safe_way in changes:
             if old != new:
-                return Advice(f"{self.name} uninstalls its release, since its {what} goes from {old} to {new}.", safe_way)
+                return Advice(
+                    f"{self.name} uninstalls its release, since its {what} goes from {old} to {new}.", safe_way
+                )
         return None
 
     def holds_back_files(self, earlier: Self) -> str:

@@ -132,12 +132,19 @@ class Kustomization(FluxHost):
         referred = [reference.data(context) for reference in self._substitute_from]
 
         def run() -> Output:
-            return Output([self._built(closure.ready_for("flux"), folder, tree.shown(folder), referred, context.sandbox)])
+            return Output(
+                [self._built(closure.ready_for("flux"), folder, tree.shown(folder), referred, context.sandbox)]
+            )
 
         yield Job(run, closure.has_remotes)
 
     def _built(
-        self, closure: kustomize.Closure, folder: str, shown: str, referred: list[dict[str, str] | None], sandbox: Sandbox
+        self,
+        closure: kustomize.Closure,
+        folder: str,
+        shown: str,
+        referred: list[dict[str, str] | None],
+        sandbox: Sandbox,
     ) -> Source:
         name = word(self.identity.name, _NAME, "name")
         namespace = word(self.identity.namespace or "default", _NAME, "namespace")

@@ -1,7 +1,7 @@
 """What Flux's hosts share: the files behind a source, and the values in a ConfigMap or a Secret."""
 
-import itertools
 import binascii
+import itertools
 import os
 from collections.abc import Callable
 from typing import NamedTuple, Self
@@ -132,7 +132,9 @@ def _decoded(text: str) -> str:
         raise RenderError("a Secret that it refers to holds a value that is not base64") from None
 
 
-def _with_exclusions(tree: SourceTree, own: object, without_submodules: bool = False) -> tuple[SourceTree, Callable[[str], bool]]:
+def _with_exclusions(
+    tree: SourceTree, own: object, without_submodules: bool = False
+) -> tuple[SourceTree, Callable[[str], bool]]:
     """As fluxcd/pkg sourceignore reads the files."""
 
     def rules_in(folder: str) -> GitIgnoreSpec:

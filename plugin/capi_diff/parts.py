@@ -1,0 +1,102 @@
+"""A comparison with its hosts, and the report that several of them make together.
+
+A run has one such *part*, unless its sources cannot all stand in one cluster.
+"""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from capi_normalizers import Identity, Report
+from capi_normalizers import report as reporting
+from capi_normalizers.drift.compare import Compared, Comparison
+from capi_normalizers.model.objects import CLUSTER
+from capi_normalizers.results import Accounted, Deletion, Doubt, Group, Skipped, Stalled
+
+if TYPE_CHECKING:
+    from .gitops.delivery import Delivery
+    from .gitops.host import Host
+
+
+class Account(NamedTuple):
+    """What a run knows beside its comparisons. `Report` says what each field means."""
+
+    skipped: Sequence[Skipped] = ()
+    ledger: Sequence[Accounted] = ()
+    doubts: Sequence[Doubt] = ()
+    identical: int = 0
+    has_every_cluster: bool = True
+
+
+class Part(NamedTuple):
+    comparison: Comparison
+    deliveries: Sequence["Delivery"] = ()
+    """The head's, and under `plan` the base's."""
+    deferred: Mapping[Identity, str] = {}
+    deletions: Sequence[Deletion] = ()
+    borrowed: Collection[Identity] = ()
+    """Objects that another part reports."""
+    names_every_source: bool = False
+
+    def forecast(self) -> Report:
+        compared = self.comparison.compared
+        hosts = {identity: self._host_of(one) for identity, one in compared.items()} if self.deliveries else {}
+        known = reporting.ByHosts(
+            sources={identity: host.name for identity, host in hosts.items() if host.obj or self.names_every_source},
+            tools={identity: host.tool for identity, host in hosts.items() if host.tool},
+            forced={identity for identity, host in hosts.items() if _is_forced(compared[identity], host)},
+            deferred=self.deferred,
+            deletions=self.deletions,
+        )
+        report = reporting.build(self.comparison, known)
+        if stopped := dict(self._stopped_by_refusals(report, hosts)):
+            report = reporting.build(self.comparison, known._replace(deferred={**stopped, **self.deferred}))
+        return report._replace(
+            objects=tuple(one for one in report.objects if one.identity not in self.borrowed),
+            refused=tuple(one for one in report.refused if one.identity not in self.borrowed),
+        )
+
+    def _host_of(self, one: Compared) -> "Host":
+        """That of the first side which has the object, or else the one whose mark is on it."""
+        for delivery in self.deliveries:
+            if delivery.holds(one.identity):
+                return delivery.host_of(one.identity)
+        return self.deliveries[0].host_that_made(one.stored or {})
+
+    def _stopped_by_refusals(self, report: Report, hosts: Mapping[Identity, "Host"]) -> Iterator[tuple[Identity, str]]:
+        refused: dict[str, list[Identity]] = {}
+        for identity in (one.identity for one in report.refused if one.identity in hosts):
+            refused.setdefault(hosts[identity].name, []).append(identity)
+        for identity, host in hosts.items() if refused else ():
+            own, one = refused.get(host.name, ()), self.comparison.compared[identity]
+            for cause in own if one.is_changed and identity not in own else ():
+                if host.stops_at(self.comparison.compared[cause].desired or {}, one.desired):
+                    yield (
+                        identity,
+                        f"{host.name} stops at the refusal of {cause}, and applies this only once that is mended.",
+                    )
+                    break
+
+
+def _is_forced(one: Compared, host: "Host") -> bool:
+    return one.is_changed and any(host.forces(obj) for obj in (one.desired, one.stored) if obj)
+
+
+def merged(reports: Sequence[Report], parts: Sequence[Part]) -> Report:
+    whole = reports[0]
+    for report, part in zip(reports[1:], parts[1:], strict=True):
+        whole = whole._replace(
+            objects=tuple(sorted((*whole.objects, *report.objects), key=lambda one: one.identity)),
+            groups=(*whole.groups, *(one for one in report.groups if _is_new(one, part, whole.groups))),
+            stalled=(*whole.stalled, *(one for one in report.stalled if _is_new(one, part, whole.stalled))),
+            refused=whole.refused + report.refused,
+            deletions=whole.deletions + report.deletions,
+            unchecked=whole.unchecked + report.unchecked,
+            skipped=tuple(sorted({*whole.skipped, *report.skipped})),
+            doubts=tuple(dict.fromkeys(whole.doubts + report.doubts)),
+            warnings=tuple(dict.fromkeys(whole.warnings + report.warnings)),
+        )
+    return whole
+
+
+def _is_new(one: Group | Stalled, part: Part, told: Sequence[Group | Stalled]) -> bool:
+    return Identity(*CLUSTER, one.namespace, one.cluster) not in part.borrowed or one not in told
