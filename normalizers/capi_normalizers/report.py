@@ -1,34 +1,48 @@
 """From a comparison to its report. The forecast runs here, and each finding gets its effect, once."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping, Sequence
+from typing import NamedTuple
 
 from .clusterapi import cluster_class, references
 from .drift.compare import Compared, Comparison
 from .model.objects import Identity
-from .results import Finding, Forecast, Report, Result, Skipped, Status
+from .ownership.gitops_markers import Tool
+from .results import Deleted, Deletion, Doubt, Finding, Forecast, Report, Result, Skipped, Status
 from .rules import rule as engine_rules
 from .rules.rule import RuleType
 
 
-def build(
-    comparison: Comparison,
-    forced: Collection[Identity] = (),
-    sources: Mapping[Identity, str] | None = None,
-    unread: Iterable[Skipped] = (),
-    deferred: Mapping[Identity, str] | None = None,
-) -> Report:
-    """The last four are what only hosts know.
+class ByHosts(NamedTuple):
+    """What only the hosts know about the objects."""
 
-    They are the objects that Flux recreates if a change is refused, each object's host, the hosts passed over, and
-    the objects whose changes a host holds back, each with a sentence that says what would deliver them.
-    """
-    compared = comparison.compared.values()
-    sources, deferred = sources or {}, deferred or {}
-    forecast = _forecast(comparison, forced, deferred)
+    sources: Mapping[Identity, str] = {}
+    """The name of each one's host."""
+    tools: Mapping[Identity, Tool] = {}
+    forced: Collection[Identity] = ()
+    """Those that are deleted and created anew if a change is refused."""
+    deferred: Mapping[Identity, str] = {}
+    """Those whose changes are held back, each with a sentence that says what would deliver them."""
+    deletions: Sequence[Deletion] = ()
+
+
+_NO_HOSTS = ByHosts()
+
+
+def build(comparison: Comparison, hosts: ByHosts = _NO_HOSTS) -> Report:
+    compared, sources, deferred = comparison.compared.values(), hosts.sources, hosts.deferred
+    forecast, deleted, doubts = Forecast((), {}, (), {}, {}), Deleted((), ()), list[Doubt]()
+    if hosts.deletions or any(one.is_changed for one in compared):
+        from .forecast import deletions, marks, run  # A run that finds nothing does not pay for loading them.
+
+        if comparison.is_plan:
+            deferred = {**marks.deferred(comparison, hosts.tools), **deferred}
+            doubts += marks.doubts(comparison, hosts.tools)
+        forecast = run.forecast(comparison, hosts.forced, deferred)
+        deleted = deletions.forecast(comparison, hosts.deletions, forecast.groups, deferred)
     clusters = references.cluster_of_each(
         (one.identity, obj) for one in compared for obj in (one.desired, one.stored) if obj
     )
-    results, skipped, notices = [], [*comparison.skipped, *unread], list[str]()
+    results, skipped, notices = [], list(comparison.skipped), list[str]()
     for one in compared:
         cluster, source = clusters.get(one.identity, ""), sources.get(one.identity, "")
         result = _result(one, comparison, forecast, cluster, source, one.identity in deferred)
@@ -42,20 +56,14 @@ def build(
         tuple(results),
         tuple(sorted(skipped)),
         tuple(dict.fromkeys((*comparison.warnings, *notices))),
-        groups=forecast.groups,
+        groups=(*forecast.groups, *deleted.groups),
+        deletions=deleted.deletions,
+        doubts=tuple(doubts),
         refused=tuple(forecast.refused.values()),
         stalled=forecast.stalled,
         is_plan=comparison.is_plan,
         unchecked=forecast.unchecked,
     )
-
-
-def _forecast(comparison: Comparison, forced: Collection[Identity], deferred: Mapping[Identity, str]) -> Forecast:
-    if not any(one.is_changed for one in comparison.compared.values()):
-        return Forecast((), {}, (), {}, {})
-    from .forecast import run  # A run that finds nothing does not pay for loading it.
-
-    return run.forecast(comparison, forced, deferred)
 
 
 def _result(

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from capi_normalizers import ABSENT, Finding, Group, Identity, Report, Result, Size, format_path
 from capi_normalizers.model import objects, paths
 from capi_normalizers.model.values import Json, Object
+from capi_normalizers.results import Deletion
 
 from ..system.workflow_commands import out_of_json
 from . import counts, wording
@@ -38,6 +39,14 @@ def render(report: Report, explain: bool) -> str:
         for one in report.refused
     ]
     lists["stalled"] = [one._asdict() | {"waiting": list(map(_group, one.waiting))} for one in report.stalled]
+    if report.deletions:
+        lists["deletions"] = list(map(_deletion, report.deletions))
+    if report.doubts:
+        lists["doubts"] = [
+            {"what": what, "reason": why, "couldBe": sorted(could_be)} for what, why, could_be in report.doubts
+        ]
+    if report.is_plan:
+        lists["ledger"] = [one._asdict() for one in report.ledger]
     if report.waivers:
         lists["waivers"] = [one._asdict() for one in report.waivers]
     if report.unseen:
@@ -61,6 +70,15 @@ def _group(group: Group) -> Object:
     entry = group._asdict() | {"before": _size(group.before), "after": _size(group.after), "also": sorted(group.also)}
     could_be = entry.pop("could_be")
     return entry | {"couldBe": sorted(could_be)} if could_be else entry
+
+
+def _deletion(one: Deletion) -> Object:
+    told = {"cause": one.cause, "safeWay": one.safe_way, "certain": one.is_certain}
+    return told | {
+        "clusters": one.clusters,
+        "machines": one.machines,
+        "objects": [obj._asdict() for obj in one.objects],
+    }
 
 
 def _object(result: Result, explain: bool) -> Object:

@@ -44,7 +44,7 @@ def _summary(report: Report, layout: folding.Layout, fold: bool) -> Iterator[str
     yield from _in_view(_bearing_on_the_verdict(report))
     if has_forecast:
         yield from _forecast(forecast_wording.blocks(report, fold))
-        yield f"{wording.verdict(report)}\n"
+        yield " ".join((wording.verdict(report), *wording.ledger(report))) + "\n"
     if effects := wording.effect_counts(report.objects):
         yield "| Effect | Objects | Clusters |\n| --- | ---: | ---: |"
         for name, number in effects:

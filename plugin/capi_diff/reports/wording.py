@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from capi_normalizers import ABSENT, Finding, Report, Result, format_path
 from capi_normalizers.kubeyaml import writer
 from capi_normalizers.model.values import Json
-from capi_normalizers.results import CauseName, Status
+from capi_normalizers.results import CauseName, Fate, Status
 from capi_normalizers.rules.rule import EffectName
 
 from ..system.console import count
@@ -111,7 +111,7 @@ def heading(result: Result) -> str:
 
 def verdict(report: Report) -> str:
     parts = [f"{report.with_status(one):,} {status(report, one)}" for one in OUT_OF_SYNC if report.with_status(one)]
-    if not report.unseen and not report.has_drift:
+    if not report.unseen and not report.doubts and not report.has_drift:
         parts.append("no change" if report.is_plan else "no drift")
     parts.append(f"{report.with_status(Status.IN_SYNC):,} {status(report, Status.IN_SYNC)}")
     if report.skipped:
@@ -127,6 +127,13 @@ def notices(report: Report) -> list[str]:
 
 def unseen(report: Report) -> list[str]:
     return [f"not seen: {what}: {reason}" for what, reason in report.unseen]
+
+
+def ledger(report: Report) -> list[str]:
+    """One line, unless there is no changed file to account for."""
+    fates = Counter(one.fate for one in report.ledger)
+    told = ", ".join(f"{fates[fate]:,} {fate.replace('-', ' ')}" for fate in Fate if fates[fate])
+    return [f"{count(len(report.ledger), 'changed file')}: {told}."] if told else []
 
 
 def explained_count(report: Report) -> int:
