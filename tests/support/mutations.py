@@ -89,10 +89,15 @@ def trials(server, crd, validation, seed, count):
     headers = {"Authorization": "Bearer admin", "Content-Type": "application/apply-patch+yaml"}
     for _ in range(count):
         spec = mutated(old["spec"], schema, chance) if old else sample(schema, chance)
-        new = {"apiVersion": f"{group}/{served['name']}", "kind": kind, "metadata": {"name": f"seed-{seed}"}, "spec": spec}
+        new = {
+            "apiVersion": f"{group}/{served['name']}",
+            "kind": kind,
+            "metadata": {"name": f"seed-{seed}"},
+            "spec": spec,
+        }
         connection.request("PATCH", f"{url}?fieldManager=test&force=true", json.dumps(new), headers)
         answer = json.load(connection.getresponse())
         refusal = answer["message"] if answer["kind"] == "Status" else ""
-        yield Trial(old, new, refusal, validation.of_manifest(new, old))
+        yield Trial(old, new, refusal, validation.of_write(new, old))
         old = old if refusal else new
     connection.close()

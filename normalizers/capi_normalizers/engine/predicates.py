@@ -269,9 +269,7 @@ PREDICATES = {
     ),
     "goes": Predicate("only the live side has something at `path`", refusal_tests.goes, ("path",)),
     "lowers-minor": Predicate("Git's minor version is below the live one", refusal_tests.lowers_minor),
-    "lowers-release": Predicate(
-        "Git's tag has a lower version than the live one", refusal_tests.lowers_release
-    ),
+    "lowers-release": Predicate("Git's tag has a lower version than the live one", refusal_tests.lowers_release),
     "outside": Predicate(
         "Git gives a number below `least` or above `most`", refusal_tests.is_outside, ("least", "most")
     ),

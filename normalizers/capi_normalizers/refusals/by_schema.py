@@ -17,6 +17,7 @@ from . import Refusal
 
 _NOT_VALIDATED = ("apiVersion", "kind", "status")
 _MAY_BE_OUR_MISREADING = (Fault.MISSING_FIELD, Fault.UNKNOWN_FIELD, Fault.COMBINATION)
+_EMPTIED = "becomes empty, which a server-side apply refuses; leave it out instead"
 _OF_VARIABLES = Validator(ratchets=False, closes_bare_objects=True)
 
 
@@ -27,9 +28,9 @@ class Validation(NamedTuple):
 
     def of_manifest(self, new: Object, old: Object | None) -> list[Refusal]:
         """Appliers take a null for a removal. `old` is at the same API version if a rule converts it."""
-        return self.of_write(storage.as_applied(new, old, self._root(new)), old)
+        return self.of_write(storage.without_nulls(new, self._root(new)), old, is_server_side=False)
 
-    def of_write(self, new: Object, old: Object | None) -> list[Refusal]:
+    def of_write(self, new: Object, old: Object | None, is_server_side: bool = True) -> list[Refusal]:
         """A refusal whose effect is `unknown` stands for a check that could not be made."""
         found = [_refusal(misfit) for misfit in metadata.of_object(new, old)]
         served = self.knowledge.schemas.served(objects.group_kind(new), objects.version(new))
@@ -37,7 +38,12 @@ class Validation(NamedTuple):
             is_custom = registry.is_custom(objects.group_kind(new))
             return found + list(map(_refusal, _by_types(new, self._root(new), (), is_custom)))
         is_comparable = old is not None and old["apiVersion"] == new["apiVersion"]
+        emptied = list(storage.emptied(dig(new, "spec"), dig(old, "spec"), served.root.field("spec"), ("spec",)))
+        if emptied and served.defaulting:
+            new, emptied = storage.without(new, emptied), []
         misfits = list(_misfits(new, served, old if is_comparable else None))
+        for location in emptied if is_comparable else ():
+            misfits.append(Misfit(location, _EMPTIED, Fault.NULL if is_server_side else Fault.NOT_CHECKED))
         if any(misfit.fault in _MAY_BE_OUR_MISREADING for misfit in misfits):
             misfits = self._without_misreadings(misfits, new, old, served)
         return found + [_refusal(misfit, served.release) for misfit in misfits]

@@ -1,14 +1,40 @@
 """What the API server stores of a custom resource: its defaults, and what a trip through Go types adds and drops."""
 
-from ..model.values import ABSENT, Json, Object, clone, is_zero, list_at
+from collections.abc import Iterable, Iterator
+
+from ..model.values import ABSENT, Json, Location, Object, clone, dig, is_zero
 from .registry import UNKNOWN, Defaulting, Node, Served
 
 _ZEROS: dict[str, Json] = {"string": "", "integer": 0, "number": 0, "boolean": False}
 
 
-def as_applied(obj: Object, old: Object | None, root: Node) -> Object:
-    """What an apply makes of a manifest. A null is a removal, and a keyed list goes with its last item."""
-    return _without_emptied_lists(_without_nulls(obj, root), old, root)  # type: ignore[no-any-return]
+def emptied(value: Json, old: Json, node: Node, location: Location = ()) -> Iterator[Location]:
+    """Where a server-side apply leaves a null: in a keyed list or a mapping that is stated, and loses all that it held.
+
+    That is what structured-merge-diff typed/remove.go does.
+    """
+    if type(value) is not type(old) or node.atomic or not old:
+        return
+    has_defaults = any(inner.default is not ABSENT for inner in node.fields.values())
+    if value in ([], {}) and node.type and not has_defaults and not node.limits.get("nullable"):
+        yield location
+    elif type(value) is list and node.keys:
+        earlier = {node.key_of(item): item for item in old}
+        for index, item in enumerate(value):
+            yield from emptied(item, earlier.get(node.key_of(item)), node.item(), (*location, index))
+    elif type(value) is dict:
+        for name, item in value.items():
+            yield from emptied(item, old.get(name), node.field(name), (*location, name))
+
+
+def without(obj: Object, locations: Iterable[Location]) -> Object:
+    """As a mutating webhook drops nulls. A mapping that held nothing else goes too."""
+    result: Object = clone(obj)
+    for location in locations:
+        while len(location) > 1 and isinstance(holder := dig(result, *location[:-1]), dict):
+            holder.pop(location[-1], None)
+            location = () if holder else location[:-1]
+    return result
 
 
 def as_validated(obj: Object, served: Served) -> Object:
@@ -21,7 +47,7 @@ def as_validated(obj: Object, served: Served) -> Object:
 
 def as_stored(obj: Object, served: Served) -> Object:
     """The object as it is read back at the API version at which it was written."""
-    result = with_defaults(_without_nulls(obj, served.root), served.root)
+    result = with_defaults(without_nulls(obj, served.root), served.root)
     if served.storage or served.defaulting is Defaulting.DROPS:
         result = _without_zeros(result, served.root, served.storage or UNKNOWN)
     if served.storage or served.defaulting:
@@ -49,28 +75,12 @@ def with_defaults(value: Json, node: Node) -> Json:
     return {name: with_defaults(item, node.field(name)) for name, item in filled.items()}
 
 
-def _without_nulls(value: Json, node: Node) -> Json:
+def without_nulls(value: Json, node: Node) -> Json:
     if type(value) is list:
-        return [_without_nulls(item, node.item()) for item in value]
+        return [without_nulls(item, node.item()) for item in value]
     if type(value) is not dict or not (node.fields or node.values):
         return value
-    return {name: _without_nulls(item, node.field(name)) for name, item in value.items() if item is not None}
-
-
-def _without_emptied_lists(value: Json, old: Json, node: Node) -> Json:
-    """As in structured-merge-diff typed/remove.go. A mapping that held nothing else goes too."""
-    if type(value) is list and node.keys:
-        earlier = {node.key_of(item): item for item in list_at(old)}
-        return [_without_emptied_lists(item, earlier.get(node.key_of(item)), node.item()) for item in value]
-    if type(value) is not dict or type(old) is not dict:
-        return value
-    kept = {}
-    for name, item in value.items():
-        left = _without_emptied_lists(item, old.get(name), node.field(name))
-        is_emptied = (left == [] and node.field(name).merges) or (left == {} and item != {})
-        if not (is_emptied and old.get(name)):
-            kept[name] = left
-    return kept
+    return {name: without_nulls(item, node.field(name)) for name, item in value.items() if item is not None}
 
 
 def _without_unknown(value: Json, node: Node) -> Json:

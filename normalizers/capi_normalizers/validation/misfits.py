@@ -160,8 +160,6 @@ def _of_number(number: float, limits: Object) -> Iterator[str]:
         yield f"is above its maximum of {most}" if number > most else f"must be below {most}"
     if type(step := limits.get("multipleOf")) is int and step > 0 and number % step:
         yield f"must be a multiple of {step}"
-    if limits.get("format") == "int32" and not -(2**31) <= number < 2**31:
-        yield "does not fit into 32 bits"
 
 
 def _of_alternatives(value: Json, node: Node, location: Location) -> Iterator[Misfit]:

@@ -33,7 +33,12 @@ GROUPS = "{spec: {topology: {classRef: {name: k}, version: v1.32.0, controlPlane
         (WORKERS, "{spec: {template: {spec: {nodeDrainTimeout: 1m}}}}", ("1m", "2m"), ("in-place", None)),
         (WORKERS, "{spec: {selector: {matchLabels: {a: x1}}}}", ("x1", "x2"), ("refused", None)),
         (WORKERS, "{spec: {novelty: x1}}", ("x1", "x2"), ("unknown", None)),
-        (PLANE, "{spec: {replicas: 3, kubeadmConfigSpec: {files: [{path: a, content: x1}]}}}", ("x1", "x2"), ("rollout", 3)),
+        (
+            PLANE,
+            "{spec: {replicas: 3, kubeadmConfigSpec: {files: [{path: a, content: x1}]}}}",
+            ("x1", "x2"),
+            ("rollout", 3),
+        ),
         (CLUSTER, GROUPS, ("32", "33"), ("rollout", 7)),
         (CLUSTER, GROUPS, ("class: c", "class: d"), ("unknown", None)),
         (CLUSTER, GROUPS, ("replicas: 4", "replicas: 5"), ("unknown", None)),  # A patch may read it.

@@ -14,7 +14,9 @@ AUTOSCALED = dict(zip(AUTOSCALER_BOUNDS, ("0", "50"), strict=True))
 
 def workers(replicas=None, version="v1.33.1", **metadata):
     size = {} if replicas is None else {"replicas": replicas}
-    return make(WORKERS, {"spec": {"clusterName": "shop", "template": {"spec": {"version": version}}} | size}, "web", **metadata)
+    return make(
+        WORKERS, {"spec": {"clusterName": "shop", "template": {"spec": {"version": version}}} | size}, "web", **metadata
+    )
 
 
 def plan(folder, base, head, *arguments, **options):
@@ -47,8 +49,14 @@ def test_an_autoscaled_group_gives_its_range_in_a_plan(tmp_path):
 def test_an_autoscaled_group_of_a_topology_gives_its_live_size(tmp_path):
     group = {"name": "web", "class": "general", "metadata": {"annotations": AUTOSCALED}}
     live = fleet.edited(fleet.objects(), {"Cluster/stage /spec/topology/workers/machineDeployments": [group]})
-    head = fleet.edited(live, {"Cluster/stage /spec/topology/variables": [{"name": "instanceType", "value": "c7i.large"}]})
-    made = make(WORKERS, {"spec": {"clusterName": "stage", "replicas": 17}}, labels={"topology.cluster.x-k8s.io/deployment-name": "web"})
+    head = fleet.edited(
+        live, {"Cluster/stage /spec/topology/variables": [{"name": "instanceType", "value": "c7i.large"}]}
+    )
+    made = make(
+        WORKERS,
+        {"spec": {"clusterName": "stage", "replicas": 17}},
+        labels={"topology.cluster.x-k8s.io/deployment-name": "web"},
+    )
     save(tmp_path / "head.yaml", *head)
     save(tmp_path / "live.yaml", *live, made)
     done = capi_diff("diff", "head.yaml", "--live", "live.yaml", "-n", "fleet", cwd=tmp_path)
@@ -92,7 +100,11 @@ def with_limits(folder, limits, edits, *arguments):
     [
         ({"at-most": {"clusters": 0}, "labels": {"env": "test"}}, UPGRADE, ""),
         ({"at-most": {"clusters": 2}}, UPGRADE, ""),
-        ({"at-most": {"clusters": 1}}, UPGRADE, "at most 1 cluster with env=prod may roll in one change, and this one has 2"),
+        (
+            {"at-most": {"clusters": 1}},
+            UPGRADE,
+            "at most 1 cluster with env=prod may roll in one change, and this one has 2",
+        ),
         ({"at-most": {"clusters": 1}}, UPGRADE | {"Cluster/stage /metadata/labels": {}}, "this one has 2"),
         ({"at-most": {"machines": 3}}, UPGRADE, "at most 3 machines in clusters with env=prod may be replaced"),
         ({"at-most": {"clusters": 0}}, {"Cluster/prod /spec/topology/classRef/name": "another"}, "this one has 1"),
