@@ -14,7 +14,7 @@ from ..pairing import moved_fields
 from ..refusals import Refusal
 from ..results import Effect
 from ..rules import rule as engine_rules
-from ..rules.rule import EffectName, RuleType
+from ..rules.rule import EffectName, Rule, RuleType
 from .groups import THROUGH_PATCHES, EditedField, GroupForecast, ManagedTopologies, Reason
 from .states import States
 
@@ -37,6 +37,8 @@ class _Touch(NamedTuple):
     effect: EffectName
     could_be: frozenset[EffectName]
     shrinks: bool
+    doubt: str
+    """Why the effect is unknown, where no group in the report will say so."""
 
 
 class Effects:
@@ -113,7 +115,7 @@ class Effects:
             if is_topology:
                 shrinks = any(touch.shrinks for touch in touches)
                 return Effect(
-                    name, _THROUGH_A_TOPOLOGY.get(name), machines, others | _ALSO.get(name, frozenset()), shrinks
+                    name, _rule_through_a_topology(name, touches), machines, others | _ALSO.get(name, frozenset()), shrinks
                 )
             is_counted = change.finding.path == ("spec", "replicas")  # Then its group says which way it goes.
             return Effect(name, impact.rule, machines, others | impact.could_be, impact.may_shrink and not is_counted)
@@ -148,12 +150,21 @@ def _held_by_host(effect: Effect, deferral: str) -> Effect:
     return Effect(EffectName.DEFERRED, rule, could_be=effect.gated, may_shrink=effect.may_shrink)
 
 
+def _rule_through_a_topology(name: EffectName, touches: list[_Touch]) -> Rule | None:
+    doubts = [touch.doubt for touch in touches if touch.doubt]
+    if name is EffectName.UNKNOWN and doubts:
+        return engine_rules.NOT_COMPUTED._replace(reason=f"In the infrastructure cluster: {doubts[0]}.")
+    return _THROUGH_A_TOPOLOGY.get(name)
+
+
 def _touch(group: GroupForecast, reason: Reason) -> _Touch:
     is_unknown = reason.effect is EffectName.UNKNOWN
     is_smaller = not group.before or not group.after or group.after.most < group.before.most
     shrinks = EffectName.SCALE in reason.could_be if is_unknown else reason.effect is EffectName.SCALE and is_smaller
     machines = group.before.least if group.before and group.kind else None
-    return _Touch(group.key, machines, reason.effect, reason.could_be if is_unknown else frozenset(), shrinks)
+    could_be = reason.could_be if is_unknown else frozenset()
+    doubt = reason.words if is_unknown and not group.kind else ""
+    return _Touch(group.key, machines, reason.effect, could_be, shrinks, doubt)
 
 
 def _machines(touches: list[_Touch], effect: EffectName) -> int | None:

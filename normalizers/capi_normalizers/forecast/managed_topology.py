@@ -79,8 +79,6 @@ class _ClusterForecast:
         touched = GroupForecast(objects.identify(group.cluster), kind, group.name, before, after, reasons)
         if group.section is Section.INFRASTRUCTURE:
             self.infrastructure.append(touched._replace(kind=""))
-            doubts = (reason for reason in reasons if reason.effect is EffectName.UNKNOWN)
-            self.notices += dict.fromkeys(f"what its infrastructure becomes is unknown: {one.words}" for one in doubts)
         else:
             self.groups.append(touched)
             if stalls:

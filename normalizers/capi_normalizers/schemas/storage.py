@@ -101,7 +101,8 @@ def _without_zeros(value: Json, node: Node, stored: Node) -> Json:
     for name, item in value.items():
         item = _without_zeros(item, node.field(name), stored.field(name))
         is_left_out = name in node.dropped or name in node.omitzero or name in stored.omitzero
-        if item is not None and not (is_left_out and is_zero(item)):
+        is_needed = type(item) is dict and name in node.limits.get("required", ())
+        if item is not None and (is_needed or not (is_left_out and is_zero(item))):
             kept[name] = item
     return kept
 

@@ -102,6 +102,8 @@ def _what_goes(report: Report) -> Iterator[str]:
     shrunk = [
         group for group in report.groups if group.removed != NO_MACHINES and group.effect is not EffectName.DELETE
     ]
+    if counts.total(group.removed for group in shrunk) == (Size.exactly(_removed_unasked(report)), 0):
+        shrunk = []  # `_what_is_undone` tells of the very same machines.
     clauses: list[tuple[str, list[Group], Callable[[Group], Size | None]]] = [
         ("replaces", [group for group in rolled if group.replaced != NO_MACHINES], lambda group: group.replaced),
         ("deletes", [group for group in deleted if _cluster(group) not in unsure], lambda group: group.before),
@@ -128,10 +130,14 @@ def _is_counted(group: Group) -> bool:
 
 
 def _what_is_undone(report: Report) -> Iterator[str]:
-    if removed := sum(_machines_removed(found) for result in report.objects for found in result.overwrites):
+    if removed := _removed_unasked(report):
         yield f"removes {count(removed, 'machine')} that no commit asked to remove"
     if erased := sum(any(found.is_endpoint for found in result.overwrites) for result in report.objects):
         yield f"erases {count(erased, 'endpoint')}"
+
+
+def _removed_unasked(report: Report) -> int:
+    return sum(_machines_removed(found) for result in report.objects for found in result.overwrites)
 
 
 def _machines_removed(found: Finding) -> int:

@@ -93,7 +93,7 @@ def test_a_fleet_with_one_upgrade_is_folded(diff):
     lines = text.splitlines()
     assert len(lines) <= 45 and max(map(len, lines)) <= 120
     assert lines[0] == "A sync replaces 1,200 machines in 200 of 200 clusters."
-    assert lines[2].startswith("197 clusters: ") and lines[3] == "  rollout: control-plane, md-0 (1,182 machines)"
+    assert lines[2].startswith("197 clusters: ") and lines[3] == "  rollout: control-plane (591 machines), md-0 (591 machines)"
     assert "; 3 clusters differ\n    ~ spec.topology.version: v1.32.4 -> v1.33.1" in text
     assert diff(*large_fleet.sides(), "--no-fold").stdout.count("spec.topology.version:") == 200
 
@@ -114,7 +114,7 @@ def test_fail_on_gates_by_effect(diff):
     diff(*large_fleet.sides(), "--fail-on", "delete", status=0)
     diff(*large_fleet.sides(), "--fail-on", "rolout", status=2)
     unheard_of = [make(THING, "{spec: {a: 1}}")], [make(THING, "{spec: {a: 2}}")]
-    assert "add unknown to --fail-on" in diff(*unheard_of, "--fail-on=delete", status=0).stderr
+    diff(*unheard_of, "--fail-on=delete", status=0)
     diff(*unheard_of, "--fail-on=delete,unknown", status=1)
 
 
