@@ -10,10 +10,22 @@ from ..model import objects, units
 from ..model.objects import CRD, Context, GroupKind
 from ..model.values import Json, Object, dig, list_at, text_at
 
+_MOST_SECONDS = 2**31 - 1
+RENAMED_BUILTINS = {
+    "builtin.cluster.topology.class": "builtin.cluster.topology.classRef.name",
+    "builtin.cluster.topology.classNamespace": "builtin.cluster.topology.classRef.namespace",
+}
+"""Deprecated in cluster-api api/runtime/hooks/v1alpha1/topologymutation_variable_types.go."""
+REMOVED_BUILTINS = {
+    "builtin.cluster.network.ipFamily": "work the family out from builtin.cluster.network.pods, or add a variable"
+}
+
 
 class Conversion(NamedTuple):
     to_new: Callable[[Json], Json]
     to_old: Callable[[Json], Json]
+    new_form: str = ""
+    """How the new version spells the value, for somebody who converts it by hand."""
 
 
 def unchanged(value: Json) -> Json:
@@ -22,7 +34,7 @@ def unchanged(value: Json) -> Json:
 
 def _to_seconds(value: Json) -> Json:
     length = units.nanoseconds(value)
-    return value if length is None else length // units.SECOND
+    return value if length is None else min(length // units.SECOND, _MOST_SECONDS)
 
 
 def _from_seconds(value: Json) -> Json:
@@ -48,11 +60,11 @@ def _to_group(value: Json) -> Json:
 
 
 NONE = Conversion(unchanged, unchanged)
-NAME_VALUE_LIST = Conversion(_to_pairs, _from_pairs)
+NAME_VALUE_LIST = Conversion(_to_pairs, _from_pairs, "a list of `name` and `value`, sorted by name")
 CONVERSIONS = {
-    "seconds": Conversion(_to_seconds, _from_seconds),
+    "seconds": Conversion(_to_seconds, _from_seconds, "a whole number of seconds"),
     "name-value-list": NAME_VALUE_LIST,
-    "api-group": Conversion(_to_group, unchanged),
+    "api-group": Conversion(_to_group, unchanged, "the API group without a version"),
 }
 
 

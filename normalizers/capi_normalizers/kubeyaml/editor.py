@@ -19,18 +19,22 @@ from . import writer
 
 YAMLError = yaml.YAMLError
 _Splice = tuple[int, int, str]
+_COMMENT = re.compile("#.*")
 
 
 @dataclass
 class Span:
-    """A value's place in the text. `entry` is where its key starts, if it has one."""
+    """A value's place in the text. `entry` and `key_end` are where its key starts and ends, if it has one."""
 
     start: int
     end: int
     style: str = ""
     flow: bool = False
     shared: bool = False
+    anchor: str = ""
+    alias: str = ""
     entry: int = 0
+    key_end: int = 0
     children: dict[str | int, "Span"] = field(default_factory=dict)
     repeats: list[tuple[int, str]] = field(default_factory=list)
     """Where each key stands that overrode an earlier one."""
@@ -48,6 +52,10 @@ def parse(text: str, is_json: bool) -> Span:
 def _compose(parser: CParser, event: Any) -> Span:
     span = Span(event.start_mark.index, event.end_mark.index, getattr(event, "style", "") or "")
     span.shared = bool(event.anchor or getattr(event, "tag", None))
+    if isinstance(event, yaml.AliasEvent):
+        span.alias = event.anchor or ""
+    else:
+        span.anchor = event.anchor or ""
     if not isinstance(event, yaml.CollectionStartEvent):
         return span
     span.flow = bool(event.flow_style)
@@ -56,7 +64,7 @@ def _compose(parser: CParser, event: Any) -> Span:
         child = _compose(parser, inner)
         if isinstance(event, yaml.MappingStartEvent):
             key, child = child, _compose(parser, parser.get_event())
-            child.entry, name = key.start, getattr(inner, "value", f"?{key.start}")
+            child.entry, child.key_end, name = key.start, key.end, getattr(inner, "value", f"?{key.start}")
             if name in span.children:
                 span.repeats.append((key.start, name))
             span.children[name] = child
@@ -83,15 +91,20 @@ def repeated_keys(span: Span) -> Iterator[tuple[int, str]]:
         yield from repeated_keys(child)
 
 
-def comments(text: str) -> Counter[str]:
+def located_comments(text: str) -> list[tuple[int, str]]:
     """Each comment of a YAML document: what starts with # outside a scalar, or in a block scalar's header."""
     gaps, position = [], 0
-    for token in yaml.scan(text, yaml.CSafeLoader):
+    for token in yaml.scan(text, yaml.CSafeLoader) if "#" in text else ():
         if isinstance(token, yaml.ScalarToken):
             start = token.start_mark.index
-            gaps.append(text[position : text.find("\n", start) if token.style in ("|", ">") else start])
+            gaps.append((position, text.find("\n", start) if token.style in ("|", ">") else start))
             position = token.end_mark.index
-    return Counter(found.rstrip() for gap in (*gaps, text[position:]) for found in re.findall("#.*", gap))
+    gaps.append((position, len(text)))
+    return [(found.start(), found[0].rstrip()) for gap in gaps for found in _COMMENT.finditer(text, *gap)]
+
+
+def comments(text: str) -> Counter[str]:
+    return Counter(comment for _, comment in located_comments(text))
 
 
 def _route(root: Span, location: Location) -> list[Span]:
@@ -141,11 +154,11 @@ def _respell(text: str, parent: Span, node: Span, value: Json, is_json: bool) ->
     return node.start, node.start + len(text[node.start : node.end].rstrip()), spelled
 
 
-def _line_start(text: str, position: int) -> int:
+def line_start(text: str, position: int) -> int:
     return text.rfind("\n", 0, position) + 1
 
 
-def _line_end(text: str, position: int) -> int:
+def line_end(text: str, position: int) -> int:
     """The start of the next line, unless the position is one already, as it is after a block scalar."""
     return text.find("\n", position - 1) + 1 or len(text)
 
@@ -157,10 +170,10 @@ def _drop(text: str, parent: Span, node: Span) -> _Splice:
         return node.entry, node.end, "" if parent.flow else "{}"
     if parent.flow:
         return (node.entry, after, "") if after is not None else (before or 0, node.end, "")
-    if comment := re.match(r"[ \t]+(?=#)", text[node.end : _line_end(text, node.end)]):
+    if comment := re.match(r"[ \t]+(?=#)", text[node.end : line_end(text, node.end)]):
         return node.entry, node.end + comment.end(), ""
-    if not text[_line_start(text, node.entry) : node.entry].strip():
-        return _line_start(text, node.entry), _line_end(text, node.end), ""
+    if not text[line_start(text, node.entry) : node.entry].strip():
+        return line_start(text, node.entry), line_end(text, node.end), ""
     # The field shares its line with an item's dash, so whatever comes next moves up.
     return node.entry, len(text) - len(text[node.end :].lstrip()), ""
 
@@ -170,8 +183,8 @@ def _reorder(text: str, node: Span, order: Sequence[int]) -> _Splice:
     if node.flow:
         spans = [(item.start, item.end) for item in items]
     else:
-        ends = [_line_end(text, item.end) for item in items]
-        spans = list(zip([_line_start(text, node.start), *ends], ends, strict=False))
+        ends = [line_end(text, item.end) for item in items]
+        spans = list(zip([line_start(text, node.start), *ends], ends, strict=False))
     gaps = [text[one[1] : other[0]] for one, other in itertools.pairwise(spans)]
     moved = (text[slice(*spans[index])] + gap for index, gap in zip(order, [*gaps, ""], strict=True))
     return spans[0][0], spans[-1][1], "".join(moved)

@@ -20,7 +20,8 @@ class Move(NamedTuple):
     convert: Callable[[Json], Json] = conversion.unchanged
 
 
-def _routes(moved: Moved, kind: GroupKind) -> Iterator[tuple[Path, Path]]:
+def routes_of(moved: Moved, kind: GroupKind) -> Iterator[tuple[Path, Path]]:
+    """Each old path with its new one."""
     for root in moved.scope.roots(kind):
         for old, new in zip(moved.scope.paths, moved.targets, strict=True):
             yield root + old, root + new
@@ -40,7 +41,7 @@ def version_moves(body: Object, kind: GroupKind, have: str, want: str, rules: li
     for moved in fitting:
         backward = moved.between[0] == want
         convert = moved.conversion.to_old if backward else moved.conversion.to_new
-        for old, new in _routes(moved, kind):
+        for old, new in routes_of(moved, kind):
             source, target = (new, old) if backward else (old, new)
             moves += [Move(moved, at, _bind(target, source, at), convert) for at, _ in paths.find(body, source)]
     return moves
@@ -48,7 +49,7 @@ def version_moves(body: Object, kind: GroupKind, have: str, want: str, rules: li
 
 def path_at(path: Path, kind: GroupKind, have: str, want: str, rules: list[Moved]) -> Path:
     """A finding's path as another API version spells it."""
-    routes = [(old, new) for moved in rules if moved.between == (have, want) for old, new in _routes(moved, kind)]
+    routes = [(old, new) for moved in rules if moved.between == (have, want) for old, new in routes_of(moved, kind)]
     for old, new in sorted(routes, key=lambda route: -len(route[0])):
         steps = list(zip(old, path, strict=False))
         if len(steps) == len(old) and all(wanted in (step, paths.ANY_ITEM) for wanted, step in steps):
@@ -112,7 +113,7 @@ def webhook_moves(desired: Object, live: Object, kind: GroupKind, rules: list[Mo
     """Values that a webhook moved within one version, unless Git has moved to the new place itself."""
     moves = []
     for moved in (moved for moved in rules if not moved.between):
-        for old, new in _routes(moved, kind):
+        for old, new in routes_of(moved, kind):
             for source, _ in paths.find(live, new):
                 target = _bind(old, new, source)
                 stated = dig(desired, *target) is not ABSENT or dig(desired, *source) is ABSENT

@@ -380,19 +380,38 @@ rules:
     reason: v1beta2 renames these parts of a class.
     source: *conversion
     cases: [{at: spec.infrastructure, live: {templateRef: {apiVersion: a.io/v1}}, noise: {ref: {apiVersion: a.io/v1}}, real: {ref: {apiVersion: a.io/v2}}}]
+  - id: core/v1beta2-reference-details
+    type: omitted
+    kinds: *all-references
+    paths: ["{uid,resourceVersion,fieldPath}"]
+    value: ${*}
+    when: {test: *stored}
+    reason: A v1beta2 reference names its object by kind and name alone.
+    source: *conversion
+    cases: [{kind: cluster.x-k8s.io/Cluster, at: spec.infrastructureRef, version: v1beta1, live_version: v1beta2, live: {name: a},
+             noise: {name: a, uid: b}, real: {name: b, uid: b}}]
   - id: core/v1beta2-gone
     type: omitted
     kinds: ["cluster.x-k8s.io/{MachineDeployment,Cluster}"]
     paths:
-      - spec.{progressDeadlineSeconds,revisionHistoryLimit,topology.rolloutAfter}
+      - spec.{progressDeadlineSeconds,topology.rolloutAfter}
       - spec.topology.{variables,{controlPlane,workers.machineDeployments[*],workers.machinePools[*]}.variables.overrides}[*].definitionFrom
     value: ${*}
     when: {test: *stored}
-    reason: v1beta2 does not store this field, so there is nothing to compare.
+    reason: No controller acts on this field, and v1beta2 does not store it.
     source: *conversion
-    cases: [{at: spec, version: v1beta1, live_version: v1beta2, live: {}, noise: {revisionHistoryLimit: 3}, real: {replicas: 3}},
-            {at: spec, version: v1beta1, live: {}, noise: {revisionHistoryLimit: 3}, real: {replicas: 3},
+    cases: [{at: spec, version: v1beta1, live_version: v1beta2, live: {}, noise: {progressDeadlineSeconds: 3}, real: {replicas: 3}},
+            {at: spec, version: v1beta1, live: {}, noise: {progressDeadlineSeconds: 3}, real: {replicas: 3},
              both: &read-back {metadata: {annotations: {cluster.x-k8s.io/conversion-data: '{"apiVersion":"cluster.x-k8s.io/v1beta2"}'}}}}]
+  - id: core/v1beta2-revision-history
+    type: omitted
+    kinds: [cluster.x-k8s.io/MachineDeployment]
+    paths: [spec.revisionHistoryLimit]
+    value: ${*}
+    when: {test: *stored}
+    reason: v1beta2 keeps no history. An old MachineSet is deleted once it has no machines.
+    source: *conversion
+    cases: [{at: spec, version: v1beta1, live_version: v1beta2, live: {}, noise: {revisionHistoryLimit: 3}, real: {replicas: 3}}]
   - id: core/v1beta2-empty-strings
     type: omitted
     kinds: *timeouts

@@ -212,15 +212,52 @@ rules:
     reason: v1beta2 holds these times as seconds.
     source: *conversion
     cases: [{at: spec.joinConfiguration, live: {timeouts: {tlsBootstrapSeconds: 60}}, noise: {discovery: {timeout: 1m}}, real: {discovery: {timeout: 1s}}}]
+  - id: kubeadm/v1beta2-reference-details
+    type: omitted
+    kinds: {controlplane.cluster.x-k8s.io/KubeadmControlPlane: spec.machineTemplate.infrastructureRef}
+    paths: ["{uid,resourceVersion,fieldPath}"]
+    value: ${*}
+    when: {test: *stored}
+    reason: A v1beta2 reference names its object by kind and name alone.
+    source: *conversion
+    cases: [{at: spec.machineTemplate, version: v1beta1, live_version: v1beta2, live: {spec: {infrastructureRef: {name: a}}},
+             noise: {infrastructureRef: {name: a, uid: b}}, real: {infrastructureRef: {name: b, uid: b}}}]
   - id: kubeadm/v1beta2-gone
     type: omitted
     kinds: *configs
-    paths: [useExperimentalRetryJoin, "clusterConfiguration.{networking,networking.*,clusterName,kubernetesVersion}", "{cluster,init,join}Configuration.{apiVersion,kind}"]
+    paths: ["clusterConfiguration.{networking,networking.*,clusterName}"]
     value: ${*}
     when: {test: *stored}
-    reason: v1beta2 does not store this field, so there is nothing to compare.
+    reason: v1beta2 does not store this field. kubeadm gets the Cluster's own name and its spec.clusterNetwork.
     source: *conversion
     cases: [{at: spec.clusterConfiguration, version: v1beta1, live_version: v1beta2, noise: {clusterName: a}, real: {imageRepository: a}}]
+  - id: kubeadm/v1beta2-versions
+    type: omitted
+    kinds: *configs
+    paths: [clusterConfiguration.kubernetesVersion, "{cluster,init,join}Configuration.{apiVersion,kind}"]
+    value: ${*}
+    when: {test: *stored}
+    reason: v1beta2 does not store this field. It follows from the Kubernetes version of the machine.
+    source: *conversion
+    cases: [{at: spec.clusterConfiguration, version: v1beta1, live_version: v1beta2, noise: {kubernetesVersion: v1.33.1}, real: {imageRepository: a}}]
+  - id: kubeadm/v1beta2-retry-join
+    type: omitted
+    kinds: *configs
+    paths: [useExperimentalRetryJoin]
+    value: ${*}
+    when: {test: *stored}
+    reason: v1beta2 does not store this field. kubeadm retries a join by itself.
+    source: *conversion
+    cases: [{at: spec, version: v1beta1, live_version: v1beta2, live: {}, noise: {useExperimentalRetryJoin: true}, real: {verbosity: 5}}]
+  - id: kubeadm/v1beta2-strategy-type
+    type: filled
+    kinds: [controlplane.cluster.x-k8s.io/KubeadmControlPlaneTemplate]
+    defaults: {spec.template.spec.rolloutStrategy.type: RollingUpdate}
+    when: {test: *stored}
+    reason: v1beta2 requires a strategy's type, so the conversion fills in the only one.
+    source: *conversion
+    cases: [{at: spec.template.spec, version: v1beta1, live_version: v1beta2, live: {rollout: {strategy: {type: RollingUpdate}}},
+             noise: {rolloutStrategy: {type: ""}}, real: {rolloutStrategy: {type: OnDelete}}}]
   - id: kubeadm/v1beta2-empty-structs
     type: omitted
     kinds: *all
