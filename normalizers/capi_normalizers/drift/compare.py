@@ -50,7 +50,7 @@ class Compared(NamedTuple):
     @property
     def is_changed(self) -> bool:
         """Between revisions even an explained edit may count, such as dropping a variable whose default has changed."""
-        is_edited = self.basis is Basis.REVISION and bool(self.explained)
+        is_edited = self.basis is Basis.REVISION and (bool(self.explained) or self.converted)
         return self.status is not Status.IN_SYNC or is_edited or bool(self.changes)
 
     def used(self, rule: Rule) -> bool:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from ..knowledge import Knowledge
 from ..model import objects
+from ..model.objects import GroupKind
 from ..model.values import ABSENT, Json, Object, text_at
 from ..ownership import field_sets, managers
 from ..pairing import moved_fields
@@ -33,6 +34,8 @@ def prepare(desired: Object, live: Object, knowledge: Knowledge, basis: Basis = 
         return moved_fields.convert(body, moves) if moves else body, moves
 
     live_body, version_moves = in_git_version(stored, live_version)
+    if basis is Basis.REVISION and live_version != version:
+        live_body = _as_converted(stored, kind, (live_version, version), knowledge) or live_body
     if webhook_moves := moved_fields.webhook_moves(desired_body, live_body, kind, moved):
         live_body = moved_fields.copy_back(live_body, webhook_moves)
 
@@ -54,6 +57,15 @@ def prepare(desired: Object, live: Object, knowledge: Knowledge, basis: Basis = 
     )
     schema, rules = knowledge.schemas.root(kind, version), knowledge.catalog.index(kind, version)
     return Prepared(Cursor(pair, None, "", desired_body, live_body, schema, rules), webhook_moves)
+
+
+def _as_converted(body: Object, kind: GroupKind, between: tuple[str, str], knowledge: Knowledge) -> Object | None:
+    """An earlier manifest has not been through the conversion yet, which drops zeros as well as moving fields."""
+    from .. import versions
+    from ..versions import fields  # The external diff never needs it, and must start fast.
+
+    own = fields.of(kind, between[0], knowledge.catalog) if between[1] == versions.NEW else None
+    return own.converted(body) if own else None
 
 
 def _with_identity(body: Object, source: Object, desired: Object) -> Object:

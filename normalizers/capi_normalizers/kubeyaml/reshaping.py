@@ -244,7 +244,9 @@ class _Printer:
         if isinstance(draft.content, list):
             return anchor + "[" + ", ".join(map(self._flow, draft.content)) + "]"
         if isinstance(draft.content, dict):
-            fields = (f"{_for_flow(writer.scalar(name), name)}: {self._flow(one)}" for name, one in draft.content.items())
+            fields = (
+                f"{_for_flow(writer.scalar(name), name)}: {self._flow(one)}" for name, one in draft.content.items()
+            )
             return anchor + "{" + ", ".join(fields) + "}"
         return anchor + _for_flow(self._scalar(draft), draft.content)
 

@@ -11,7 +11,8 @@ from ..model import paths
 from ..model.drafts import Draft
 from ..model.values import ABSENT, Json, Location, dig, list_at, text_at
 from ..topology import patches
-from . import Log, Step, fields, operations, template_text
+from ..versions import Log, Step, fields
+from . import operations, template_text
 from .operations import APPEND, Operation, Use
 
 

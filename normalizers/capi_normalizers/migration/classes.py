@@ -15,9 +15,10 @@ from ..model.objects import Identity
 from ..model.values import Location, Object, map_at, text_at
 from ..topology import patches, sections
 from ..topology.sections import WORKERS, Section
-from . import NEW, Log, Step, argument_lists, operations, parents
+from ..versions import NEW, Log, Step
+from ..versions.fields import Fields
+from . import argument_lists, operations, parents
 from .argument_lists import Addition
-from .fields import Fields
 from .operations import Operation, Use
 
 FindFields = Callable[[Object], Fields | None]
@@ -51,7 +52,9 @@ def convert(owner: Draft, fields_of: FindFields, find: FindTemplate, log: Log) -
         if is_naming and (fields := fields_of(map_at(part.value()))):
             version = part.content["apiVersion"]
             version.content = fields.api_version
-            log.edits.append(Step(version.origin or (), f"set {paths.show(location)}.apiVersion to {fields.api_version}"))
+            log.edits.append(
+                Step(version.origin or (), f"set {paths.show(location)}.apiVersion to {fields.api_version}")
+            )
 
 
 def _uses(owner: Object, fields_of: FindFields, find: FindTemplate) -> list[tuple[Use, Section, str]]:

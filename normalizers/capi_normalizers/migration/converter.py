@@ -4,12 +4,14 @@ from collections.abc import Callable
 
 from ..model import objects
 from ..model.drafts import Draft
-from ..model.objects import CLUSTER_CLASS, GroupKind, Identity
+from ..model.objects import CLUSTER_CLASS, Identity
 from ..model.values import Object, leaves
 from ..rules.catalog import Catalog
-from . import NEW, Log, Step, classes, fields
-from .fields import Fields
+from ..versions import NEW, Log, Step, fields
+from ..versions.fields import Fields
+from . import classes
 
+_AREAS = ("", "bootstrap.", "controlplane.", "addons.", "ipam.")
 Find = Callable[[Identity], Object | None]
 """Gives a class's template as Git has it."""
 
@@ -17,14 +19,15 @@ Find = Callable[[Identity], Object | None]
 class Converter:
     def __init__(self, catalog: Catalog) -> None:
         self._catalog = catalog
-        self._fields: dict[tuple[GroupKind, str], Fields | None] = {}
 
     def fields_of(self, obj: Object) -> Fields | None:
         """None for an object or a reference that needs no conversion, or has none."""
-        key = objects.group_kind(obj), objects.version(obj)
-        if key not in self._fields:
-            self._fields[key] = Fields(*key, self._catalog) if fields.is_convertible(*key) else None
-        return self._fields[key]
+        return fields.of(objects.group_kind(obj), objects.version(obj), self._catalog)
+
+    def fields_named(self, kind: str) -> Fields | None:
+        """For a target of kustomize, which may state nothing but the kind."""
+        found = (fields.of((f"{area}{objects.CORE_GROUP}", kind), "v1beta1", self._catalog) for area in _AREAS)
+        return next(filter(None, found), None)
 
     def concerns(self, obj: Object) -> bool:
         """A class at v1beta2 may still use its templates at v1beta1."""
@@ -63,4 +66,6 @@ class Converter:
 def _drop_status(draft: Draft, log: Log) -> None:
     status = draft.content.pop("status", None)
     if status and any(value for _, value in leaves(status.value())):
-        log.notes.append(Step(status.origin or (), "dropped status. The controllers write it, and an apply ignores it."))
+        log.notes.append(
+            Step(status.origin or (), "dropped status. The controllers write it, and an apply ignores it.")
+        )

@@ -10,8 +10,9 @@ from ..model.drafts import Draft
 from ..model.errors import ManifestError
 from ..model.values import ABSENT, Json, Location, Object, dig, same, text_at
 from ..topology import patches
-from . import Log, Step, template_text
-from .fields import Fields
+from ..versions import Log, Step
+from ..versions.fields import Fields
+from . import template_text
 from .template_text import Masked
 
 APPEND = 2**31
@@ -122,7 +123,9 @@ class Parsed(NamedTuple):
         """The template of one scalar, on one line."""
         span = editor.route(editor.parse(self.masked.text, is_json=False), location)[-1]
         stated = self.masked.text[span.start : span.end]
-        return self.masked.unmasked(writer.scalar(dig(self.value, *location)) if "\n" in stated or span.shared else stated)
+        return self.masked.unmasked(
+            writer.scalar(dig(self.value, *location)) if "\n" in stated or span.shared else stated
+        )
 
 
 def parsed(template: str) -> Parsed | None:

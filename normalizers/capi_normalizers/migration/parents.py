@@ -5,7 +5,8 @@ At v1beta2 a patch has to make them, and only when something fills them, since a
 """
 
 from ..model.values import ABSENT, Json, Location, dig
-from . import Log, Step, operations, template_text
+from ..versions import Log, Step
+from . import operations, template_text
 from .argument_lists import Addition
 from .operations import Operation, Use
 

@@ -5,8 +5,8 @@ import re
 
 from ..kubeyaml import writer
 from ..model.values import Json, Location
+from ..versions import MASK
 
-MASK = "GoAction"
 _ACTION = r"\{\{(?:\"(?:[^\"\\\n]|\\.)*+\"|`[^`]*+`|[^}]|\}(?!\}))*+\}\}"
 _PRINTS_NOTHING = re.compile(r"\{\{-?\s*(?:(?:if|else|end|range|with|define)\b|/\*|\$\w*\s*:?=)")
 _PIPELINE = r"((?:\"(?:[^\"\\\n]|\\.)*+\"|[^}\"])+?)"

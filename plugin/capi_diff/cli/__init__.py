@@ -16,6 +16,7 @@ COMMANDS = (
     "plan",
     "render",
     "normalize",
+    "migrate",
     "ignore-rules",
     "check",
     "snapshot",

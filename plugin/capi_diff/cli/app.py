@@ -125,6 +125,20 @@ def normalize(
     _finish(execute(_run(ctx), Flags(cluster, write, check, skip_other_files, allow_empty, bool(paths))))
 
 
+@app.command()
+def migrate(
+    ctx: typer.Context,
+    paths: o.Paths = None, write: o.Write = False, check: o.Check = False, allow: o.Allow = None,
+    allow_remote: o.AllowRemote = None,
+    rules: o.Rules = None, crds: o.Crds = None, max_input: o.MaxInput = None, namespace: o.Namespace = None,
+    timeout: o.Timeout = 60,
+) -> None:  # fmt: skip
+    """Move manifests from Cluster API's v1beta1 to v1beta2, and prove that no machine is replaced."""
+    from .migrate import Flags, execute
+
+    _finish(execute(_run(ctx), Flags(write, check, allow or (), bool(paths))))
+
+
 @app.command("ignore-rules")
 def ignore_rules(
     ctx: typer.Context,

@@ -63,6 +63,9 @@ SkipOtherFiles = Annotated[
     bool, _option("--skip-other-files", "With --write or --check, pass over any file that is no plain manifest.")
 ]
 AllowEmpty = Annotated[bool, _option("--allow-empty", "Take input with no object, as Helm 3 gives a post-renderer.")]
+Allow = Annotated[
+    _Texts, _option("--allow", "Go on despite rollout, refused, stalled, change, unknown or unconverted.", "RISKS")
+]
 
 Cert = Annotated[str, _option("--cert", "The serving certificate, in PEM.", "FILE")]
 Key = Annotated[str, _option("--key", "Its private key.", "FILE")]

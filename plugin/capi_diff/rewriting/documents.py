@@ -1,4 +1,4 @@
-"""`normalize` on text: untouched documents pass through byte for byte, and edited ones are read back."""
+"""Edits on text: untouched documents pass through byte for byte, and edited ones are read back."""
 
 import contextlib
 import json
@@ -9,9 +9,10 @@ import yaml
 
 from capi_normalizers import InputError, format_path, normalization
 from capi_normalizers.knowledge import Knowledge
-from capi_normalizers.kubeyaml import Document, editor, reader, writer
+from capi_normalizers.kubeyaml import Document, editor, reader, reshaping, writer
 from capi_normalizers.kubeyaml import reader as yaml_reader
-from capi_normalizers.model.values import ABSENT, Edit, Object, apply, same, text_at
+from capi_normalizers.model.drafts import Draft
+from capi_normalizers.model.values import ABSENT, Edit, Json, Object, apply, same, text_at
 
 from ..sources import manifests
 from ..sources.manifests import Entry
@@ -64,7 +65,7 @@ def _document_edits(entries: list[Entry], planned: EditsByObject) -> list[Edit]:
     ]
 
 
-def _replaced(source: Source, changes: list[tuple[Document, str]]) -> str:
+def replaced(source: Source, changes: list[tuple[Document, str]]) -> str:
     pieces, position = [], 0
     for document, text in changes:
         pieces += [source.text[position : document.start], text]
@@ -102,8 +103,24 @@ def stream(files: Sequence[Parsed], planned: EditsByObject, keep_comments: bool 
                 changes.append((document, text))
                 notes += _left_alone(source, document, refused)
         if not to_yaml:
-            texts.append(_replaced(source, changes))
-    return "---\n".join(text if text.endswith("\n") else text + "\n" for text in texts), notes
+            texts.append(replaced(source, changes))
+    return _joined(texts), notes
+
+
+def _joined(texts: Iterable[str]) -> str:
+    return "---\n".join(text if text.endswith("\n") else text + "\n" for text in texts)
+
+
+def as_one_stream(sources: Sequence[Source]) -> str:
+    """As in `stream`, JSON among other files becomes YAML."""
+    texts: list[str] = []
+    for source in sources:
+        documents = reader.read(source.text, source.name) if sources[1:] and "{" in source.text[:64] else []
+        if any(document.is_json for document in documents):
+            texts += (_dumped(document.value, as_json=False) for document in documents)
+        else:
+            texts.append(source.text.removeprefix("\ufeff") if texts else source.text)
+    return _joined(texts)
 
 
 def in_place(file: Parsed, planned: EditsByObject, overlays: Overlays) -> tuple[str, list[str]]:
@@ -120,7 +137,7 @@ def in_place(file: Parsed, planned: EditsByObject, overlays: Overlays) -> tuple[
             text, refused = edited(before, document, edits, through_anchors=False)
             changes.append((document, text))
             notes += _left_alone(file.source, document, refused)
-    return _replaced(file.source, changes), notes
+    return replaced(file.source, changes), notes
 
 
 def edited(text: str, document: Document, edits: list[Edit], through_anchors: bool) -> tuple[str, list[Edit]]:
@@ -137,8 +154,17 @@ def edited(text: str, document: Document, edits: list[Edit], through_anchors: bo
     return new_text.removesuffix(ending), refused
 
 
-def _is_faithful(before: str, after: str, document: Document, made: list[Edit]) -> bool:
-    means_the_same = same([one.value for one in reader.read(after, "")], [apply(document.value, made)])
+def reshaped(text: str, document: Document, draft: Draft) -> str | None:
+    """A document's text for a draft of it, or None if that would lose a comment."""
+    with contextlib.suppress(yaml.YAMLError, InputError):
+        after = reshaping.rewritten(text, document.value, draft, document.is_json)
+        if _is_faithful(text, after, document, draft.value()):
+            return after
+    return None
+
+
+def _is_faithful(before: str, after: str, document: Document, wanted: Json) -> bool:
+    means_the_same = same([one.value for one in reader.read(after, "")], [wanted])
     return means_the_same and (
         document.is_json or "#" not in before or editor.comments(after) == editor.comments(before)
     )
@@ -147,7 +173,7 @@ def _is_faithful(before: str, after: str, document: Document, made: list[Edit]) 
 def _spliced(text: str, document: Document, edits: list[Edit]) -> tuple[str, list[Edit]] | None:
     with contextlib.suppress(yaml.YAMLError, InputError):
         after, refused = editor.apply(text, edits, document.is_json)
-        if _is_faithful(text, after, document, [edit for edit in edits if edit not in refused]):
+        if _is_faithful(text, after, document, apply(document.value, (one for one in edits if one not in refused))):
             return after, refused
     return None
 
@@ -156,7 +182,8 @@ def _laid_out_anew(text: str, document: Document, edits: list[Edit]) -> tuple[st
     from capi_normalizers.kubeyaml import round_trip
 
     with contextlib.suppress(yaml.YAMLError, InputError):
-        if (after := round_trip.apply(text, edits)) and _is_faithful(text, after, document, edits):
+        after = round_trip.apply(text, edits)
+        if after and _is_faithful(text, after, document, apply(document.value, edits)):
             return after, []
     return None
 

@@ -5,23 +5,24 @@ The `moved` rules say where a field goes, the two schemas say which fields and w
 """
 
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from ..clusterapi import conversion
 from ..model import paths, units
 from ..model.drafts import Draft
 from ..model.objects import GroupKind
 from ..model.paths import Path
-from ..model.values import Json, Location, is_zero, same
+from ..model.values import Json, Location, Object, is_zero, same
 from ..pairing import moved_fields
 from ..pairing.moved_fields import Move
 from ..rules.catalog import Catalog
 from ..rules.rule_types import ANYTHING, Filled, Omitted, Significant, TypedRule
 from ..schemas import registry
 from ..schemas.registry import UNKNOWN, Node
-from . import NEW, Log, Step, template_text
+from . import MASK, NEW, Log, Step
 
 _OWN_RELEASE = "core-"
+_IN_EVERY_OBJECT = ("apiVersion", "kind", "metadata", "namespace", "type")
 _TESTS_OF_STORAGE = ("stored-at", "converted")
 
 
@@ -66,7 +67,9 @@ class Fields:
 
     @cached_property
     def _of_storage(self) -> list[tuple[TypedRule, Path]]:
-        return [(one, path) for one, path in self._rules() if one.scope.test and one.scope.test.name in _TESTS_OF_STORAGE]
+        return [
+            (one, path) for one, path in self._rules() if one.scope.test and one.scope.test.name in _TESTS_OF_STORAGE
+        ]
 
     @cached_property
     def _gone(self) -> dict[Path, str]:
@@ -92,6 +95,14 @@ class Fields:
         indexes = (step for step in location if isinstance(step, int))
         return tuple(step if isinstance(step, str) else next(indexes) for step in path)
 
+    def with_items(self, steps: Location) -> Location:
+        """A location for a path that may pass through a list without naming an item, as kustomize's may."""
+        location: Location = ()
+        for step in steps:
+            is_in_list = _schema_at(self._old, location).type == "array"
+            location += (0, step) if is_in_list and isinstance(step, str) else (step,)
+        return location
+
     def exists(self, location: Location) -> bool:
         """Whether v1beta2 has such a field."""
         return self._new.has(as_path(location))
@@ -116,6 +127,18 @@ class Fields:
                 found.append(_instruction(old, new, moved.conversion))
         return found + [f"remove {paths.show(old)}" for old in self._gone if old[: len(path)] == path]
 
+    def edits_by_name(self) -> dict[str, str]:
+        """An edit for each key whose name alone shows that it changes, for text that cannot be read as YAML."""
+        edits: dict[str, list[str]] = {}
+        for moved, old, new in self._routes:
+            edits.setdefault(str(old[-1]), []).append(_instruction(old, new, moved.conversion))
+        for old in self._gone:
+            edits.setdefault(str(old[-1]), []).append(f"remove {paths.show(old)}")
+        likewise = {
+            name: listed[0] + (", and likewise elsewhere" if listed[1:] else "") for name, listed in edits.items()
+        }
+        return {name: edit for name, edit in likewise.items() if name not in _IN_EVERY_OBJECT}
+
     def convert(self, draft: Draft, log: Log) -> None:
         """`draft` is an object, or a part of one at its place in an otherwise empty object."""
         self._find_hidden_structures(draft, log)
@@ -124,6 +147,12 @@ class Fields:
         self._drop_zeros(draft, self._old, (), log)
         self._move(draft, log)
         self._drop_zeros(draft, self._new, (), log)
+
+    def converted(self, body: Object) -> Object:
+        """As the cluster stores it. A value that cannot be converted stays as it is."""
+        draft = Draft.of(body)
+        self.convert(draft, Log())
+        return draft.value()  # type: ignore[no-any-return]
 
     def _find_hidden_structures(self, draft: Draft, log: Log) -> None:
         """A variable or a template's action may stand for a whole mapping."""
@@ -180,7 +209,9 @@ class Fields:
         for move in moves:
             *holders, part = ways[move.source]
             arriving = _converted(part, move, log)
-            log.edits.append(Step(part.origin or move.source, _instruction(move.source, move.target, move.by.conversion)))
+            log.edits.append(
+                Step(part.origin or move.source, _instruction(move.source, move.target, move.by.conversion))
+            )
             if move.source == move.target:
                 part.content = arriving.content
             elif not _put(draft, move.target, arriving, dict(zip(holders, move.source, strict=True))):
@@ -189,6 +220,12 @@ class Fields:
         for move in reversed(moves):
             if move.source != move.target:
                 _take(ways[move.source], move.source)
+
+
+@lru_cache(maxsize=256)
+def of(kind: GroupKind, version: str, catalog: Catalog) -> Fields | None:
+    """None for a kind that needs no conversion from this version, or has none."""
+    return Fields(kind, version, catalog) if is_convertible(kind, version) else None
 
 
 def _instruction(old: Path, new: Path, how: conversion.Conversion) -> str:
@@ -221,8 +258,8 @@ def _converted(part: Draft, move: Move, log: Log) -> Draft:
 
 
 def is_placeholder(text: str) -> bool:
-    """`${VAR}` of Flux or clusterctl, or an action that `template_text` has masked."""
-    return "${" in text or template_text.MASK in text
+    """`${VAR}` of Flux or clusterctl, or the action of a Go template."""
+    return "${" in text or MASK in text
 
 
 def _put(holder: Draft, location: Location, part: Draft, left: dict[Draft, str | int]) -> bool:

@@ -1,0 +1,194 @@
+"""Converting what kustomizations and hosts say about the converted objects: patches, targets and field paths."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from capi_normalizers import InputError
+from capi_normalizers.kubeyaml import Document, reader
+from capi_normalizers.migration import overlay_patches
+from capi_normalizers.migration.overlay_patches import Target
+from capi_normalizers.model import objects
+from capi_normalizers.model.drafts import Draft
+from capi_normalizers.model.values import Json, Location, Object, dig, leaves, list_at, map_at, same, text_at
+from capi_normalizers.versions import NEW
+from capi_normalizers.versions.fields import Fields
+
+from . import manifests
+from .kustomizations import Kustomizations, Overlay, Patch, Resource
+from .manifests import Manifests
+from .workspace import File, Mention, Workspace
+
+_NO_SINGLE_PATCH = "no single patch gives each of its targets its result at v1beta2, so split it by target"
+_STEP = re.compile(r"\[[^\]]*\]|[^.]+")
+
+
+class Overlays:
+    def __init__(self, found: Kustomizations, converted: Manifests, workspace: Workspace) -> None:
+        self._found, self._manifests, self._workspace = found, converted, workspace
+        self._converter = converted.converter
+        self._drafts: dict[tuple[File, int], tuple[str, Document, Draft]] = {}
+
+    def settings_files(self, overlay: Overlay) -> Iterator[tuple[str, File]]:
+        settings = overlay.settings
+        entries = [*list_at(settings, "configurations"), *list_at(settings, "transformers")]
+        entries += (text_at(one, "path") for one in list_at(settings, "replacements"))
+        return filter(None, (self._found.file_named(overlay, entry) for entry in entries if entry))
+
+    def convert(self) -> None:
+        for patch in self._found.patches.values():
+            self._convert_patch(patch)
+        for (overlay, location), text in self._found.inline.items():
+            if text.is_changed:
+                self._set(overlay, location, text.rewritten().text)
+        for overlay in self._found.overlays.values():
+            self._convert_field_paths(overlay)
+        for (file, _), (path, document, draft) in self._drafts.items():
+            if not same(draft.value(), document.value):
+                self._edit(path, file, document, draft)
+
+    def _edit(self, path: str, file: File, document: Document, draft: Draft) -> None:
+        if path not in self._workspace.files:
+            words = "this depends on what is being converted, and is not among the named paths; name it too"
+            self._workspace.broken.append(Mention(file, (document, ()), words))
+        elif not file.edit(document, draft):
+            self._workspace.broken.append(Mention(file, (document, ()), manifests.LAYOUT_IS_IN_THE_WAY))
+
+    def _draft(self, path: str, file: File, document: Document) -> Draft:
+        if (file, document.start) not in self._drafts:
+            self._drafts[file, document.start] = path, document, Draft.of(document.value, ())
+        return self._drafts[file, document.start][2]
+
+    def _set(self, overlay: Overlay, location: Location, text: str) -> None:
+        if part := self._draft(overlay.path, overlay.file, overlay.document).at(*location):
+            part.content = text
+
+    def _fields(self, resource: Resource) -> Fields | None:
+        return self._converter.fields_of(resource.obj) if self._manifests.is_converted(resource.stated) else None
+
+    def _target(self, resource: Resource) -> Target:
+        if not self._manifests.is_converted(resource.stated):
+            return Target(resource.obj, None, lambda obj: obj)
+        find = self._manifests.finder(resource.home)
+        return Target(resource.obj, self._fields(resource), lambda obj: self._converter.converted(obj, find))
+
+    def _convert_patch(self, patch: Patch) -> None:
+        resources = {id(one.obj): one for targets in patch.uses.values() for one in targets}.values()
+        if not any(self._manifests.is_converted(one.stated) for one in resources):
+            if not resources and patch.path in self._workspace.files:
+                self._workspace.left += self._by_hand(
+                    patch, "its target is not among the files, so it is left as it is"
+                )
+            return
+        draft = Draft.of(patch.document.value, ())
+        targets = sorted(map(self._target, resources), key=lambda target: target.fields is None)
+        if not overlay_patches.convert(draft, targets) or not self._retarget(patch, draft):
+            self._workspace.broken += self._by_hand(patch, _NO_SINGLE_PATCH, targets[0].fields)
+        elif patch.text.source.name:
+            self._drafts[patch.text, patch.document.start] = patch.path, patch.document, draft
+        elif not patch.text.edit(patch.document, draft):
+            self._workspace.broken += self._by_hand(patch, manifests.LAYOUT_IS_IN_THE_WAY, targets[0].fields)
+
+    def _retarget(self, patch: Patch, draft: Draft) -> bool:
+        """Whether each entry that selects by version can go on selecting what it did."""
+        own = self._converter.fields_of(map_at(patch.document.value))
+        retargeted = []
+        for (overlay, location), resources in patch.uses.items():
+            target = map_at(dig(overlay.document.value, *location), "target")
+            moving = {self._fields(resource) is not None for resource in resources}
+            if True in moving and (text_at(target, "version") if target else own):
+                if False in moving:
+                    return False
+                retargeted.append((overlay, (*location, "target", "version")))
+        for overlay, location in retargeted:
+            self._set(overlay, location, NEW)
+        if own and (version := draft.at("apiVersion")):
+            version.content = own.api_version
+        return True
+
+    def _by_hand(self, patch: Patch, why: str, fields: Fields | None = None) -> Iterator[Mention]:
+        overlay, location = next(iter(patch.uses))
+        target = map_at(dig(overlay.document.value, *location), "target")
+        edits = edits_by_hand(patch.document.value, target, self._manifests, fields)
+        if edits or fields:
+            words = f"{why}: {'; '.join(edits)}" if edits else why
+            if patch.text.source.name:
+                yield Mention(patch.text, (patch.document, ()), words)
+            else:
+                yield Mention(overlay.file, (overlay.document, location), words)
+
+    def _convert_field_paths(self, overlay: Overlay) -> None:
+        """Replacements, vars and the settings of transformers name a kind, and paths in it."""
+        kinds = {fields.kind[1]: fields for resource in overlay.seen if (fields := self._fields(resource))}
+        if not kinds or overlay.is_host:
+            return
+        whole = self._draft(overlay.path, overlay.file, overlay.document)
+        drafts = [part for name in ("replacements", "vars", "labels") if (part := whole.at(name))]
+        for path, file in self.settings_files(overlay):
+            if not any((file, document.start) in self._drafts for document in file.documents):
+                drafts += (self._draft(path, file, document) for document in file.documents)
+        for draft in drafts:
+            for _, part in draft.walk():
+                _convert_selection(part, kinds)
+
+    def unresolved(self, files: Iterable[File]) -> None:
+        """Patches in objects whose sources cannot be followed from here, such as an ApplicationSet's."""
+        resolved = {(overlay.file, overlay.document.start) for overlay in self._found.overlays.values()}
+        for file in files:
+            for document in (one for one in file.documents if (file, one.start) not in resolved):
+                for location, edits in _inline_patches(document.value, self._manifests):
+                    words = f"this patch is left as it is, since its targets are not known: {'; '.join(edits)}"
+                    is_of_a_chart = "postRenderers" in location
+                    listed = self._workspace.left if is_of_a_chart else self._workspace.broken
+                    listed.append(Mention(file, (document, location), words))
+
+
+def _inline_patches(obj: Json, converted: Manifests) -> Iterator[tuple[Location, list[str]]]:
+    if objects.is_cluster_api(objects.group_kind(map_at(obj))[0]):
+        return
+    for location, text in leaves(obj):
+        if location[-1:] == ("patch",) and isinstance(text, str):
+            target = map_at(dig(obj, *location[:-1]), "target")
+            try:
+                patches = [document.value for document in reader.read(text, "")]
+            except InputError:
+                patches = [[]]
+            if edits := [edit for patch in patches for edit in edits_by_hand(patch, target, converted)]:
+                yield location, edits
+
+
+def edits_by_hand(patch: Json, target: Object, converted: Manifests, fields: Fields | None = None) -> list[str]:
+    """A target that states no version may already be at v1beta2, which the patch's own paths then show."""
+    named = converted.converter.fields_of(map_at(patch))
+    is_at_another = text_at(target, "version") == NEW or objects.version(map_at(patch)) == NEW
+    fields = fields or named or (None if is_at_another else converted.converter.fields_named(text_at(target, "kind")))
+    if not fields:
+        return []
+    edits = [f"set its apiVersion to {fields.api_version}"] if named else []
+    if text_at(target, "version"):
+        edits.append(f"set its target's version to {NEW}")
+    return edits + overlay_patches.edits_by_hand(patch, fields)
+
+
+def _convert_selection(holder: Draft, kinds: dict[str, Fields]) -> None:
+    selectors = filter(None, (holder, holder.at("select"), holder.at("objref")))
+    selector = next((one for one in selectors if (kind := one.at("kind")) and str(kind.content) in kinds), None)
+    if not selector:
+        return
+    fields = kinds[selector.content["kind"].content]
+    for name, value in (("version", NEW), ("apiVersion", fields.api_version)):
+        if part := selector.at(name):
+            part.content = value
+    dotted = [holder.at("fieldPath"), holder.at("fieldref", "fieldpath"), *holder.items_at("fieldPaths")]
+    for part in filter(None, dotted):
+        part.content = ".".join(_moved(_STEP.findall(str(part.content)), fields))
+    if part := holder.at("path"):
+        part.content = "/".join(_moved(str(part.content).split("/"), fields))
+
+
+def _moved(steps: list[str], fields: Fields) -> list[str]:
+    """A step that selects items stays as it is spelled, and so does the lack of one."""
+    selecting = {at: step for at, step in enumerate(steps, 1) if re.fullmatch(r"\d+|\*|\[.*=.*\]", step)}
+    location = fields.with_items(tuple(at if at in selecting else step for at, step in enumerate(steps, 1)))
+    if fields.argument_list_around(location) == location[:-1]:
+        location = (*location[:-1], f"[name={steps[-1].strip('[]')}]", "value")
+    return [selecting[step] if isinstance(step, int) else step for step in fields.new_location(location) if step != 0]

@@ -1,0 +1,148 @@
+"""A migration from its inputs to what is to be proved: for a stream, and for the files of a repository."""
+
+import json
+import os
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from capi_normalizers import InputError
+from capi_normalizers.migration.converter import Converter
+from capi_normalizers.model import objects
+from capi_normalizers.model.values import Object, dig, list_at, text_at
+
+from ..diagnostics import Diagnostics
+from ..render import kustomize
+from ..render.sandbox import Sandbox
+from ..render.source_tree import SourceTree
+from ..sources import manifests
+from ..sources.manifests import Reader
+from ..system import parallel
+from ..system.texts import Source
+from . import by_hand, repository
+from .kustomizations import Kustomizations, Overlay
+from .manifests import Manifests
+from .overlays import Overlays
+from .proof import Objection, Risk, Unit
+from .repository import Repository
+from .workspace import File, Workspace
+
+
+class Migration(NamedTuple):
+    workspace: Workspace
+    units: list[Unit]
+    unrendered: Sequence[Objection] = ()
+
+
+def of_stream(sources: Sequence[Source], reader: Reader, converter: Converter) -> Migration:
+    workspace = Workspace()
+    workspace.files = {source.name: repository.of_objects(source, reader) for source in sources}
+    converted = Manifests(workspace, converter)
+    for file in workspace.files.values():
+        converted.convert(file)
+    return Migration(workspace, list(map(_unit, workspace.files.values())))
+
+
+def _objects_in(source: Source) -> list[Object]:
+    """For a text that has been read and warned of once."""
+    entries = Reader(len(source.text), Diagnostics()).entries_of(source)
+    return [entry.value for entry in entries if text_at(entry.value, "metadata", "name")]
+
+
+def _unit(file: File) -> Unit:
+    """The new text is read back, so that what is proved is what is written."""
+    named = [entry for entries in file.entries for entry in entries if text_at(entry.value, "metadata", "name")]
+    before = manifests.distinct(named, allow_copies=False)
+    return Unit(before, _objects_in(file.rewritten()) if file.is_changed else before)
+
+
+def of_repository(files: Repository, converter: Converter, sandbox: Sandbox) -> Migration:
+    workspace, found = Workspace(), Kustomizations(files)
+    for path in files.named:
+        if files.may_patch(path):
+            found.add_hosts(path)
+    plain = _enter_files(files, found, workspace)
+    converted = Manifests(workspace, converter, files.others())
+    overlays = Overlays(found, converted, workspace)
+    settings = {path: file for overlay in found.overlays.values() for path, file in overlays.settings_files(overlay)}
+    workspace.files |= {path: file for path, file in settings.items() if path in files.named}
+    plain = {path: file for path, file in plain.items() if path not in settings}
+    for path, file in plain.items():
+        files.refuse_if_broken(path)
+        if file.entries:
+            converted.convert(file)
+        else:
+            workspace.left += by_hand.within_template(file, converter)
+    overlays.convert()
+    if any(workspace.changed()):
+        overlays.unresolved(plain.values())
+    units = [_unit(file) for path, file in plain.items() if file.entries and path not in found.used]
+    built, unrendered = _Builds(files, found, workspace, sandbox).units()
+    return Migration(workspace, units + built, unrendered)
+
+
+def _enter_files(files: Repository, found: Kustomizations, workspace: Workspace) -> dict[str, File]:
+    """Gives back those that are neither a kustomization nor a patch."""
+    of_kustomize = {*files.kustomizations, *(one.path for one in found.patches.values() if one.text.source.name)}
+    hosts = {overlay.path for overlay in found.overlays.values()}
+    for path in files.named:
+        if path in of_kustomize or path in hosts or files.mentions_cluster_api(path) or files.may_patch(path):
+            workspace.files[path] = files.file(path)
+    return {path: file for path, file in workspace.files.items() if path not in of_kustomize or path in found.used}
+
+
+class _Builds:
+    """What kustomize makes of each overlay that no other one uses, before the migration and after it."""
+
+    def __init__(self, files: Repository, found: Kustomizations, workspace: Workspace, sandbox: Sandbox) -> None:
+        self._files, self._found, self._workspace, self._sandbox = files, found, workspace, sandbox
+        rewritten = {path: file.rewritten() for path, file in workspace.changed()}
+        folder = sandbox.new_folder({path: new.text.encode(new.encoding) for path, new in rewritten.items()})
+        self._after = files.with_files(folder)
+
+    def units(self) -> tuple[list[Unit], list[Objection]]:
+        editable = set(self._workspace.files.values())
+        tops = [
+            overlay
+            for overlay in self._found.overlays.values()
+            if (overlay.is_host or overlay.folder not in self._found.used)
+            and any(
+                one.home in editable and objects.is_cluster_api(objects.group_kind(one.obj)[0]) for one in overlay.seen
+            )
+        ]
+        with parallel.bar("Rendering") as advance:
+            pool = parallel.Pool((os.cpu_count() or 1) + 1, advance)
+            outcomes = pool.map(self._unit, tops if any(self._workspace.changed()) else [])
+        return [one for one in outcomes if isinstance(one, Unit)], [
+            one for one in outcomes if isinstance(one, Objection)
+        ]
+
+    def _unit(self, overlay: Overlay) -> Unit | Objection:
+        name, moment = self._files.tree.shown(overlay.path), "as it is, so nothing is proved of it"
+        try:
+            before = self._built(overlay, self._files.tree, overlay.file)
+            moment = "after the migration"
+            rewritten = overlay.file.rewritten()
+            after = File(rewritten, repository.documents_in(rewritten))
+            return Unit(before, self._built(overlay, self._after, after))
+        except (InputError, OSError) as error:
+            return Objection(Risk.UNKNOWN, f"{name} cannot be built {moment}: {error}")
+
+    def _built(self, overlay: Overlay, tree: SourceTree, file: File) -> list[Object]:
+        if not overlay.is_host:
+            return self._of_part(overlay.folder, tree)
+        made = [obj for part in self._found.parts_of(overlay.folder) for obj in self._of_part(part, tree)]
+        host = file.documents[overlay.file.documents.index(overlay.document)].value
+        patches = [
+            {key: one[key] for key in ("patch", "target") if key in one}
+            for one in list_at(dig(host, *overlay.location), "patches")
+        ]
+        files = {
+            "all.yaml": "\n---\n".join(map(json.dumps, made)).encode(),
+            "kustomization.yaml": json.dumps({"resources": ["all.yaml"], "patches": patches}).encode(),
+        }
+        return _objects_in(self._sandbox.output_of(["kustomize", "build", "."], files, tree.shown(overlay.path)))
+
+    def _of_part(self, path: str, tree: SourceTree) -> list[Object]:
+        if tree.is_folder(path):
+            return [obj for source in kustomize.job(tree, path, self._sandbox).run() for obj in _objects_in(source)]
+        return _objects_in(tree.text(path)) if self._files.mentions_cluster_api(path) else []
