@@ -1,6 +1,7 @@
 """`capi-diff migrate`."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from capi_normalizers import Report, UsageError, plan
@@ -41,7 +42,7 @@ def execute(run: Run, flags: Flags) -> Outcome:
     allowed = _allowed(flags, paths)
     workspace, units, unrendered = _migration(run, paths, flags)
     changed = [file.rewritten() for _, file in workspace.changed()]
-    proved = proof.of(units if changed else [], lambda after, before: _plan(run, after, before))
+    proved = proof.of(units if changed else [], partial(_plan, run), run.settings.namespace or "default")
     broken = (Objection(Risk.UNCONVERTED, f"{one.where()}: {one.words}") for one in workspace.broken)
     objections = [*broken, *unrendered, *proved.objections]
     if stopping := [risk for risk in Risk if risk not in allowed and any(one.risk is risk for one in objections)]:

@@ -10,12 +10,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-import re2
-
 from capi_normalizers import InputError
 from capi_normalizers.kubeyaml import Document, reader
 from capi_normalizers.migration import overlay_patches
-from capi_normalizers.model import objects
+from capi_normalizers.model import objects, units
 from capi_normalizers.model.values import Json, Location, Object, dig, list_at, map_at, text_at
 
 from ..render import kustomize
@@ -224,8 +222,4 @@ def _is_selected(resource: Resource, target: Object) -> bool:
 
 
 def _matches(pattern: str, text: str) -> bool:
-    options = re2.Options()
-    options.log_errors = False
-    with contextlib.suppress(re2.error):
-        return pattern == text or re2.fullmatch(pattern, text, options) is not None
-    return False
+    return pattern == text or bool(units.regex_finds(f"^(?:{pattern})$", text))

@@ -9,6 +9,7 @@ from capi_normalizers.clusterapi import cluster_class, references
 from capi_normalizers.model import objects
 from capi_normalizers.model.objects import CLUSTER, CLUSTER_CLASS
 from capi_normalizers.model.values import Object, list_at, map_at
+from capi_normalizers.pairing.objects import in_namespace
 from capi_normalizers.results import Status
 from capi_normalizers.rules.rule import EffectName
 
@@ -48,7 +49,9 @@ class Proof(NamedTuple):
     """Those that changed, and that no Cluster among the inputs uses."""
 
 
-def of(units: Sequence[Unit], plan: Plan) -> Proof:
+def of(units: Sequence[Unit], plan: Plan, namespace: str) -> Proof:
+    """`namespace` is that of the objects which state none."""
+    units = [Unit(*([in_namespace(obj, namespace) for obj in side] for side in unit)) for unit in units]
     objections: list[Objection] = []
     clusters, used = 0, set[Identity]()
     classes: dict[Identity, tuple[Result, Object]] = {}
@@ -59,8 +62,7 @@ def of(units: Sequence[Unit], plan: Plan) -> Proof:
         for result in report.objects:
             objections += _changes(result)
             if result.identity.group_kind == CLUSTER_CLASS and result.drift:
-                owner = after.get(result.identity) or after.get(result.identity._replace(namespace="")) or {}
-                classes[result.identity] = result, owner
+                classes[result.identity] = result, after[result.identity]
                 used.update([result.identity] if result.reaches else [])
     unused = [identity for identity in classes if identity not in used]
     objections += (_untried(identity) for identity in unused if _needs_a_cluster(*classes[identity]))
