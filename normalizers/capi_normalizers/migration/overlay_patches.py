@@ -29,6 +29,21 @@ class Target(NamedTuple):
     convert: Callable[[Object], Object | None]
 
 
+class Rest(NamedTuple):
+    """What a converted patch makes of one target, and what it should."""
+
+    made: Object
+    wanted: Object
+
+    def as_operations(self) -> list[Object]:
+        return list(_operations_between(self.made, self.wanted, ()))
+
+    def as_merge(self) -> Object:
+        names = {name: value for name, value in self.made["metadata"].items() if name in ("name", "namespace")}
+        own = {"apiVersion": self.made["apiVersion"], "kind": self.made["kind"], "metadata": names}
+        return map_at(merged(own, _merge_between(self.made, self.wanted)))
+
+
 def applied(patch: Json, obj: Object) -> Object | None:
     """None if the patch deletes the object. An operation that fails is passed over; kustomize will say why."""
     if isinstance(patch, dict):
@@ -59,26 +74,46 @@ def _operated(listed: list[Json], obj: Object) -> Object | None:
     return None
 
 
-def convert(patch: Draft, targets: Sequence[Target]) -> bool:
-    """Whether one patch could be found that fits all its targets."""
-    if isinstance(patch.content, list):
-        return _convert_operations(patch, targets)
+def convert(patch: Draft, targets: Sequence[Target]) -> list[Rest] | None:
+    """Gives back what each target needs beyond the patch, or None if that takes an edit by hand.
+
+    Targets that share a patch may differ in an argument list, and then no one patch keeps each of them sorted.
+    """
     stated = patch.value()
-    if stated.get(_DIRECTIVE) == "delete":
-        return True
+    if dig(stated, _DIRECTIVE) == "delete":
+        return [Rest(target.obj, target.obj) for target in targets]
     pairs = _converted_pairs(targets, [applied(stated, target.obj) for target in targets])
     if pairs is None:
-        return False
+        return None
+    if isinstance(patch.content, list):
+        _convert_operations(patch, targets)
+        results = [_operated(patch.value(), before) for before, _ in pairs]
+    else:
+        _convert_merge(patch, targets[0].fields, pairs)
+        results = [applied(patch.value(), before) for before, _ in pairs]
+    rests = [Rest(result, after) for result, (_, after) in zip(results, pairs, strict=True) if result]
+    return rests if len(rests) == len(targets) else None
 
-    def fits() -> bool:
-        return all(same(applied(patch.value(), before), after) for before, after in pairs)
 
-    if fields := next((target.fields for target in targets if target.fields), None):
+def _convert_merge(patch: Draft, fields: Fields | None, pairs: list[tuple[Object, Object]]) -> None:
+    if fields:
         fields.convert(patch, Log())
-    for before, after in pairs:
-        if not same(result := applied(patch.value(), before), after):
-            patch.become(merged(patch.value(), _merge_between(result, after)))
-    return fits()
+    lacking = [_merge_between(applied(patch.value(), before), after) for before, after in pairs]
+    if all(same(one, lacking[0]) for one in lacking):
+        patch.become(merged(patch.value(), lacking[0]))
+        return
+    for one in lacking:
+        _take_out(patch, one)
+
+
+def _take_out(patch: Draft, lacking: Json) -> None:
+    """What some target gets wrong goes to the targets' own patches."""
+    for name, inner in lacking.items():
+        if part := patch.at(name):
+            if isinstance(inner, dict) and isinstance(part.content, dict):
+                _take_out(part, inner)
+            if not isinstance(inner, dict) or not part.content:
+                del patch.content[name]
 
 
 def _converted_pairs(targets: Sequence[Target], results: Sequence[Object | None]) -> list[tuple[Object, Object]] | None:
@@ -98,38 +133,21 @@ def _merge_between(old: Json, new: Json) -> Json:
     return changed | {name: None for name in old if name not in new}
 
 
-def _convert_operations(patch: Draft, targets: Sequence[Target]) -> bool:
+def _convert_operations(patch: Draft, targets: Sequence[Target]) -> None:
+    """An operation for which no form fits every target is left out."""
     converted: list[Draft] = []
     for draft in patch.content:
         stated = draft.value()
         results = [applied([stated], target.obj) or target.obj for target in targets]
-        pairs = _converted_pairs(targets, results)
-        if pairs is None:
-            return False
-        choices = _choices(stated, targets[0].fields, pairs)
-        chosen = next((one for one in choices if all(same(_operated(one, old), new) for old, new in pairs)), None)
-        if chosen is None:
-            return False
-        for operation in chosen[:1]:
-            _give_value(draft, operation)
-            converted.append(draft)
-        converted += map(Draft.of, chosen[1:])
+        pairs = _converted_pairs(targets, results) or []
+        choices = _choices(stated, targets[0].fields, pairs) if pairs else ()
+        chosen = next((one for one in choices if all(same(_operated(one, old), new) for old, new in pairs)), [])
+        if chosen:
+            draft.become(chosen[0])
+            converted += [draft, *map(Draft.of, chosen[1:])]
         targets = [target._replace(obj=result) for target, result in zip(targets, results, strict=True)]
     # kustomize refuses a patch that is empty.
     patch.content = converted or [Draft.of({"op": "test", "path": "/kind", "value": targets[0].obj["kind"]})]
-    return True
-
-
-def _give_value(draft: Draft, operation: Object) -> None:
-    """A value that ends up inside a new one keeps its text, since quotes around `${VAR}` mean something."""
-    old = draft.at("value")
-    was = old and Draft(old.content, old.origin)
-    draft.become(operation)
-    new = draft.at("value")
-    if was and new and new.children() and not was.children():
-        inner = next((part for _, part in new.walk() if same(part.content, was.content)), None)
-        if inner:
-            inner.origin, new.origin = was.origin, None
 
 
 def _choices(stated: Json, fields: Fields | None, pairs: list[tuple[Object, Object]]) -> Iterator[list[Json]]:

@@ -174,7 +174,7 @@ def _named(group: GroupTopology, api_version: str, kind: str, spec: Object, meta
 def from_template(group: GroupTopology, slot: Slot, template: Object) -> Object:
     """Machines get a copy of their template, which is replaced when it changes. All else gets an object."""
     if stays_a_template(group.section, slot):
-        return _named(group, template["apiVersion"], template["kind"], template["spec"])
+        return _named(group, template["apiVersion"], template["kind"], map_at(template, "spec"))
     kind, inner = template["kind"].removesuffix("Template"), map_at(template, "spec", "template")
     return _named(group, template["apiVersion"], kind, map_at(inner, "spec"), map_at(inner, "metadata"))
 

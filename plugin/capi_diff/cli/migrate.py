@@ -42,9 +42,10 @@ def execute(run: Run, flags: Flags) -> Outcome:
     allowed = _allowed(flags, paths)
     workspace, units, unrendered = _migration(run, paths, flags)
     changed = [file.rewritten() for _, file in workspace.changed()]
-    proved = proof.of(units if changed else [], partial(_plan, run), run.settings.namespace or "default")
+    is_worth_proving = changed and (Risk.UNCONVERTED in allowed or not workspace.broken)
+    proved = proof.of(units if is_worth_proving else [], partial(_plan, run), run.settings.namespace or "default")
     broken = (Objection(Risk.UNCONVERTED, f"{one.where()}: {one.words}") for one in workspace.broken)
-    objections = [*broken, *unrendered, *proved.objections]
+    objections = [*broken, *(unrendered if is_worth_proving else ()), *proved.objections]
     if stopping := [risk for risk in Risk if risk not in allowed and any(one.risk is risk for one in objections)]:
         verdict = f"error: nothing was written. Mend this, or go on with --allow {','.join(stopping)}"
         return Outcome("", FAILURE, [*_left(workspace, is_written=False), *_told(objections), verdict])

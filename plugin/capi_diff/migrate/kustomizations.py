@@ -149,7 +149,7 @@ class Kustomizations:
             return []
         file = self._repository.file(path)
         stated = ((entry.value, objects.identify(entry.value)) for entries in file.entries for entry in entries)
-        return [Resource(obj, obj, file, frozenset([one.name]), frozenset([one.namespace])) for obj, one in stated]
+        return [Resource(obj, obj, file, frozenset([one.name]), frozenset([one.namespace or "default"])) for obj, one in stated]
 
     def _apply(self, overlay: Overlay, resources: list[Resource]) -> list[Resource]:
         settings = overlay.settings
@@ -183,7 +183,7 @@ def _renamed(resource: Resource, settings: Object) -> Resource:
     prefix, suffix = text_at(settings, "namePrefix"), text_at(settings, "nameSuffix")
     return resource._replace(
         names=resource.names | {prefix + name + suffix for name in resource.names},
-        namespaces=resource.namespaces | {text_at(settings, "namespace")},
+        namespaces=resource.namespaces | ({text_at(settings, "namespace")} - {""}),
     )
 
 

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Iterator
 
 from capi_normalizers import InputError
-from capi_normalizers.kubeyaml import Document, reader
+from capi_normalizers.kubeyaml import Document, reader, writer
 from capi_normalizers.migration import overlay_patches
-from capi_normalizers.migration.overlay_patches import Target
+from capi_normalizers.migration.overlay_patches import Rest, Target
 from capi_normalizers.model import objects
 from capi_normalizers.model.drafts import Draft
 from capi_normalizers.model.values import Json, Location, Object, dig, leaves, list_at, map_at, same, text_at
@@ -18,7 +18,7 @@ from .kustomizations import Kustomizations, Overlay, Patch, Resource
 from .manifests import Manifests
 from .workspace import File, Mention, Workspace
 
-_NO_SINGLE_PATCH = "no single patch gives each of its targets its result at v1beta2, so split it by target"
+_NO_FITTING_PATCH = "no patch could be found that gives each of its targets the same meaning at v1beta2"
 _STEP = re.compile(r"\[[^\]]*\]|[^.]+")
 
 
@@ -27,6 +27,8 @@ class Overlays:
         self._found, self._manifests, self._workspace = found, converted, workspace
         self._converter = converted.converter
         self._drafts: dict[tuple[File, int], tuple[str, Document, Draft]] = {}
+        self._added: dict[tuple[Overlay, Location], list[Json]] = {}
+        """The entries to put after one of a list of patches."""
 
     def settings_files(self, overlay: Overlay) -> Iterator[tuple[str, File]]:
         settings = overlay.settings
@@ -42,6 +44,11 @@ class Overlays:
                 self._set(overlay, location, text.rewritten().text)
         for overlay in self._found.overlays.values():
             self._convert_field_paths(overlay)
+        for (overlay, location), added in sorted(self._added.items(), key=lambda item: -int(item[0][1][-1])):
+            listed = self._draft(overlay.path, overlay.file, overlay.document).items_at(*location[:-1])
+            listed[int(location[-1]) + 1 : int(location[-1]) + 1] = map(Draft.of, added)
+            words = "added a patch after this one, whose targets need different edits to keep their arguments sorted"
+            self._workspace.notes.append(Mention(overlay.file, (overlay.document, location), words))
         for (file, _), (path, document, draft) in self._drafts.items():
             if not same(draft.value(), document.value):
                 self._edit(path, file, document, draft)
@@ -72,21 +79,24 @@ class Overlays:
         return Target(resource.obj, self._fields(resource), lambda obj: self._converter.converted(obj, find))
 
     def _convert_patch(self, patch: Patch) -> None:
-        resources = {id(one.obj): one for targets in patch.uses.values() for one in targets}.values()
+        by_content = {id(one.obj): one for targets in patch.uses.values() for one in targets}
+        resources = sorted(by_content.values(), key=lambda one: self._fields(one) is None)
         if not any(self._manifests.is_converted(one.stated) for one in resources):
             if not resources and patch.path in self._workspace.files:
-                self._workspace.left += self._by_hand(
-                    patch, "its target is not among the files, so it is left as it is"
-                )
+                self._workspace.left += self._by_hand(patch, "its target is not among the files, so it is left as it is")
             return
-        draft = Draft.of(patch.document.value, ())
-        targets = sorted(map(self._target, resources), key=lambda target: target.fields is None)
-        if not overlay_patches.convert(draft, targets) or not self._retarget(patch, draft):
-            self._workspace.broken += self._by_hand(patch, _NO_SINGLE_PATCH, targets[0].fields)
-        elif patch.text.source.name:
+        draft, fields = Draft.of(patch.document.value, ()), self._fields(resources[0])
+        rests = overlay_patches.convert(draft, list(map(self._target, resources)))
+        own = rests and _own_patches(patch, {id(one.obj): rest for one, rest in zip(resources, rests, strict=True)})
+        if not isinstance(own, dict) or not self._retarget(patch, draft):
+            self._workspace.broken += self._by_hand(patch, _NO_FITTING_PATCH, fields)
+            return
+        for entry, added in own.items():
+            self._added.setdefault(entry, []).extend(added)
+        if patch.text.source.name:
             self._drafts[patch.text, patch.document.start] = patch.path, patch.document, draft
         elif not patch.text.edit(patch.document, draft):
-            self._workspace.broken += self._by_hand(patch, manifests.LAYOUT_IS_IN_THE_WAY, targets[0].fields)
+            self._workspace.broken += self._by_hand(patch, manifests.LAYOUT_IS_IN_THE_WAY, fields)
 
     def _retarget(self, patch: Patch, draft: Draft) -> bool:
         """Whether each entry that selects by version can go on selecting what it did."""
@@ -140,6 +150,30 @@ class Overlays:
                     is_of_a_chart = "postRenderers" in location
                     listed = self._workspace.left if is_of_a_chart else self._workspace.broken
                     listed.append(Mention(file, (document, location), words))
+
+
+def _own_patches(patch: Patch, rests: dict[int, Rest]) -> dict[tuple[Overlay, Location], list[Json]] | None:
+    """An inline patch for each target that needs one. None if two targets of one name need different ones."""
+    added: dict[tuple[Overlay, Location], list[Json]] = {}
+    for (overlay, location), resources in patch.uses.items():
+        by_name: dict[tuple[str, str], Json] = {}
+        for resource in resources:
+            identity, rest = objects.identify(resource.stated), rests[id(resource.obj)]
+            target = map_at(dig(overlay.document.value, *location), "target") | {"kind": identity.kind}
+            target = {"group": identity.group} | target | {"version": NEW, "name": _as_pattern(identity.name)}
+            entry: Json = {"target": target, "patch": writer.dump(rest.as_operations())}
+            if location[-2] == "patchesStrategicMerge":
+                entry = writer.dump(rest.as_merge())
+            entry = entry if rest.as_operations() else None
+            if by_name.setdefault((identity.kind, identity.name), entry) != entry:
+                return None
+        if entries := list(filter(None, by_name.values())):
+            added[overlay, location] = entries
+    return added
+
+
+def _as_pattern(name: str) -> str:
+    return re.sub(r"[^\w-]", lambda found: "\\" + found[0], name)
 
 
 def _inline_patches(obj: Json, converted: Manifests) -> Iterator[tuple[Location, list[str]]]:
