@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping
 
+from .. import versions
 from ..clusterapi import cluster_class, references
 from ..drift import impacts, json_patch, judgement
 from ..drift.compare import Compared, Comparison
@@ -18,6 +19,7 @@ from ..refusals import Refusal, by_schema
 from ..rules import rule as engine_rules
 from ..rules.rule import EffectName, Rule, RuleType
 from ..schemas import storage
+from ..versions import fields
 from . import sizes
 
 
@@ -107,6 +109,8 @@ class States:
         kind, have = objects.group_kind(obj), objects.version(obj)
         if have == version:
             return obj
+        if version == versions.NEW and (own := fields.of(kind, have, self.knowledge.catalog)):
+            return own.converted(obj) | {"apiVersion": own.api_version}
         moves = moved_fields.version_moves(obj, kind, have, version, self.knowledge.catalog.moves(kind))
         return obj if moves is None else moved_fields.convert(obj, moves) | {"apiVersion": f"{kind[0]}/{version}"}
 

@@ -4,6 +4,7 @@ What is untouched is copied. A comment follows its field, and that of a field wh
 stays as long as its anchor has the right value. The caller reads the result back: nothing here is trusted to be right.
 """
 
+import contextlib
 import json
 import re
 from collections.abc import Iterator
@@ -22,14 +23,22 @@ def rewritten(text: str, value: Json, draft: Draft, is_json: bool = False) -> st
     """`text` is one document, and `draft` began as its `value`. Raises yaml.YAMLError."""
     mark, body = ("\ufeff", text[1:]) if text.startswith("\ufeff") else ("", text)
     body = body.replace("\r\n", "\n")
-    if is_json:
+    if is_json or _is_a_json_list(body):
         indent = re.search(r"\n([ \t]+)", body)
         result = json.dumps(draft.value(), indent=indent and indent[1], ensure_ascii=False)
+        result += body[len(body.rstrip()) :]
     else:
         result = _Printer(Layout(body.removesuffix("\n") + "\n", value), value, draft).document()
         if not body.endswith("\n") and not _ends_in_a_line_break(draft):
             result = result.removesuffix("\n")
     return mark + (result.replace("\n", "\r\n") if "\r\n" in text else result)
+
+
+def _is_a_json_list(text: str) -> bool:
+    """kubectl reads it as YAML, but kustomize wants a patch that starts with a bracket to be JSON."""
+    with contextlib.suppress(ValueError):
+        return isinstance(json.loads(text), list)
+    return False
 
 
 def _ends_in_a_line_break(draft: Draft) -> bool:
@@ -205,7 +214,10 @@ class _Printer:
         return f"&{place.span.anchor} "
 
     def _is_flow(self, draft: Draft) -> bool:
-        """A new mapping is written as the one was that its first field comes from."""
+        """A new mapping is written as the one was that its first field comes from. New lines of text need a block."""
+        texts = (part for _, part in draft.walk() if isinstance(part.content, str) and "\n" in part.content)
+        if not all(map(self._stated, texts)):
+            return False
         if place := self._places.get(draft):
             return place.span.flow
         inner = next((self._places[part] for _, part in draft.walk() if part in self._places), None)

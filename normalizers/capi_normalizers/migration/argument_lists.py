@@ -112,16 +112,21 @@ def _write_whole(place: Location, touching: list[Operation], log: Log) -> list[A
         last.set("path", operations.pointer(place))
         last.set_template(texts[last.uses[0]])
         texts = {}
-    additions = [_addition(place, use, text, touching) for use, text in texts.items()]
+    additions = [_addition(place, use, text, touching) for use, text in texts.items() if text]
     for operation in replaced:
         operation.replace_by([])
     return additions
 
 
 def _addition(place: Location, use: Use, text: str, touching: list[Operation]) -> Addition:
-    enabled_if = template_text.any_of([one.enabled_if for one in touching if use in one.uses])
+    changing = [one for one in touching if use in one.uses and (_stored(use, place) or _sets_any(one, place))]
+    enabled_if = template_text.any_of([one.enabled_if for one in changing])
     name = "-".join(str(step) for step in place[-3:] if step != "clusterConfiguration")
     return Addition(name, enabled_if or "", use, operations.adding(place, {"valueFrom": {"template": text}}))
+
+
+def _sets_any(operation: Operation, place: Location) -> bool:
+    return any(setting.text is not None for setting in _settings(operation, place, ""))
 
 
 def _settings(operation: Operation, place: Location, enabled_if: str) -> Iterator[_Setting]:

@@ -149,7 +149,10 @@ class Kustomizations:
             return []
         file = self._repository.file(path)
         stated = ((entry.value, objects.identify(entry.value)) for entries in file.entries for entry in entries)
-        return [Resource(obj, obj, file, frozenset([one.name]), frozenset([one.namespace or "default"])) for obj, one in stated]
+        return [
+            Resource(obj, obj, file, frozenset([one.name]), frozenset([one.namespace or "default"]))
+            for obj, one in stated
+        ]
 
     def _apply(self, overlay: Overlay, resources: list[Resource]) -> list[Resource]:
         settings = overlay.settings

@@ -83,7 +83,9 @@ class Overlays:
         resources = sorted(by_content.values(), key=lambda one: self._fields(one) is None)
         if not any(self._manifests.is_converted(one.stated) for one in resources):
             if not resources and patch.path in self._workspace.files:
-                self._workspace.left += self._by_hand(patch, "its target is not among the files, so it is left as it is")
+                self._workspace.left += self._by_hand(
+                    patch, "its target is not among the files, so it is left as it is"
+                )
             return
         draft, fields = Draft.of(patch.document.value, ()), self._fields(resources[0])
         rests = overlay_patches.convert(draft, list(map(self._target, resources)))
