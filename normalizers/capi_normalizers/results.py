@@ -151,6 +151,45 @@ class Unseen(NamedTuple):
     reason: str
 
 
+class Doubt(NamedTuple):
+    """Something that was read, and whose effect is not known. No all-clear is given beside one."""
+
+    what: str
+    reason: str
+    could_be: frozenset[EffectName] = frozenset()
+    """The effects that there is a sign of. If there is any, a gate takes the doubt as an `unknown`."""
+
+
+class Deletion(NamedTuple):
+    """Objects that are deleted for one cause, whether or not Git still holds them."""
+
+    cause: str
+    safe_way: str
+    """How to make the same change and keep the objects."""
+    objects: tuple[Identity, ...] = ()
+    is_certain: bool = True
+    """False where two controllers race, or where somebody must confirm it."""
+    clusters: tuple[str, ...] = ()
+    machines: int = 0
+
+
+class Fate(StrEnum):
+    READ = "read"
+    UNUSED = "unused"
+    EXCLUDED = "excluded"
+    NOT_UNDERSTOOD = "not-understood"
+
+
+class Accounted(NamedTuple):
+    """A path that a change touches, and what became of it."""
+
+    path: str
+    fate: Fate
+    sources: tuple[str, ...] = ()
+    """Those that read it."""
+    reason: str = ""
+
+
 class Size(NamedTuple):
     """A number of machines. Where an autoscaler decides, Git shows only its range."""
 
@@ -254,6 +293,12 @@ class Forecast(NamedTuple):
     unchecked: tuple[Identity, ...] = ()
 
 
+class Deleted(NamedTuple):
+    deletions: tuple[Deletion, ...]
+    groups: tuple[Group, ...]
+    """Those that only these deletions take."""
+
+
 class WaiverState(StrEnum):
     IN_FORCE = "in-force"
     EXPIRED = "expired"
@@ -288,6 +333,11 @@ class Report(NamedTuple):
     waivers: tuple[Waived, ...] = ()
     is_plan: bool = False
     """Whether the live side is an earlier revision of Git."""
+    deletions: tuple[Deletion, ...] = ()
+    doubts: tuple[Doubt, ...] = ()
+    ledger: tuple[Accounted, ...] = ()
+    has_every_cluster: bool = True
+    """False if sources that the change does not concern were left unrendered, and may hold more clusters."""
     unchecked: tuple[Identity, ...] = ()
     """The changed objects that may be refused by a rule which could not be evaluated. Their notices name it."""
     breaches: tuple[str, ...] = ()
@@ -297,6 +347,8 @@ class Report(NamedTuple):
     def has_drift(self) -> bool:
         """Between revisions an edit that is explained may still touch a group."""
         touches_groups = self.is_plan and not all(group.waived for group in self.groups)
+        if self.deletions or any(doubt.could_be for doubt in self.doubts):
+            return True
         return touches_groups or any(result.status is not Status.IN_SYNC for result in self.objects)
 
     @property
@@ -318,6 +370,10 @@ class Report(NamedTuple):
             found |= result.effects
             for effect in (finding.effect for finding in result.drift):
                 found |= effect.gated if with_unknown or EffectName.UNKNOWN not in effect.gated else {effect.name}
+        for doubt in (doubt for doubt in self.doubts if doubt.could_be):
+            found |= {EffectName.UNKNOWN, *doubt.could_be} if with_unknown else {EffectName.UNKNOWN}
+        if self.deletions:
+            found.add(EffectName.DELETE)
         if self.unchecked:
             found |= {EffectName.UNKNOWN, EffectName.REFUSED} if with_unknown else {EffectName.UNKNOWN}
         is_refused = not all(one.waived for one in self.refused) or not found.isdisjoint(REFUSALS)

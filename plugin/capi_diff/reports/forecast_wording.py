@@ -69,7 +69,7 @@ def total(report: Report) -> str:
         clauses.append("may replace machines that cannot be counted from these inputs")
     if waiting := [group for one in report.stalled for group in one.waiting if group.effect in _TAKING_MACHINES]:
         clauses.append(f"replaces or deletes {counts.total(group.before for group in waiting)} once a stall is mended")
-    if not clauses and not has_unknown_group and not report.unseen:
+    if not clauses and not has_unknown_group and not report.unseen and not report.doubts:
         clauses.append("replaces no machine")
     if not (added := counts.total(group.added for group in report.groups if group.added)).is_none:
         clauses.append(f"adds {added}")
@@ -87,6 +87,8 @@ def total(report: Report) -> str:
         clauses.append(f"{count(stalled, 'cluster')} {'stalls' if stalled == 1 else 'stall'}")
     if report.unseen:
         clauses.append(f"is not known in full, since {count(len(report.unseen), 'input')} could not be read")
+    elif report.doubts and clauses:
+        clauses.append("may do more")
     clauses = clauses or ["has an effect that is not known in full"]
     is_its_own_subject = clauses[0][0].isdecimal()
     return f"{'' if is_its_own_subject else 'This change ' if report.is_plan else 'A sync '}{'; '.join(clauses)}."
@@ -95,20 +97,28 @@ def total(report: Report) -> str:
 def _what_goes(report: Report) -> Iterator[str]:
     known = len({result.cluster for result in report.objects if result.cluster}.union(map(_cluster, report.groups)))
     deleted = [group for group in report.groups if group.effect is EffectName.DELETE]
+    unsure = {cluster for deletion in report.deletions if not deletion.is_certain for cluster in deletion.clusters}
     rolled = [group for group in report.groups if group.effect is EffectName.ROLLOUT]
     shrunk = [
         group for group in report.groups if group.removed != NO_MACHINES and group.effect is not EffectName.DELETE
     ]
     clauses: list[tuple[str, list[Group], Callable[[Group], Size | None]]] = [
         ("replaces", [group for group in rolled if group.replaced != NO_MACHINES], lambda group: group.replaced),
-        ("deletes", deleted, lambda group: group.before),
+        ("deletes", [group for group in deleted if _cluster(group) not in unsure], lambda group: group.before),
+        ("may delete", [group for group in deleted if _cluster(group) in unsure], lambda group: group.before),
         ("removes", [group for group in shrunk if group.removed], lambda group: group.removed),
         ("may remove", [group for group in shrunk if not group.removed], lambda group: None),
     ]
     for verb, groups, machines in clauses:
         if groups:
             clusters = len(set(map(_cluster, groups)))
-            yield f"{verb} {counts.total(map(machines, groups))} in {clusters:,} of {count(known, 'cluster')}"
+            where = (
+                f"{clusters:,} of {count(known, 'cluster')}" if report.has_every_cluster else count(clusters, "cluster")
+            )
+            yield f"{verb} {'at least ' if report.doubts else ''}{counts.total(map(machines, groups))} in {where}"
+    if others := [one for one in report.deletions if not one.clusters]:
+        verb = "deletes" if all(one.is_certain for one in others) else "may delete"
+        yield f"{verb} {count(sum(len(one.objects) for one in others), 'object')} that Git still holds"
     if empty := [group for group in rolled if group.before == NO_MACHINES]:
         yield f"rolls {count(len(empty), 'group')} with no machine"
 
@@ -174,7 +184,17 @@ def obstacles(report: Report) -> list[str]:
     refused = (f"refused: {one.identity}: {one.reason}" for one in report.refused)
     stalled = (f"stalled: {wording.some(names)}: {reason}" for reason, names in by_reason.items())
     overwritten = (_overwrite(result, found) for result in report.objects for found in result.overwrites)
-    return [*breaches(report), *refused, *stalled, *overwritten]
+    doubts = (f"not known: {one.what}: {one.reason}" for one in report.doubts)
+    return [*breaches(report), *_deletions(report), *refused, *stalled, *overwritten, *doubts]
+
+
+def _deletions(report: Report) -> Iterator[str]:
+    for one in report.deletions:
+        what = wording.some(list(map(str, one.objects)))
+        if one.clusters:
+            what = f"{count(one.machines, 'machine')} of {wording.some(one.clusters)}"
+        yield f"{'deletes' if one.is_certain else 'may delete'} {what}: {one.cause}"
+        yield f"the safe way: {one.safe_way}"
 
 
 def breaches(report: Report) -> list[str]:

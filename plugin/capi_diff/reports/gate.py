@@ -1,6 +1,6 @@
 """The gate: whether a report holds what `--fail-on` or a project's limits forbid. What is unknown does not pass."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from capi_normalizers import Group, Identity, Report
@@ -25,12 +25,12 @@ class Verdict(NamedTuple):
     notes: tuple[str, ...] = ()
 
 
-def judge(report: Report, context: Context, given: Settings) -> Verdict:
+def judge(report: Report, contexts: Sequence[Context], given: Settings) -> Verdict:
     """With no gate, any drift fails."""
     if not given.fail_on and not given.limits:
         return Verdict(report.has_drift)
     with_unknown = not given.allow_unknown
-    breaches = tuple(words for limit in given.limits for words in _breaches(limit, report, context, with_unknown))
+    breaches = tuple(words for limit in given.limits for words in _breaches(limit, report, contexts, with_unknown))
     if not _words(report, with_unknown=False).isdisjoint(given.fail_on):
         return Verdict(True, breaches)
     possible = sorted(_words(report, with_unknown=True).intersection(given.fail_on))
@@ -46,6 +46,8 @@ def _words(report: Report, with_unknown: bool) -> set[str]:
     found: set[str] = {*report.gated_effects(with_unknown)}
     effects = [one.effect for result in report.objects for one in (*result.drift, *result.overwrites)]
     groups = list(_gated_groups(report))
+    if with_unknown and any(EffectName.SCALE in doubt.could_be for doubt in report.doubts):
+        found.add(SCALE_DOWN)
     if any(effect.may_shrink and (with_unknown or effect.name is not EffectName.UNKNOWN) for effect in effects):
         found.add(SCALE_DOWN)
     if any(_machines(group, SCALE_DOWN, with_unknown) != NO_MACHINES for group in groups):
@@ -74,11 +76,13 @@ def _machines(group: Group, effect: str, with_unknown: bool) -> Size | None:
     return group.replaced if effect == group.effect == EffectName.ROLLOUT else group.before
 
 
-def _breaches(limit: Limit, report: Report, context: Context, with_unknown: bool) -> Iterator[str]:
+def _breaches(limit: Limit, report: Report, contexts: Sequence[Context], with_unknown: bool) -> Iterator[str]:
     touched = (group for group in _gated_groups(report) if _has(group, limit.effect, with_unknown))
-    groups = [group for group in touched if _is_selected(group, limit, context)]
+    groups = [group for group in touched if _is_selected(group, limit, contexts)]
     labelled = " with " + ",".join(f"{key}={value}" for key, value in limit.labels.items()) if limit.labels else ""
-    is_uncounted = with_unknown and limit.effect == EffectName.ROLLOUT and forecast_wording.may_roll_uncounted(report)
+    in_doubt = {SCALE_DOWN if one is EffectName.SCALE else one for doubt in report.doubts for one in doubt.could_be}
+    may_roll = limit.effect == EffectName.ROLLOUT and forecast_wording.may_roll_uncounted(report)
+    is_uncounted = with_unknown and (may_roll or limit.effect in in_doubt)
     uncounted = "this change may do that to some that cannot be counted from these inputs"
     if limit.clusters is not None:
         rule = f"at most {count(limit.clusters, 'cluster')}{labelled} may {_VERBS[limit.effect]} in one change"
@@ -100,8 +104,8 @@ def _breaches(limit: Limit, report: Report, context: Context, with_unknown: bool
             yield f"{rule}, and {uncounted}"
 
 
-def _is_selected(group: Group, limit: Limit, context: Context) -> bool:
+def _is_selected(group: Group, limit: Limit, contexts: Sequence[Context]) -> bool:
     """A change cannot take its Cluster out of a limit: either side's labels count, and so does an absent Cluster."""
     identity = Identity(*CLUSTER, group.namespace, group.cluster)
-    sides = [cluster for side in (context.live, context.desired) if (cluster := side.get(identity))]
+    sides = [cluster for one in contexts for side in (one.live, one.desired) if (cluster := side.get(identity))]
     return not sides or any(limit.labels.items() <= objects.labels(cluster).items() for cluster in sides)

@@ -3,6 +3,7 @@
 Masking comes after the comparison, so that a report shows which secrets changed and never their values.
 """
 
+import itertools
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -64,7 +65,7 @@ class Redactor:
 
     def follow_variables(self, context: Context) -> None:
         """From now on, mask what a ClusterClass of either side writes into a secret field."""
-        self._known.pending = _secret_variables(context)
+        self._known.pending = itertools.chain(self._known.pending, _secret_variables(context))
 
     def follow_counterparts(self, comparison: Comparison) -> None:
         """From now on, mask what the other side holds in the place of a value out of a Secret."""
@@ -98,10 +99,19 @@ class Redactor:
             return paths.Key(tuple(self._either(Zone.PLAIN, dict(step.fields)).items()))
         return paths.Member(self._either(Zone.PLAIN, step.value)) if isinstance(step, paths.Member) else step
 
-    def report(self, whole: Report, comparison: Comparison, explained_too: bool) -> Report:
-        """Explained findings that will not be shown keep only their number."""
+    def results(self, part: Report, comparison: Comparison, explained_too: bool) -> Report:
+        """Masks a report's objects. Explained findings that will not be shown keep only their number."""
+        results = (self._result(one, comparison.compared[one.identity], explained_too) for one in part.objects)
+        return part._replace(objects=tuple(results))
+
+    def sentences(self, whole: Report) -> Report:
+        """Masks all the rest."""
         return whole._replace(
-            objects=tuple(self._result(one, comparison.compared[one.identity], explained_too) for one in whole.objects),
+            doubts=tuple(one._replace(reason=self.text(one.reason)) for one in whole.doubts),
+            ledger=tuple(one._replace(reason=self.text(one.reason)) for one in whole.ledger),
+            deletions=tuple(
+                one._replace(cause=self.text(one.cause), safe_way=self.text(one.safe_way)) for one in whole.deletions
+            ),
             groups=self._groups(whole.groups),
             refused=tuple(one._replace(reason=self.text(one.reason)) for one in whole.refused),
             stalled=tuple(
@@ -129,8 +139,8 @@ class Redactor:
             notices=tuple(map(self.text, result.notices)),
         )
 
-    def patches(self, comparison: Comparison) -> list[ObjectPatch]:
-        return [self._patch(one, comparison) for one in _out_of_sync(comparison)]
+    def patches(self, part: Report, comparison: Comparison) -> list[ObjectPatch]:
+        return [self._patch(one, comparison) for _, one in _out_of_sync(part, comparison)]
 
     def _patch(self, one: Compared, comparison: Comparison) -> ObjectPatch:
         """Half a change can be worse than none, so if one value must be withheld, the whole patch is."""
@@ -148,12 +158,15 @@ class Redactor:
         guards = [guard for test in operations if test.op is Op.TEST for guard in _public_guards(test, shown(test))]
         return ObjectPatch(one.identity, one.api_version, one.status, [*guards, *edits], [])
 
-    def bodies(self, comparison: Comparison) -> dict[Identity, Bodies]:
+    def bodies(self, part: Report, comparison: Comparison) -> dict[tuple[Identity, str], Bodies]:
+        """By identity and source."""
         found = {}
-        for one in _out_of_sync(comparison):
+        for result, one in _out_of_sync(part, comparison):
             zones = _Zones(one)
             live, desired = ABSENT if zones.live is None else zones.live, _without_drift(one, comparison)
-            found[one.identity] = Bodies(self._live(zones.top, live, desired), self._desired(zones.top, desired, live))
+            found[one.identity, result.source] = Bodies(
+                self._live(zones.top, live, desired), self._desired(zones.top, desired, live)
+            )
         return found
 
     def stored(self, obj: Object) -> Object:
@@ -173,8 +186,8 @@ def _secret_variables(context: Context) -> Iterator[Json]:
         yield from variables.secret_values(context)
 
 
-def _out_of_sync(comparison: Comparison) -> list[Compared]:
-    return [one for one in comparison.compared.values() if one.status is not Status.IN_SYNC]
+def _out_of_sync(part: Report, comparison: Comparison) -> list[tuple[Result, Compared]]:
+    return [(one, comparison.compared[one.identity]) for one in part.objects if one.status is not Status.IN_SYNC]
 
 
 def _public_guards(guard: Operation, shown: Json) -> Iterator[Operation]:
