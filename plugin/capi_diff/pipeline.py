@@ -13,6 +13,7 @@ from capi_normalizers import Catalog, Report, load_pack
 from capi_normalizers.drift import compare
 from capi_normalizers.drift.compare import Comparison
 from capi_normalizers.knowledge import Knowledge
+from capi_normalizers.model import objects
 from capi_normalizers.model.objects import Context, Inventory
 from capi_normalizers.model.values import Object, text_at
 from capi_normalizers.pairing.objects import Pair
@@ -105,12 +106,17 @@ class Run:
 
         with cluster.connect(given) as connection:
             survey = cluster.Survey(connection, desired, self.diagnostics)
-            found = survey.read(with_controllers=for_check)
+            found = survey.read(with_controllers=for_check or self._asks_for_releases(desired))
             if given.prune_selector is not None:
                 found = survey.read_prunable(given.prune_selector, given.namespace)
         if not for_check:  # It has a finding for each of these.
             self.diagnostics.warn(*_unserved_warnings(survey.unserved))
         return Live(found, connection.namespace, survey.unserved)
+
+    def _asks_for_releases(self, desired: Sequence[Object]) -> bool:
+        kinds = set(map(objects.group_kind, desired))
+        has_providers = any(group == objects.OPERATOR_GROUP for group, _ in kinds)
+        return has_providers or any(typed.scope.releases for kind in kinds for typed in self.catalog.for_kind(kind))
 
     def pruning(self) -> Callable[[Object], bool]:
         """Which live objects `--prune` looks at."""

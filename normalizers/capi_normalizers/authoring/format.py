@@ -31,7 +31,11 @@ def _like(example: str, pattern: str) -> Object:
 
 _TEXTS = _list(_TEXT)
 _CONTRACT = f"(?:{'|'.join(Contract)})"
+_BOUND = r"(?:[<>]=?|==)v?(?:0|[1-9][0-9]{0,8})(?:\.(?:0|[1-9][0-9]{0,8})){2}"
+_RELEASES = _like('">=1.11.0 <1.11.4"', rf"{_BOUND}(?: (?:\|\| )?{_BOUND})*")
 _ARGUMENTS = {
+    "after": _RELEASES,
+    "before": _RELEASES,
     "kind": _like("apps/Deployment", "[a-z0-9.-]+/[A-Z][A-Za-z0-9]*"),
     "most": _like('"3"', "-?[0-9]{1,18}"),
     "least": _like('"3"', "-?[0-9]{1,18}"),
@@ -44,6 +48,7 @@ _TESTS = {
 }
 _WHEN = _struct(
     versions=_TEXTS,
+    releases=_map(_RELEASES),
     live=_map({}),
     desired=_map({}),
     unless_desired=_map({}),

@@ -3,27 +3,18 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
+from ..clusterapi.providers import controllers, image_release, manager_container, prefixes
 from ..model import objects, paths
-from ..model.objects import DEPLOYMENT, OPERATOR_GROUP, Identity, Inventory
+from ..model.objects import DEPLOYMENT, OPERATOR_GROUP, Identity
 from ..model.values import ABSENT, Json, Object, dig, list_at, map_at, text_at
 from ..results import Level, Remark
 from ..rules import comparators
 from ..rules.parser import parse_kinds
-from .inputs import Inputs, facts, image_release, manager_container
+from .inputs import Inputs, facts
 
 _LABEL = "cluster.x-k8s.io/provider"
 _FLAG = "--feature-gates"
 _FIXED_IN = "0.17.1"
-
-
-def controllers(side: Inventory) -> dict[str, Object]:
-    """Each provider's main Deployment, by the provider's label."""
-    found: dict[str, Object] = {}
-    for identity, deployment in sorted(side.all(DEPLOYMENT).items()):
-        label = text_at(objects.labels(deployment), _LABEL)
-        if label and (paths.fits("ca*-controller-manager", identity.name) or label not in found):
-            found[label] = deployment
-    return found
 
 
 def _settings(deployment: Object) -> list[tuple[str, str]]:
@@ -64,7 +55,7 @@ def _need(obj: Object, gate: Object) -> str | None:
 
 
 def _set_by_operator(inputs: Inputs, label: str, name: str) -> Json:
-    for kind, prefix in facts()["provider_prefixes"].items():
+    for kind, prefix in prefixes().items():
         for identity, obj in inputs.manifests_by_kind.get((objects.OPERATOR_GROUP, kind), ()):
             if prefix + identity.name == label:
                 return dig(obj, "spec", "manager", "featureGates", name)
@@ -138,14 +129,14 @@ def _startup_faults(label: str, deployment: Object) -> Iterator[Remark]:
 
 def _named_after_label(identity: Identity) -> str:
     """The name without its kind's prefix, if it has that prefix. No built-in name does."""
-    prefix: str = facts()["provider_prefixes"][identity.kind]
+    prefix: str = prefixes()[identity.kind]
     return identity.name.removeprefix(prefix) if prefix and identity.name.startswith(prefix) else ""
 
 
 def check_operator(inputs: Inputs) -> Iterator[Remark]:
     context = inputs.knowledge.context
     providers: dict[Identity, Object] = {}
-    for kind in facts()["provider_prefixes"]:
+    for kind in prefixes():
         providers |= context.live.all((OPERATOR_GROUP, kind))
         providers.update(inputs.manifests_by_kind.get((OPERATOR_GROUP, kind), ()))
     for identity, provider in sorted(providers.items()):

@@ -92,15 +92,6 @@ controllers:
        needs: [{kinds: ["infrastructure.cluster.x-k8s.io/GCPManaged{Cluster,ControlPlane,MachinePool}{,Template}"]}]}
     MachinePool: {variable: EXP_MACHINE_POOL, stage: Beta, default: null, outcome: *unserved, needs: [{kinds: [infrastructure.cluster.x-k8s.io/GCPMachinePool]}]}
 
-# What clusterctl puts before a provider's name to make its label, by the operator's kind.
-provider_prefixes:
-  CoreProvider: ""
-  BootstrapProvider: bootstrap-
-  ControlPlaneProvider: control-plane-
-  InfrastructureProvider: infrastructure-
-  AddonProvider: addon-
-  IPAMProvider: ipam-
-  RuntimeExtensionProvider: runtime-extension-
 # Some of the names that clusterctl knows. The list there grows, so a name that is not here proves nothing.
 built_in_providers: [cluster-api, kubeadm, aws, azure, gcp, oci, openstack, vsphere, docker, helm, in-cluster]
 

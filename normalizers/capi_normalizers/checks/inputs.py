@@ -2,18 +2,14 @@
 
 import os
 from functools import cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from ..drift.compare import Compared, Comparison
 from ..knowledge import Knowledge
 from ..kubeyaml import reader
-from ..model import units
 from ..model.objects import GroupKind, Identity
-from ..model.values import Json, Object, list_at, text_at
+from ..model.values import Object
 from ..results import Unserved
-
-if TYPE_CHECKING:
-    import semver
 
 
 class Inputs(NamedTuple):
@@ -47,13 +43,3 @@ class Inputs(NamedTuple):
 def facts() -> Object:
     with open(os.path.join(os.path.dirname(__file__), "facts.yaml"), encoding="utf-8") as file:
         return reader.read(file.read(), "facts.yaml")[0].value  # type: ignore[no-any-return]
-
-
-def manager_container(deployment: Object) -> Json:
-    """The container `manager`, or else the first, as the Cluster API Operator picks it."""
-    containers = list_at(deployment, "spec", "template", "spec", "containers")
-    return next((one for one in containers if text_at(one, "name") == "manager"), containers[0] if containers else {})
-
-
-def image_release(deployment: Object) -> "semver.Version | None":
-    return units.release(text_at(manager_container(deployment), "image").partition("@")[0].rpartition(":")[2])

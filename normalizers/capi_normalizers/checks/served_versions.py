@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 
 from ..clusterapi import references
+from ..clusterapi.providers import controllers, image_release
 from ..model import objects, paths
 from ..model.objects import CORE_GROUP, CRD, GroupKind, Identity
 from ..model.values import Object, dig, list_at, text_at
 from ..results import Level, Remark
 from ..rules.parser import parse_kinds
 from ..schemas import from_openapi
-from . import controllers
-from .inputs import Inputs, facts, image_release
+from .inputs import Inputs, facts
 
 
 def _served(crd: Object) -> list[str]:
@@ -19,7 +19,7 @@ def _served(crd: Object) -> list[str]:
 
 def _has_v1beta2(inputs: Inputs, crds: dict[GroupKind, Object]) -> bool | None:
     """Whether core Cluster API is v1.11 or later, or None if nothing says."""
-    core = controllers.controllers(inputs.knowledge.context.live).get("cluster-api")
+    core = controllers(inputs.knowledge.context.live).get("cluster-api")
     if core and (version := image_release(core)):
         return bool(version >= "1.11.0")
     if core_crds := [crd for kind, crd in crds.items() if kind[0] == CORE_GROUP]:
@@ -83,4 +83,4 @@ def check(inputs: Inputs) -> Iterator[Remark]:
     old = [i for i, obj in inputs.manifests if i.group_kind in ending and objects.version(obj) == "v1beta1"]
     if old and is_new:
         cause = f"{len(old)} of the objects are at v1beta1, which Cluster API will stop serving in v1.16"
-        yield Remark(Level.NOTICE, "v1beta1-ending", old[0], cause, "convert them to v1beta2 before that upgrade")
+        yield Remark(Level.NOTICE, "v1beta1-ending", old[0], cause, "run capi-diff migrate before that upgrade")

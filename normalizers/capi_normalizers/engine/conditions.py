@@ -1,5 +1,6 @@
 """Which rules apply at a cursor, given their `when`."""
 
+from ..clusterapi import providers
 from ..rules.rule_types import Delegation, OfType, Scope
 from . import patterns
 from .cursor import Cursor
@@ -9,6 +10,9 @@ from .predicates import PREDICATES
 def holds(scope: Scope, cursor: Cursor) -> bool:
     for expectation in scope.expectations:
         if not patterns.is_met(expectation, cursor):
+            return False
+    for label, releases in scope.releases:
+        if not providers.is_within(providers.running(label, cursor.pair.context), releases):
             return False
     return scope.test is None or PREDICATES[scope.test.name].holds(cursor, **scope.test.arguments)
 

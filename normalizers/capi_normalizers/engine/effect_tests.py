@@ -1,7 +1,7 @@
 """The tests by which `impact` rules know what an admitted edit reaches."""
 
-from ..clusterapi import references
-from ..model import objects, paths
+from ..clusterapi import providers, references
+from ..model import objects, paths, units
 from ..model.objects import Context, Identity
 from ..model.values import list_at, text_at
 from .cursor import Cursor
@@ -47,3 +47,10 @@ def only_describes(cursor: Cursor) -> bool:
         if step == "properties":
             next(steps, None)
     return False
+
+
+def upgrades(cursor: Cursor, before: str, after: str) -> bool:
+    target, current = units.release(cursor.desired), units.release(cursor.live)
+    if not target or not current or target <= current:
+        return False
+    return providers.is_within(current, before) and providers.is_within(target, after)

@@ -269,9 +269,7 @@ PREDICATES = {
     ),
     "goes": Predicate("only the live side has something at `path`", refusal_tests.goes, ("path",)),
     "lowers-minor": Predicate("Git's minor version is below the live one", refusal_tests.lowers_minor),
-    "lowers-release": Predicate(
-        "Git's tag has a lower version than the live one", refusal_tests.lowers_release
-    ),
+    "lowers-release": Predicate("Git's tag has a lower version than the live one", refusal_tests.lowers_release),
     "outside": Predicate(
         "Git gives a number below `least` or above `most`", refusal_tests.is_outside, ("least", "most")
     ),
@@ -280,6 +278,14 @@ PREDICATES = {
         "Git gives a string or a number that does not match the regular expression `pattern`",
         refusal_tests.is_unlike,
         ("pattern",),
+    ),
+    "minors-ahead": Predicate(
+        "Git's version is at least `least` minor versions ahead", refusal_tests.is_minors_ahead, ("least",)
+    ),
+    "upgrades": Predicate(
+        "Git's version is higher, and lies in the releases `after`, as the live one does in `before`",
+        effect_tests.upgrades,
+        ("before", "after"),
     ),
     "was-set": Predicate("the live side has a value that is no zero", refusal_tests.was_set),
     "in-resource-set": Predicate(

@@ -118,6 +118,11 @@ def exceeds(cursor: Cursor, one: str, other: str) -> bool:
     return any(type(a) is type(b) is int and a > b for a in larger for b in smaller)
 
 
+def is_minors_ahead(cursor: Cursor, least: str) -> bool:
+    target, current = units.minor_release(cursor.desired), units.minor_release(cursor.live)
+    return bool(target and current and target >= (current[0], current[1] + int(least)))
+
+
 def lowers_minor(cursor: Cursor) -> bool:
     target, current = units.minor_release(cursor.desired), units.minor_release(cursor.live)
     return bool(target and current and target < current)

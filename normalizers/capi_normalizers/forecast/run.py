@@ -7,7 +7,7 @@ from ..model import objects
 from ..model.objects import Identity
 from ..refusals import Refusal, by_rules
 from ..results import Forecast, Group, Refused, Stalled
-from . import groups, notices, standalone
+from . import groups, notices, standalone, upgrades
 from .effects import Effects
 from .groups import EditedField, GroupForecast, StalledCluster
 from .states import States
@@ -34,9 +34,11 @@ def forecast(comparison: Comparison, forced: Collection[Identity], deferred: Map
     not_checked = ((one, str(doubt)) for one, doubts in unchecked.items() for doubt in dict.fromkeys(doubts))
     for identity, words in (*managed.notices, *notices.of(states, touched), *not_checked):
         told.setdefault(identity, []).append(words)
+    admitted = [one for identity, one in states.changed.items() if states.is_changed(identity)]
+    unserved = upgrades.unserved(admitted, comparison.compared, states.knowledge.context)
     return Forecast(
         groups=_reported([group.deferring(deferred) for group in touched], effects),
-        refused={one.identity: one for one in _refused(states, effects)},
+        refused={one.identity: one for one in (*unserved, *_refused(states, effects))},
         stalled=tuple(_stalled(one, states, effects) for one in managed.stalled),
         effects={identity: effects.of(one, deferred.get(identity)) for identity, one in states.changed.items()},
         notices=told,
@@ -59,6 +61,7 @@ def _refusals(one: Compared, states: States) -> list[Refusal]:
     if not one.desired:
         return []
     found = list(by_rules.of_update(one.changes))
+    found += upgrades.refusals(one, states.knowledge.context)
     if not one.stored and objects.is_cluster_api(one.identity.group):
         found += by_rules.of_creation(states.changes_between(None, one.desired))
     if not one.basis.is_prediction:  # A dry run has been through the server's own checks.

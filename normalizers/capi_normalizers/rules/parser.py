@@ -137,6 +137,7 @@ def _scope(entry: Object) -> Scope:
         tuple(when.get("versions", ())),
         tuple(_expectations(when)),
         test and (Test(test, {}) if isinstance(test, str) else Test(*next(iter(test.items())))),
+        tuple(when.get("releases", {}).items()),
     )
 
 

@@ -115,8 +115,17 @@ RECREATED = _engine(
 HELD_BY_HOST = _engine(
     "forecast/held-by-host", "Its host does not deliver the change for now.", "the object's Application or Flux object"
 )
+OTHER_CONTRACT = _engine(
+    "forecast/other-contract",
+    "The operator stops an upgrade after which a provider implements a contract that the core provider lacks.",
+    "cluster-api v1.14.0, cmd/clusterctl/client/cluster/upgrader.go",
+)
+NO_LONGER_SERVED = _engine(
+    "forecast/no-longer-served", "The provider's new release does not serve this API version.", "the provider's CRDs"
+)
+_OF_UPGRADES = (OTHER_CONTRACT, NO_LONGER_SERVED)
 _OF_TOPOLOGIES = (ROLLS, ROLLS_NOTHING, SCALES, CREATES_GROUP, DELETES_GROUP, DEFERS, STALLS, NOT_COMPUTED, BY_CLASS)
 _OF_EFFECTS = (STATED_DEFAULT, SAME_SIZE, REFUSED_WITH_OBJECT, OUTSIDE_SCHEMA, UNQUOTED, RECREATED, HELD_BY_HOST)
 _FROM_SCHEMAS = (DEFAULT, ORDER, QUANTITY, NULL, DURATION, OWN_NAMESPACE)
 _OF_OWNERS = (CONTROLLER, NOBODY, METADATA, NEVER_APPLIED, UNRECORDED)
-ENGINE_RULES = (*_FROM_SCHEMAS, *_OF_OWNERS, WITHHELD, *_OF_EFFECTS, *_OF_TOPOLOGIES)
+ENGINE_RULES = (*_FROM_SCHEMAS, *_OF_OWNERS, WITHHELD, *_OF_EFFECTS, *_OF_TOPOLOGIES, *_OF_UPGRADES)

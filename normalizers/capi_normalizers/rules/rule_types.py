@@ -61,10 +61,12 @@ class Scope(NamedTuple):
     versions: tuple[str, ...] = ()
     expectations: tuple[Expectation, ...] = ()
     test: Test | None = None
+    releases: tuple[tuple[str, str], ...] = ()
+    """Each provider's label, with the releases of it for which the rule holds."""
 
     @property
     def is_conditional(self) -> bool:
-        return bool(self.versions or self.expectations or self.test)
+        return bool(self.versions or self.expectations or self.test or self.releases)
 
     def roots(self, kind: GroupKind) -> tuple[Path, ...]:
         return self.kinds.get(kind) or self.kinds.get(ANY_KIND) or ()

@@ -19,6 +19,7 @@ from .pairing import Source
 
 CLUSTER_API = re.compile(rb"cluster\.x-k8s\.io/v")
 _IN_CLUSTER_API = re.compile(rb"group\W+[\w.]*cluster\.x-k8s\.io")
+_OPERATOR = re.compile(rb"operator\.cluster\.x-k8s\.io/v")
 _Name = tuple[str, str]
 """A kind and a name. A source that has not been placed in its cluster yet may lack the rest."""
 
@@ -82,6 +83,7 @@ class Needs:
         yield from self._dependents(changed)
         if ours:
             known = [(source, obj) for source in self._rendered for side in source.sides for obj in side.objects]
+            yield from self._of_providers(ours)
             yield from self._by_name(ours)
             yield from self._users_of_what_is_shared(ours, [obj for _, obj in known])
             yield from self._targets(ours, known)
@@ -108,6 +110,13 @@ class Needs:
                 identity.group_kind == CRD and "cluster.x-k8s.io" in identity.name
             ):
                 yield Need(self._that_may_hold_clusters(), f"clusters that go with {identity}")
+
+    def _of_providers(self, ours: Sequence[_Changed]) -> Iterator[Need]:
+        """A rule may hold for some releases only, and a new release concerns every object that uses its API."""
+        yield Need(self._mentioning(_OPERATOR))
+        for one in (one for one in ours if one.identity.group == objects.OPERATOR_GROUP):
+            if text_at(one.before, "spec", "version") != text_at(one.after, "spec", "version"):
+                yield Need(self._that_may_hold_clusters(), f"objects that {one.identity} serves")
 
     def _by_name(self, ours: Sequence[_Changed]) -> Iterator[Need]:
         """A file that a touched source reads too, such as a shared chart, says nothing about who holds what."""

@@ -12,7 +12,7 @@ from capi_normalizers.model import objects
 from ..project_file import Exclusions
 from ..render import helm, kustomize
 from ..render.source_tree import SourceTree
-from ..sources import manifests
+from ..sources import manifests, recognition
 from ..sources.manifests import Reader
 from ..sources.storage import Disk, Kind
 from ..system import checkouts
@@ -89,7 +89,7 @@ class Repository:
         if path not in self._files:
             source = self.tree.text(path)
             self._files[path] = File(source, [])
-            if path not in self._in_charts and not manifests.is_ytt_template(source.text):
+            if path not in self._in_charts and "@ytt:" not in source.text:
                 try:
                     self._files[path] = of_objects(source, self._reader)
                 except ManifestError as fault:
@@ -101,8 +101,8 @@ class Repository:
         """A manifest that cannot be read is an error. A template, or YAML of another tool, is none."""
         text = self.file(path).source.text
         is_template = "{{" in text or "${" in text or objects.ENCRYPTED in text or path.endswith(_TEMPLATE_ENDINGS)
-        is_ours = self.mentions_cluster_api(path) and manifests.is_meant_as_manifests(text)
-        if path in self._faults and is_ours and not is_template:
+        is_suspect = path in self._faults and self.mentions_cluster_api(path) and not is_template
+        if is_suspect and recognition.manifests_in(self.file(path).source):
             raise self._faults[path]
 
     def others(self) -> Iterator[File]:
@@ -116,7 +116,7 @@ class Repository:
 
 def _may_hold_yaml(path: str) -> bool:
     is_kustomization = os.path.basename(path) in manifests.KUSTOMIZATIONS
-    return is_kustomization or manifests.is_manifest(path) or path.endswith(_TEMPLATE_ENDINGS)
+    return is_kustomization or recognition.has_data_ending(path) or path.endswith(_TEMPLATE_ENDINGS)
 
 
 class _Overlaid(Disk):

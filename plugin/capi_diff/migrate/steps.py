@@ -1,6 +1,5 @@
 """A migration from its inputs to what is to be proved: for a stream, and for the files of a repository."""
 
-import json
 import os
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -51,7 +50,7 @@ def _objects_in(source: Source) -> list[Object]:
 def _unit(file: File) -> Unit:
     """The new text is read back, so that what is proved is what is written."""
     named = [entry for entries in file.entries for entry in entries if text_at(entry.value, "metadata", "name")]
-    before = manifests.distinct(named, allow_copies=False)
+    before = [entry.value for entry in manifests.distinct(named, allow_copies=False)]
     return Unit(before, _objects_in(file.rewritten()) if file.is_changed else before)
 
 
@@ -132,17 +131,12 @@ class _Builds:
             return self._of_part(overlay.folder, tree)
         made = [obj for part in self._found.parts_of(overlay.folder) for obj in self._of_part(part, tree)]
         host = file.documents[overlay.file.documents.index(overlay.document)].value
-        patches = [
-            {key: one[key] for key in ("patch", "target") if key in one}
-            for one in list_at(dig(host, *overlay.location), "patches")
-        ]
-        files = {
-            "all.yaml": "\n---\n".join(map(json.dumps, made)).encode(),
-            "kustomization.yaml": json.dumps({"resources": ["all.yaml"], "patches": patches}).encode(),
-        }
-        return _objects_in(self._sandbox.output_of(["kustomize", "build", "."], files, tree.shown(overlay.path)))
+        patches = list_at(dig(host, *overlay.location), "patches")
+        return kustomize.patched(made, patches, self._sandbox, tree.shown(overlay.path))
 
     def _of_part(self, path: str, tree: SourceTree) -> list[Object]:
         if tree.is_folder(path):
-            return [obj for source in kustomize.job(tree, path, self._sandbox).run() for obj in _objects_in(source)]
+            return [
+                obj for source in kustomize.job(tree, path, self._sandbox).run().texts for obj in _objects_in(source)
+            ]
         return _objects_in(tree.text(path)) if self._files.mentions_cluster_api(path) else []

@@ -44,3 +44,71 @@ rules:
     reason: The provider's own pods are restarted, and no machine is replaced.
     source: cluster-api-operator internal/controller/component_customizer.go
     cases: [{at: spec.deployment.replicas, live: 1, real: 2}]
+
+  - id: operator/downgrade
+    type: impact
+    effect: refused
+    kinds: *providers
+    paths: [spec.version]
+    when: {test: lowers-minor}
+    reason: Cluster API supports no downgrade, and the operator's preflight check stops one to an earlier minor release.
+    source: cluster-api-operator v0.28.0, internal/controller/preflight_checks.go
+    cases: [{at: spec.version, live: v1.11.3, real: v1.10.9}]
+  - id: operator/too-many-minors
+    type: impact
+    effect: refused
+    kinds: &own-kinds ["operator.cluster.x-k8s.io/{CoreProvider,BootstrapProvider,ControlPlaneProvider}"]
+    paths: [spec.version]
+    when: {desired: &own-names {metadata.name: [cluster-api, kubeadm]}, test: {minors-ahead: {least: "4"}}}
+    reason: Cluster API supports an upgrade by at most three minor releases. From v1.10 a longer one is stopped; before, it may break the management cluster.
+    source: cluster-api v1.14.0, docs/book/src/reference/versions.md and cmd/clusterctl/client/cluster/upgrader.go
+    cases: [{both: &core {metadata: {name: cluster-api}}, at: spec.version, live: v1.10.3, real: v1.14.0}]
+  - id: operator/tested-upgrade
+    type: impact
+    effect: in-place
+    kinds: *own-kinds
+    paths: [spec.version]
+    when: {desired: *own-names, test: {upgrades: {before: ">=1.0.0", after: "<1.15.0"}}}
+    reason: The controller restarts. Cluster API tests that an upgrade replaces no machine, and this one is not known to.
+    source: cluster-api v1.14.0, test/e2e/clusterctl_upgrade.go
+    cases: [{both: *core, at: spec.version, live: v1.12.3, real: v1.14.0}]
+  - id: operator/kubeadm-format-default
+    type: impact
+    effect: rollout
+    may_roll: true
+    kinds: &plane [operator.cluster.x-k8s.io/ControlPlaneProvider]
+    paths: [spec.version]
+    when: {desired: &kubeadm {metadata.name: kubeadm}, test: {upgrades: {before: "<1.1.0", after: ==1.1.0}}}
+    reason: v1.1.0 replaces the machines of every control plane that states no format. v1.1.1 does not.
+    source: kubernetes-sigs/cluster-api#6093, #6095
+    cases: [{both: &is-kubeadm {metadata: {name: kubeadm}}, at: spec.version, live: v1.0.4, real: v1.1.0}]
+  - id: operator/kubeadm-timeout-conversion
+    type: impact
+    effect: rollout
+    may_roll: true
+    kinds: *plane
+    paths: [spec.version]
+    when: {desired: *kubeadm, test: {upgrades: {before: "<1.11.0", after: ">=1.11.0 <1.11.4"}}}
+    reason: Before v1.11.4, this upgrade may replace the machines of a control plane that sets timeoutForControlPlane.
+    source: kubernetes-sigs/cluster-api#13017, #13030
+    cases: [{both: *is-kubeadm, at: spec.version, live: v1.10.8, real: v1.11.3}]
+  - id: operator/kubeadm-join-mistaken
+    type: impact
+    effect: rollout
+    may_roll: true
+    kinds: *plane
+    paths: [spec.version]
+    when: {desired: *kubeadm, test: {upgrades: {before: ">=1.11.0 <1.12.0", after: ">=1.12.0 <=1.13.5 || ==1.14.0"}}}
+    reason: This upgrade may replace control plane machines that v1.11 made, if their KubeadmConfig lacks joinConfiguration.controlPlane. The fix came after v1.13.5 and v1.14.0.
+    source: kubernetes-sigs/cluster-api#14167, #14175
+    cases: [{both: *is-kubeadm, at: spec.version, live: v1.11.4, real: v1.14.0}]
+  - id: operator/rke2-upgrade
+    type: impact
+    effect: rollout
+    may_roll: true
+    kinds: *plane
+    paths: [spec.version]
+    when: {desired: {metadata.name: rke2}, test: {upgrades: {before: "<0.8.0", after: ">=0.12.0"}}}
+    reason: An upgrade from v0.7.1 to v0.12.0 is reported to replace every control plane machine.
+    source: rancher/cluster-api-provider-rke2#596
+    cases: [{both: {metadata: {name: rke2}}, at: spec.version, live: v0.7.1, real: v0.12.0}]

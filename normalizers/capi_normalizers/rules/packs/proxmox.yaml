@@ -53,3 +53,14 @@ rules:
     reason: The template is immutable, so the sync will be refused. Make a template with a new name and move the reference.
     source: internal/webhook/proxmoxmachinetemplate_webhook.go
     cases: [{at: spec.template.metadata.labels.tier, live: a, real: b}]
+  - id: proxmox/editable-template
+    type: impact
+    effect: deferred
+    kinds: [infrastructure.cluster.x-k8s.io/ProxmoxMachineTemplate]
+    paths: ["spec.template.{spec,metadata}.**"]
+    when: {releases: {infrastructure-proxmox: "<0.8.0"}}
+    reason: Before v0.8.0 the edit is accepted, and reaches only machines that are made later. To roll it out, make a template with a new name and move the reference.
+    source: internal/webhook/proxmoxmachinetemplate_webhook.go, which came with v0.8.0
+    cases:
+      - {at: spec.template.spec.memoryMiB, live: 8192, real: 16384,
+         context: [{apiVersion: operator.cluster.x-k8s.io/v1alpha2, kind: InfrastructureProvider, metadata: {name: proxmox}, spec: {version: v0.7.5}}]}
