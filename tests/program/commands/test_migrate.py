@@ -6,7 +6,7 @@ import pytest
 import support
 from capi_normalizers.kubeyaml import editor
 from support.objects import load_all
-from support.programs import capi_diff, save
+from support.programs import capi_diff, commit, require, save
 
 SAMPLES = Path(support.__file__).with_name("v1beta1")
 STANDALONE, CLASS = ((SAMPLES / name).read_text() for name in ("standalone.yaml", "class.yaml"))
@@ -109,13 +109,11 @@ def test_a_rollout_is_named_and_nothing_is_written_unless_it_is_allowed(tmp_path
     assert "/v1beta1" not in Path(rolling).read_text()
 
 
-def test_what_v1beta2_refuses_stops_it():
-    done = capi_diff(
-        "migrate",
-        stdin=CLASS.replace("replicas: 2}", "replicas: 2, strategy: {rollingUpdate: {maxSurge: 2}}}"),
-        status=2,
-    )
-    assert "refused: Cluster fleet/prod" in done.stderr
+def test_a_stall_stops_it():
+    """v1beta1 took an empty list for none, and v1beta2 refuses it."""
+    template = "valueFrom: {template: '{{ list | toJson }}'}"
+    text = CLASS.replace("value: [swapoff -a]", template)
+    assert "stalled: fleet/" in capi_diff("migrate", stdin=text, status=2).stderr
 
 
 def test_rewritten_patches_are_not_passed_without_a_cluster():
@@ -197,3 +195,21 @@ def test_a_broken_manifest_stops_every_write(tmp_path):
     save(tmp_path / "b.yaml", "apiVersion: cluster.x-k8s.io/v1beta1\nkind: Cluster\nmetadata: {name: [\n")
     assert "b.yaml:" in capi_diff("migrate", "--write", tmp_path, status=2).stderr
     assert Path(good).read_text() == STANDALONE
+
+
+def test_plan_reads_the_untouched_folders_that_a_providers_upgrade_concerns(tmp_path):
+    require("git", "kustomize")
+    core = "apiVersion: operator.cluster.x-k8s.io/v1alpha2\nkind: CoreProvider\nmetadata: {name: cluster-api}\n"
+    save(tmp_path / "providers/core.yaml", core + "spec: {version: v1.14.0}\n")
+    save(tmp_path / "mill/kustomization.yaml", "resources: [all.yaml]\n")
+    save(tmp_path / "mill/all.yaml", STANDALONE)
+    commit(tmp_path)
+    save(tmp_path / "providers/core.yaml", core + "spec: {version: v1.16.0}\n")
+
+    def refused():
+        report = json.loads(capi_diff("plan", ".", "--base-ref", "main", "-o", "json", cwd=tmp_path, status=1).stdout)
+        return sorted(one["kind"] for one in report["refused"])
+
+    assert refused() == ["Cluster", "MachineDeployment", "MachineHealthCheck"]
+    capi_diff("migrate", "--write", ".", cwd=tmp_path, status=0)
+    assert refused() == []
