@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import yaml
 
-from capi_normalizers.model.values import MAX_DEPTH, Json
+from capi_normalizers.model.values import MAX_DEPTH, Json, list_at
 
 from . import Span, zones
 from .shapes import names_a_secret
@@ -17,9 +17,12 @@ from .zones import Zone
 
 ACTION = re.compile(r"\{\{(?:[^{}]|\{(?!\{)|\}(?!\}))*+\}\}")
 _CONTROL_LINE = re.compile(rf"^[ \t]*+(?:{ACTION.pattern}[ \t]*+)++$", re.MULTILINE)
-_KEY = re.compile(r"""[ \t-]*+["']?([\w./-]++)["']?:(?:[ \t]++|$)""")
-_KIND_SECRET = re.compile(r"""kind\\*+["']?: *+\\*+["']?Secret\b""")
-_FLOW_DATA = re.compile(r"""[dD]ata\\*+["']?: *+\{([^}]++)""")
+_KEY = re.compile(r"""[ \t-]*+["']?([\w./-]++)["']?[ \t]*+:(?:[ \t]++|$)""")
+_KIND_SECRET = re.compile(r"""kind\\*+["']?\s*+:\s*+\\*+["']?Secret(?:List)?\b""")
+_IN_BRACES = r"""\\.|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+'|\{\{[^{}]*+\}\}|\{[^{}]*+\}|[^}]"""
+_FLOW_DATA = re.compile(rf"""(?:[dD]ata|annotations)\\*+["']?\s*+:\s*+\{{(?![{{%])((?:{_IN_BRACES})++)""")
+_NO_PART_OF_THE_YAML = ("#", "{{", "{%", "%{", "<%")
+"""How a comment starts, and a line of some template language."""
 
 
 class Scalar(NamedTuple):
@@ -89,7 +92,7 @@ def _tree(text: str) -> Json:
             anchors[event.anchor] = located = _located(event, text)
             holders[-1].append(located)
         elif isinstance(event, yaml.AliasEvent):
-            room -= _size(target := anchors.get(event.anchor, []))
+            room -= _size(target := anchors.get(event.anchor, []), len(opened))
             if room < 0:
                 raise _Unreadable
             holders[-1].append(target)
@@ -98,17 +101,25 @@ def _tree(text: str) -> Json:
     return holders[0][0]
 
 
-def _size(value: Json) -> int:
+def _size(value: Json, depth: int) -> int:
+    if depth > MAX_DEPTH:
+        raise _Unreadable
     if isinstance(value, str):
         return 1 + len(value) // 16
-    return 1 + sum(map(_size, value.values() if isinstance(value, dict) else value))
+    return 1 + sum(_size(inner, depth + 1) for inner in (value.values() if isinstance(value, dict) else value))
 
 
 def _mapping(items: list[Json]) -> Json:
     """A value that a repeated key overrides is still in the text, so it gets a mapping of its own, with the kind."""
+    if not all(isinstance(key, str) for key in items[::2]):
+        raise _Unreadable
     pairs = [(str(key), value) for key, value in zip(items[::2], items[1::2], strict=True)]
     built = dict(pairs)
-    if len(built) == len(pairs):
+    has_repeats = len(built) < len(pairs)
+    for merged in list_at(built, "<<") or [built.get("<<")]:
+        if isinstance(merged, dict) and "kind" in merged:
+            built.setdefault("kind", merged["kind"])
+    if not has_repeats:
         return built
     kind = {"kind": built["kind"]} if isinstance(built.get("kind"), str) else {}
     return [built, *(kind | {key: value} for key, value in pairs if built[key] is not value)]
@@ -133,6 +144,12 @@ def _by_lines(text: str, zone: Zone) -> Iterator[Span]:
     is_of_a_secret = zone is Zone.SECRET_PATCH or _KIND_SECRET.search(text) is not None
     if is_of_a_secret:
         yield from (found.span(1) for found in _FLOW_DATA.finditer(text))
+    yield from _in_lines(text, zone, is_of_a_secret)
+    if is_of_a_secret and r"\n" in text:  # As printf takes it.
+        yield from _in_lines(text.replace(r"\n", " \n"), zone, is_of_a_secret)
+
+
+def _in_lines(text: str, zone: Zone, is_of_a_secret: bool) -> Iterator[Span]:
     beneath, keys_at, is_named = None, None, False
     for line in re.finditer(r"^([ \t]*+)(\S.*)", text, re.MULTILINE):
         indent, key = len(line[1]), _KEY.match(line[0])
@@ -145,9 +162,11 @@ def _by_lines(text: str, zone: Zone) -> Iterator[Span]:
             elif rest.strip("|>+-"):
                 yield value
             continue
+        if line[2].startswith(_NO_PART_OF_THE_YAML):
+            continue
         beneath = None
         is_value = name == "value" and (is_named or zone is Zone.SECRET_PATCH)
-        is_data = is_of_a_secret and name.lower() in ("data", "stringdata")
+        is_data = is_of_a_secret and name.lower() in ("data", "stringdata", "annotations")
         if is_value and rest.strip("|>+-"):
             yield value
         elif is_value or is_data or (names_a_secret(name) and rest.startswith(("|", ">"))):

@@ -25,11 +25,12 @@ def _from_base64(letters: str) -> bytes:
 
 
 def as_text(run: str) -> str:
-    """Empty unless the run is the base64 of a text."""
+    """Empty unless the run is the base64 of a text, which may have a few bytes that are no UTF-8."""
     try:
-        return _from_base64(run.translate(_FROM_URL_SAFE)).decode()
+        text = _from_base64(run.translate(_FROM_URL_SAFE)).decode(errors="replace")
     except ValueError:
         return ""
+    return text if text.count("\ufffd") <= len(text) // 20 else ""
 
 
 def readings(run: str) -> Iterator[str]:
@@ -38,7 +39,9 @@ def readings(run: str) -> Iterator[str]:
     for start in range(4):
         with contextlib.suppress(ValueError):
             yield _from_base64(letters[start:]).decode(errors="replace")
-    for digits in re.findall(r"(?:[0-9a-fA-F]{2}){6,}+", letters):
-        yield bytes.fromhex(digits).decode(errors="replace")
-    for digits in re.findall(r"[A-Z2-7]{10,}+", letters):
-        yield base64.b32decode(digits + "A" * (-len(digits) % 8)).decode(errors="replace")
+    for digits in re.findall(r"[0-9a-fA-F]{8,}+", letters):
+        for rest in (digits, digits[1:]):
+            yield bytes.fromhex(rest[: len(rest) // 2 * 2]).decode(errors="replace")
+    for digits in re.findall(r"[A-Z2-7]{7,}+|(?<![a-z])(?=[a-z]*+[2-7])[a-z2-7]{7,}+", letters):
+        for rest in (digits[start:].upper() for start in range(8)):
+            yield base64.b32decode(rest + "A" * (-len(rest) % 8)).decode(errors="replace")

@@ -23,9 +23,12 @@ _PIECE = 32
 _DEEPEST = 3
 _NOT_TELLING = ("true", "false", "null")
 _IN_A_WORD = r"[\w./-]"
-_DROPPED = " \t\r\n\"'`\\+"
+_DROPPED = str.maketrans("", "", " \a\b\t\n\v\f\r\x1b\"'`\\+")
 _ENTITIES = {"&amp;": "&", "&lt;": "<", "&gt;": ">", "&quot;": '"'}
-_ESCAPE = r"\\++(?:u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2}|[nrt])?|(?:%[0-9A-F]{2})++|&(?:#[0-9]{2,3}|amp|lt|gt|quot);"
+_ESCAPE = (
+    r"\\++(?:U000[0-9a-fA-F]{5}|u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2}|[abtnvfre])?"
+    r"|(?:%[0-9A-F]{2})++|&(?:#[0-9]{2,3}|amp|lt|gt|quot);"
+)
 
 
 class KnownSecrets:
@@ -64,9 +67,9 @@ class KnownSecrets:
     def add_whole(self, text: str) -> None:
         if len(text := text.strip()) < _SHORTEST_WORD or text in _NOT_TELLING:
             return
-        forms = {text}
-        if len(bare := _bare(text)[0]) >= _SHORTEST_PART:
-            forms.add(bare)
+        # What looks like an escape in a secret is itself again, once the text around it has been unescaped.
+        forms = {text, _bare(text)[0], _folded(text)}
+        forms = {form for form in forms if len(form) >= _SHORTEST_WORD and form not in _NOT_TELLING}
         with self._lock:
             for piece in (piece for form in forms for piece in _pieces(form)):
                 self._pieces.add(piece)
@@ -79,11 +82,14 @@ class KnownSecrets:
             self.add(value)
         if not self._pieces:
             return
-        yield from self._as_they_are(text)
+        for start, end in self._as_they_are(text):
+            if end - start >= _SHORTEST_PART or _stands_alone(text, start, end):
+                yield start, end
         bare, origins = _bare(text)
         for start, end in self._as_they_are(bare):
-            if end - start >= _SHORTEST_PART:
-                yield origins[start][0], origins[end - 1][1]
+            span = origins[start][0], origins[end - 1][1]
+            if end - start >= _SHORTEST_PART or _stands_alone(text, *span):
+                yield span
         for run in encoded.runs(text) if depth < _DEEPEST else ():
             if any(any(self.spans(reading, depth + 1)) for reading in encoded.readings(run[0])):
                 yield run.span()
@@ -92,8 +98,7 @@ class KnownSecrets:
         for start in range(len(text) - _SHORTEST_WORD + 1):
             for length in self._lengths.get(text[start : start + _SHORTEST_WORD], ()):
                 end = start + length
-                is_there = end <= len(text) and text[start:end] in self._pieces
-                if is_there and (length >= _SHORTEST_PART or _stands_alone(text, start, end)):
+                if end <= len(text) and text[start:end] in self._pieces:
                     yield start, end
 
 
@@ -126,11 +131,14 @@ def _bare(text: str) -> tuple[str, list[Span]]:
     """The text unescaped, in lower case, and without blanks and quotes; and where each character came from."""
     kept, origins = [], []
     for found in re.finditer(rf"({_ESCAPE})|.", text):
-        for char in _unescaped(found[1]).lower() if found[1] else found[0].lower():
-            if char not in _DROPPED:
-                kept.append(char)
-                origins.append(found.span())
+        for char in _folded(_unescaped(found[1]) if found[1] else found[0]):
+            kept.append(char)
+            origins.append(found.span())
     return "".join(kept), origins
+
+
+def _folded(text: str) -> str:
+    return text.upper().casefold().translate(_DROPPED)
 
 
 def _unescaped(escape: str) -> str:

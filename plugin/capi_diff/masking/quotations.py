@@ -4,6 +4,7 @@ kustomize quotes whole Secrets, patches and literals, flux what it substitutes, 
 """
 
 import functools
+import json
 import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -12,9 +13,13 @@ from . import MASK, texts, zones
 from .known import KnownSecrets
 from .zones import Zone
 
+_LONGEST = 2**16
+_MARGIN = 2**10
 _WORD = r"[\w-]{6,}+"
 # go-yaml quotes the first seven characters of a value that it cannot use, and the name of an alias that it lacks.
 _BEGINNING = r"(?<=`)[^`\n]{1,7}(?=\.\.\.`)|(?<=unknown anchor ')[^'\n]++"
+_PRINTED_SECRET = r"""(?m)^[ \t-]*+kind: *+["']?Secret\b"""
+"""Under a kustomization's `debug`, an error holds what the chart made."""
 _BYTES = r"(?<=\[)[0-9]{1,3}+(?: [0-9]{1,3}+){3,}+(?=\])"
 """How Go prints a line that is no UTF-8."""
 
@@ -23,18 +28,24 @@ def masked(message: str, command: Sequence[str], files: Mapping[str, bytes], han
     """Call it before the message is cut or joined. `handed_over` are the values that were taken out of Secrets."""
     if not message:
         return message
-    known = KnownSecrets()
+    known, is_cut, message = KnownSecrets(), len(message) > _LONGEST, message[:_LONGEST]
     for secret in set(_secrets_among(command, files)):
         known.add(secret)
         for word in re.findall(_WORD, secret) if "\n" not in secret.strip() else ():
             known.add_whole(word)
     found = [*known.spans(message), *handed_over.spans(message)]
     found += (one.span() for one in re.finditer(f"{_BEGINNING}|{_BYTES}", message))
+    if re.search(_PRINTED_SECRET, message):
+        found += texts.spans(message, Zone.PLAIN)
+    if is_cut:  # What is left of a secret there may be too short to be found.
+        found.append((_LONGEST - _MARGIN, _LONGEST))
     return texts.replaced(message, texts.joined(found), lambda span: MASK)
 
 
 def _secrets_among(command: Sequence[str], files: Mapping[str, bytes]) -> Iterator[str]:
-    contents = {os.path.normpath(path): data.decode(errors="replace") for path, data in files.items()}
+    contents = {
+        os.path.normpath(path): data.decode(json.detect_encoding(data), "replace") for path, data in files.items()
+    }
     for flag, _, setting in (word.partition("=") for word in command):
         key, _, value = setting.partition("=")
         if flag.startswith("--set") and zones.is_secret(

@@ -26,7 +26,7 @@ def spans(text: str, zone: Zone, depth: int = 0) -> Iterator[Span]:
 
 
 def _may_be_a_document(text: str) -> bool:
-    return ": " in text or ":\n" in text or '":' in text
+    return any(sign in text for sign in (": ", ":\n", ":\r", ":\t", '":', ':"'))
 
 
 def _may_hold_a_secret(text: str) -> bool:

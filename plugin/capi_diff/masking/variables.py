@@ -1,6 +1,7 @@
 """The values of those variables that a ClusterClass's patches write into a secret field, whatever their names."""
 
 import bisect
+import re
 from collections.abc import Iterator
 
 from capi_normalizers.model import objects
@@ -8,8 +9,13 @@ from capi_normalizers.model.objects import Context
 from capi_normalizers.model.values import Json, Location, Object, dig, leaves, list_at, text_at
 from capi_normalizers.topology import patches, variables
 
-from . import shapes, texts, zones
+from . import Span, shapes, texts, zones
 from .zones import Zone
+
+_STAND_IN = "xxxxxxxx"
+_VARIABLE = r"\$\w++(?!\.)"
+_DECLARATION = r"(?:\$\w++\s*+,\s*+)?(\$\w++)\s*+:?="
+_PRINTS_NOTHING = rf"(?:if|else|end|with|range|define|break|continue)\b|/\*|{_DECLARATION}"
 
 
 def secret_values(context: Context) -> Iterator[Json]:
@@ -24,7 +30,8 @@ def secret_values(context: Context) -> Iterator[Json]:
     for operation in (operation for obj in classes for operation in _operations(obj)):
         if into_secrets := [location for location in _read_into_secrets(operation) if location[:1] != ("builtin",)]:
             secret.update(step for location in into_secrets for step in _last_name(location))
-            read.update(step for location in patches.ClassPatch("", "", (operation,)).reads() for step in location[:1])
+            anywhere = (*into_secrets, *patches.ClassPatch("", "", (operation,)).reads())
+            read.update(step for location in anywhere for step in location[:1])
     if not secret:
         return
     clusters = [obj for side in sides for obj in side.all(objects.CLUSTER).values()]
@@ -45,21 +52,64 @@ def _operations(cluster_class: Object) -> Iterator[Object]:
 
 def _read_into_secrets(operation: Object) -> Iterator[Location]:
     name, template = (text_at(operation, "valueFrom", field) for field in ("variable", "template"))
-    if zones.at_pointer(Zone.CLUSTER_API, text_at(operation, "path")) in (Zone.NAMED, Zone.HIDDEN):
-        yield from [patches.variable_location(name)] if name else patches.read_by(template)
-    elif shapes.has_a_sign(template):
-        yield from _read_by_a_template(template)
+    is_all_secret = zones.at_pointer(Zone.CLUSTER_API, text_at(operation, "path")) in (Zone.NAMED, Zone.HIDDEN)
+    if is_all_secret and name:
+        yield patches.variable_location(name)
+    elif is_all_secret or shapes.has_a_sign(template) or "protectedSettings" in template:
+        output, printed = _sketch(template)
+        found = [(0, len(output))] if is_all_secret else texts.joined(texts.spans(output, Zone.CLUSTER_API))
+        for (start, end), reads in printed:
+            before = bisect.bisect_left(found, (end, 0))
+            if before and found[before - 1][1] > start:
+                yield from reads
 
 
-def _read_by_a_template(template: str) -> Iterator[Location]:
-    """An action writes a secret if a plain word in its place would be masked."""
+def _sketch(template: str) -> tuple[str, list[tuple[Span, set[Location]]]]:
+    """The template with a plain word for what each action prints; and where each word is, with what it stands for."""
     from . import embedded
 
-    found = texts.joined(texts.spans(embedded.without_actions(template), Zone.CLUSTER_API))
+    pieces, printed, position, length = [], [], 0, 0
+    scope = _Scope()
     for action in embedded.ACTION.finditer(template):
-        before = bisect.bisect_left(found, (action.end(), 0))
-        if before and found[before - 1][1] > action.start():
-            yield from patches.read_by(action[0])
+        code = action[0][2:-2].strip("-").strip()
+        piece, reads = template[position : action.start()], scope.read_by(code)
+        if not re.match(_PRINTS_NOTHING, code):
+            if indent := re.search(r"\b(n?)indent\s++([0-9]{1,2})\b", code):
+                piece += ("\n" if indent[1] else "") + " " * int(indent[2])
+            piece += _STAND_IN
+            printed.append(((length + len(piece) - len(_STAND_IN), length + len(piece)), reads))
+        pieces.append(piece)
+        position, length = action.end(), length + len(piece)
+    return "".join(pieces) + template[position:], printed
+
+
+class _Scope:
+    """What a template's dot and its own variables stand for, as its actions are taken in order."""
+
+    def __init__(self) -> None:
+        self._dots: list[set[Location]] = [set()]
+        self._variables: dict[str, set[Location]] = {}
+
+    def read_by(self, code: str) -> set[Location]:
+        reads = patches.read_by(f"{{{{ {code} }}}}")
+        if patches.EVERYTHING in reads:
+            reads |= self._dots[-1]
+        if re.search(r"\b(?:index|get|dig|pluck)\b", code):
+            reads.update((key,) for key in re.findall(r'"([^"]*+)"', code))
+        for name in re.findall(_VARIABLE, code):
+            reads |= self._variables.get(name, set())
+        if declared := re.search(_DECLARATION, code):
+            self._variables[declared[1]] = reads
+        match re.findall(r"\w+", code)[:2]:
+            case ["with" | "range", *_]:
+                self._dots.append(reads)
+            case ["if" | "define" | "block", *_]:
+                self._dots.append(self._dots[-1])
+            case ["else", "with"]:
+                self._dots[-1] = reads
+            case ["end"] if self._dots[1:]:
+                self._dots.pop()
+        return reads
 
 
 def _stated(clusters: list[Object]) -> Iterator[tuple[str, Location, Json]]:

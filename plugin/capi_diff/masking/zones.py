@@ -31,6 +31,7 @@ _OPEN_BENEATH_A_NAME = (
     r"name|namespace|kind|apiVersion|apiGroup|type|mode|path|audience|ttl|expirationSeconds|caCertHashes|existing\w*"
     r"|\w*(?:Ref|Name|Namespace|File|Path|From|Endpoint)"
 )
+_MOST_FIELDS_OF_A_REFERENCE = 12
 _VALUES_IN_A_SCHEMA = ("default", "example", "enum")
 _ONLY_A_REFERENCE = r"\s*+(?:\{\{[^\"`{}]*+\}\}\s*+)++"
 
@@ -87,7 +88,7 @@ def inside(zone: Zone, step: str | int, holders: Sequence[Json] = ()) -> Zone:
         case Zone.SECRET_PATCH:
             return _in_a_secrets_patch(step, holders)
         case Zone.SECRET_GENERATOR:
-            return Zone.LITERALS if step == "literals" else zone
+            return Zone.LITERALS if str(step).casefold() == "literals" else zone
         case Zone.SCHEMA | Zone.NAMED_SCHEMA:
             return _in_a_schema(zone, step)
     for holder in holders:
@@ -112,7 +113,7 @@ def _by_name(zone: Zone, step: str | int, holders: Sequence[Json]) -> Zone:
             return Zone.BOOKKEEPING
         case "openAPIV3Schema":
             return Zone.SCHEMA
-        case "secretGenerator":
+        case str() if step.casefold() == "secretgenerator":  # kustomize reads its keys in any letter case.
             return Zone.SECRET_GENERATOR
     return zone if zone is Zone.CLUSTER_API else Zone.PLAIN
 
@@ -137,12 +138,19 @@ def _told_by_a_neighbour(step: str | int, holder: Json) -> Zone | None:
         zone = Zone.HIDDEN if pointer.startswith("/stringData") else at_pointer(Zone.CLUSTER_API, pointer)
         if zone is not Zone.CLUSTER_API and zone is not Zone.PLAIN:
             return zone if step == "value" or isinstance(dig(holder, step, "template"), str) else None
-    if step in ("patch", "path") and dig(holder, "target", "kind") == "Secret":
-        return Zone.SECRET_PATCH
+    if step in ("patch", "path") and "Secret" in re.findall(r"\w+", str(dig(holder, "target", "kind"))):
+        return Zone.SECRET_PATCH  # A target's kind is a regular expression.
+    if step == "items" and dig(holder, "kind") == "SecretList":
+        return Zone.HIDDEN
+    if step == "literals" and dig(holder, "kind") == "SecretGenerator":
+        return Zone.LITERALS
     return None
 
 
 def _is_a_secrets_name(name: Json) -> bool:
+    """A Helm parameter's name is a whole path."""
+    if isinstance(name, str) and "." in name and at_pointer(Zone.PLAIN, f".{name}".replace(".", "/")) is Zone.NAMED:
+        return True
     return names_a_secret(name) or name in _CREDENTIAL_FIELDS
 
 
@@ -150,7 +158,9 @@ def _is_whole_secret(holder: Json) -> bool:
     """A Secret may lie inside another object. A mere reference to one has a name beside its kind, and no data."""
     if type(holder) is not dict or holder.get("kind") != "Secret":
         return False
-    if any(key.lower() in ("data", "stringdata", "metadata") for key in holder):
+    if len(holder) > _MOST_FIELDS_OF_A_REFERENCE or any(
+        key.lower() in ("data", "stringdata", "metadata") for key in holder
+    ):
         return True
     return holder.keys().isdisjoint(("name", "labelSelector", "annotationSelector"))
 

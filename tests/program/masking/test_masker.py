@@ -27,6 +27,15 @@ def masker(*secrets, side=""):
         "kind: Secret\r\nstringData:\r\n  a: <x>\r\ntype: Opaque\r\n",
         "a: |\n  kind: Secret\n  data:\n    a: <x>\n  ---\n  data: {a: b}\nb: c\n",
         "cat <<EOF\nkind: Secret\nstringData:\n  a: <x>\n  b: |\n    <x>\ntype: Opaque\nEOF\necho done\n",
+        "cat <<EOF\nkind: Secret\nstringData:\n  a: <x>\n# why\n{{- if .b }}\n  b: <x>\n{{- end }}\ntype: Opaque\nEOF\n",
+        "kind: Secret\nstringData:\n{% if a %}\n  a: <x>\n{% endif %}\n",
+        "cat <<EOF\nkind: Secret\nmetadata:\n  annotations:\n    a: <x>\n  name: a\nEOF\n",
+        "kind:\tSecret\ndata:\t{a:\t<x>}",
+        "kind: SecretList\nitems:\n- data: {a: <x>}\n",
+        "target: {kind: Secret|ConfigMap}\npatch: |\n  - {op: add, path: /data/a, value: <x>}\n",
+        "kind: SecretGenerator\nliterals: [a=<x>]\n",
+        "SecretGenerator:\n- Literals: [a=<x>]\n",
+        "- {name: cloud.credentials.id, value: <x>}\n- {name: cloud.credentials.secretName, value: a}\n",
         "password: |\n  <x>\nuser: ops\n",
         "env:\n- {name: DB_PASSWORD, value: <x>}\n- {name: DB_HOST, value: db}\n",
         "credentials:\n  id: <x>\n  enabled: true\n  secretRef: {name: a, key: b}\n  existingSecret: a\n",
@@ -95,6 +104,10 @@ def test_a_snapshot_withholds_a_secret_in_a_text_and_still_shows_a_change_beside
 
 def test_a_variable_that_reaches_no_secret_field_is_shown(diff):
     patch = load("{op: add, path: /spec/users, valueFrom: {template: '[{name: {{ .user }}, passwd: {{ .hash }} }]'}}")
+    assert_that_only_the_hash_is_masked(diff, patch)
+
+
+def assert_that_only_the_hash_is_masked(diff, patch):
     owner = make(
         "cluster.x-k8s.io/v1beta2 ClusterClass", {"spec": {"patches": [{"definitions": [{"jsonPatches": [patch]}]}]}}
     )
@@ -110,6 +123,78 @@ def test_a_variable_that_reaches_no_secret_field_is_shown(diff):
 BOMB = "token: a\na0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(60))
 
 
-@pytest.mark.parametrize("text", [BOMB, "token: " + "[" * 50_000, "a: \ud800 token", "? [a]\n: token", "token: *a"])
+DEEP = "".join(f"a{n + 1}: &a{n + 1} {'[' * 150}*a{n}{']' * 150}\n" for n in range(80)) + "#" * 1_000_000
+
+
+@pytest.mark.parametrize(
+    "text",
+    [BOMB, pytest.param(DEEP, id="deep"), "token: " + "[" * 50_000, "a: \ud800 token", "? [a]\n: token", "token: *a"],
+)
 def test_a_text_that_is_hard_to_read_still_loses_its_secret(text):
     assert "hunter2" not in masker()(Zone.PLAIN, text + "\nkind: Secret\ndata:\n  a: hunter2\n")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        """echo '{"kind":"Secret","stringData":{"a":"${A}","b":"}","c":"hunter2"}}' | kubectl apply -f -""",
+        'cat <<EOF\n{\n\t"kind" : "Secret",\n\t"data" : {\n\t\t"a" : "hunter2"\n\t}\n}\nEOF',
+        "a: &a {kind: Secret}\nb:\n  <<: *a\n  data: {a: hunter2}\n",
+        "kind: Secret\ndata:\n  a: {[hunter2]: b}\n",
+        r"printf 'kind: Secret\nstringData:\n  a: hunter2\n' | kubectl apply -f -",
+    ],
+)
+def test_a_secret_in_a_script_or_in_unusual_yaml_is_masked(text):
+    assert "hunter2" not in masker()(Zone.PLAIN, text)
+
+
+def test_base64_with_a_stray_byte_is_still_a_text():
+    assert masker()(Zone.PLAIN, base64.b64encode(b"# \xe9\nkind: Secret\ndata: {a: hunter2}").decode()) == "***"
+
+
+@pytest.mark.parametrize(
+    ("secret", "reshaped"),
+    [
+        ("Qz7k", b"Qz7k".hex()),
+        ("Qz7k", base64.b32encode(b"Qz7k").decode()),
+        ("Qz7k", "QZ7K"),
+        ('a<"9z', r"a\u003c\"9z"),
+        ("hunter2", "a" + b"hunter2".hex()),
+        ("hunter2", "ID" + base64.b32encode(b"hunter2").decode()),
+        ("hunter2", base64.b32encode(b"hunter2").decode().lower()),
+        ("hun%41ter", "hun%2541ter"),
+        ("hun&amp;ter", "hun&amp;amp;ter"),
+        ("hun\U0001f511\ater", r"hun\U0001F511\ater"),
+    ],
+)
+def test_a_known_secret_is_found_in_each_spelling(secret, reshaped):
+    assert masker(secret).sentence(f"is {reshaped} here") == "is *** here"
+
+
+def test_a_flood_of_errors_is_cut_where_no_part_of_a_secret_stays():
+    known = KnownSecrets()
+    known.add("hunter2")
+    shown = quotations.masked("a " + "hunter2 and " * 100_000, [], {}, known)
+    assert "h" not in shown and len(shown) < 2**16
+
+
+@pytest.mark.parametrize(
+    "template",
+    [
+        "{{ $a := .hash }}{{ $b := $a }}\n- passwd: {{ $b }}",
+        "{{ with .hash }}{{ if $.user }}{{ end }}\n- passwd: {{ . }}\n{{ end }}",
+        '- passwd: {{ index . "hash" }}',
+        "{{ range $key, $one := .hash }}\n- passwd: {{ $one }}\n{{ end }}",
+        "- content: |\n    kind: Secret\n    stringData:\n      {{- toYaml .hash | nindent 6 }}",
+        "- content: |\n    kind: Secret\n    stringData:\n      a: |\n{{ .hash | indent 8 }}",
+    ],
+)
+def test_a_variable_is_followed_through_a_template(diff, template):
+    patch = {"op": "add", "path": "/spec/users", "valueFrom": {"template": template + "\n- name: {{ .user }}"}}
+    assert_that_only_the_hash_is_masked(diff, patch)
+
+
+def test_a_secret_that_an_error_prints_whole_is_masked():
+    message = "Error: it failed\n---\nkind: Secret\nstringData:\n  a: hunter2\n  b: [\n\nError: on line 5"
+    shown = quotations.masked(message, [], {}, KnownSecrets())
+    assert "hunter2" not in shown and "on line 5" in shown
