@@ -1,6 +1,7 @@
 """A small process that tidies up if ours is killed outright, and so cannot."""
 
 import contextlib
+import os
 import subprocess
 from typing import Self
 
@@ -9,9 +10,10 @@ _UNTIL_WE_END = "PATH=$PATH:/usr/bin:/bin; while read -r line; do last=$line; do
 
 
 class Reaper:
-    def __init__(self, script: str, *arguments: str) -> None:
+    def __init__(self, script: str, folder: str = "") -> None:
+        self._folder = folder
         self._process = subprocess.Popen(
-            ["/bin/sh", "-c", f"{_UNTIL_WE_END}; {script}", "capi-diff-reaper", *arguments],
+            ["/bin/sh", "-c", f"{_UNTIL_WE_END}; {script}", "capi-diff-reaper", folder],
             stdin=subprocess.PIPE,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
@@ -36,5 +38,7 @@ class Reaper:
                 pipe.write(f"{' '.join(map(str, ids))}\n".encode())
 
     def dismiss(self) -> None:
+        """If a signal cut our own removal of the folder short, it does its job first."""
         with self._process:
-            self._process.kill()
+            if not os.path.lexists(self._folder):
+                self._process.kill()

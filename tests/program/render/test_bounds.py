@@ -5,8 +5,10 @@ import gzip
 import os
 import pathlib
 import resource
+import shutil
 import signal
 import subprocess
+import tempfile
 
 import pytest
 
@@ -107,3 +109,15 @@ def test_neither_a_time_out_nor_a_signal_leaves_the_helm_of_a_kustomization(repo
             process.send_signal(ending)
         assert process.wait(30)
     until(lambda: not working_in(scratch) and not list(scratch.iterdir()))
+
+
+def test_a_signal_in_the_midst_of_tidying_up_leaves_no_copy(repo, tmp_path, monkeypatch):
+    def interrupted(path, **_):
+        if os.path.dirname(path) == str(scratch):
+            raise KeyboardInterrupt
+
+    repo.chart()
+    (scratch := tmp_path / "tmp").mkdir()
+    monkeypatch.setattr(tempfile, "tempdir", str(scratch))
+    monkeypatch.setattr(shutil, "rmtree", interrupted)
+    assert "interrupted" in repo.run("render", "chart", status=2).stderr and not list(scratch.iterdir())
