@@ -33,8 +33,11 @@ def holds(root: str, path: str) -> bool:
 
 
 def refuse_link_out(path: str) -> None:
+    """And a path into `.git`, since a pull request's project file may name one."""
     absolute = pathlib.Path(path).absolute()
     for step in (absolute, *absolute.parents):
         if step.is_symlink() and (root := root_of(str(step.parent))) and not holds(root, str(step)):
             link = os.path.relpath(step)
             raise UsageError(f"the symlink {link} leaves the repository; if you mean its target, name that instead")
+    if (root := root_of(os.path.realpath(path))) and not holds(root, path):
+        raise UsageError(f"{path} is Git's own, and no part of the repository")

@@ -4,11 +4,14 @@ import io
 import json
 import os
 import shutil
+import socket
+import sys
 import tarfile
 
 import pytest
 
 from capi_diff.render import confinement
+from support.fleet import URL
 from support.objects import dump
 from support.programs import commit, git, older_tools, run, save
 from support.repository import SOURCE, application, config, kustomization
@@ -201,3 +204,21 @@ def test_a_project_file_names_an_outside_folder_only_if_it_is_a_clone_of_that_re
 def test_a_project_file_names_no_outside_pack(repo):
     repo.save(".capi-diff.yaml", dump({"version": 1, "rules": ["../outside.yaml"]}))
     assert "give it with --rules" in repo.run("diff", ".", status=2).stderr
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="on macOS a command is confined, and not a thread")
+@pytest.mark.parametrize("family", [socket.AF_INET, socket.AF_UNIX])
+def test_what_is_confined_opens_no_socket_of_any_kind(tmp_path, family):
+    with pytest.raises(PermissionError):
+        confinement.Confinement([], str(tmp_path)).launch(lambda: socket.socket(family, socket.SOCK_DGRAM))
+    socket.socket(family, socket.SOCK_DGRAM).close()
+
+
+@pytest.mark.parametrize(
+    "settings", [{"paths": [".git/job.yaml"]}, {"paths": ["hosts"], "repositories": {URL: ".git"}}]
+)
+def test_a_project_file_names_nothing_of_gits_own(repo, settings):
+    repo.save(".git/job.yaml", config(CANARY))
+    repo.save("hosts/all.yaml", application("{path: .}"))
+    repo.save(".capi-diff.yaml", {"version": 1, "follow": "repositories" in settings} | settings)
+    assert "no part of the repository" in repo.run("render", status=2).stderr
