@@ -1,5 +1,6 @@
 """A chart as plain files: its packed dependencies opened, and nothing left in it that makes helm reach out."""
 
+import gzip
 import io
 import os
 import re
@@ -13,8 +14,10 @@ MOST_BYTES = 100 << 20
 """What one archive may unpack to, with those inside it. It is helm's own limit."""
 _DEEPEST = 10
 _REFERENCE_OUT = re.compile(
-    rb'"\$(ref|dynamicRef|recursiveRef)"\s*:\s*"(?!#)|"\$schema"\s*:\s*"(?!https?://json-schema\.org/)|\\u'
+    rb'"\$(ref|dynamicRef|recursiveRef)"\s*:\s*"(?!#)|"\$schema"\s*:\s*"(?!https?://json-schema\.org/)'
 )
+_ESCAPED_ASCII = re.compile(rb"\\u00([0-7][0-9a-fA-F])")
+_DEPENDENCY = re.compile(r"(?:charts/[^/._][^/]*/)*charts/[^/._][^/]*\.tgz")
 Edit = Callable[[str, bytes], bytes]
 
 
@@ -30,7 +33,7 @@ class _Unpacker:
     def files(self, archive: bytes) -> Files:
         found = {}
         try:
-            plain = zlib.decompressobj(wbits=31).decompress(archive, self._room + 1)
+            plain = gzip.GzipFile(fileobj=io.BytesIO(archive)).read(self._room + 1)
             self._spend(len(plain))
             with tarfile.open(fileobj=io.BytesIO(plain), mode="r:") as members:
                 for member in members:
@@ -39,8 +42,10 @@ class _Unpacker:
                         raise RenderError(f"{self._name} holds a file that lies outside the chart, or is sparse")
                     if member.isfile() and (stream := members.extractfile(member)):
                         found[path] = stream.read()
-        except (zlib.error, tarfile.TarError):
-            raise RenderError(f"{self._name} is no packed chart") from None
+                if plain[members.offset :][: tarfile.BLOCKSIZE].strip(b"\0"):
+                    raise tarfile.HeaderError  # tarfile takes a damaged header for the end.
+        except (zlib.error, gzip.BadGzipFile, EOFError, tarfile.TarError):
+            raise RenderError(f"{self._name} is or holds a packed chart that is damaged") from None
         return found
 
     def _spend(self, size: int) -> None:
@@ -53,18 +58,13 @@ class _Unpacker:
             raise RenderError(f"{self._name} has archives inside archives, past the limit of {_DEEPEST} levels")
         result = {}
         for path, data in files.items():
-            if _is_dependency(path):
+            if _DEPENDENCY.fullmatch(path):
                 inner = self.files(data)
                 changed = self.edited(inner, edit, depth + 1)
                 result[path] = data if changed == inner else _packed(changed)
             else:
                 result[path] = edit(path, data)
         return result
-
-
-def _is_dependency(path: str) -> bool:
-    folder, name = os.path.split(path)
-    return os.path.basename(folder) == "charts" and name.endswith(".tgz") and not name.startswith((".", "_"))
 
 
 def _packed(files: Files) -> bytes:
@@ -84,4 +84,7 @@ def edited(files: Files, edit: Edit, name: str) -> Files:
 
 def self_contained(path: str, data: bytes) -> bytes:
     """helm follows a schema's references to any URL and any file, so such a schema gives way to an empty one."""
-    return b"{}" if os.path.basename(path) == "values.schema.json" and _REFERENCE_OUT.search(data) else data
+    if os.path.basename(path) != "values.schema.json":
+        return data
+    spelled_out = _ESCAPED_ASCII.sub(lambda found: bytes.fromhex(found[1].decode()), data)
+    return b"{}" if _REFERENCE_OUT.search(spelled_out) else data

@@ -1,17 +1,21 @@
 """Fetching what is remote, under --allow-remote. A renderer never does: it would need the network and credentials."""
 
+import base64
 import hashlib
 import os
 import re
 import shutil
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple, Self
-from urllib.parse import parse_qs
+from urllib.parse import parse_qs, unquote_to_bytes, urlsplit
 
+from . import confinement
 from .sandbox import Sandbox
 from .source_tree import RenderError, word
 
+_MOST_OUTPUT = 2**20
 _EXACT_VERSION = r"v?[0-9]+\.[0-9]+\.[0-9]+([-+][\w.+-]+)?"
 _REPO_SPEC = re.compile(
     r"(?i)(?:git::)?(?P<host>(?:ssh|https?)://[^/]+/|[a-z][a-z0-9-]*@[^/:]+[/:]|github\.com[/:])(?P<path>[^?]+)"
@@ -96,21 +100,42 @@ def file(url: str, what: str, sandbox: Sandbox) -> bytes:
 
 
 def _download(url: str, sandbox: Sandbox) -> bytes:
-    import http.client  # These take 15 ms to load, and few runs need them.
-    import urllib.request
+    """A socket's time-out starts anew with each byte, so the whole is timed from another thread."""
+    import http.client  # It takes 15 ms to load, and few runs need it.
 
-    chunks, deadline = [], time.monotonic() + sandbox.runner.seconds
+    thread = ThreadPoolExecutor(1)
     try:
-        with urllib.request.urlopen(url, timeout=sandbox.runner.seconds) as response:
-            while chunk := response.read1(2**16):
-                sandbox.budget.spend(len(chunk), url)
-                chunks.append(chunk)
-                if time.monotonic() > deadline:
-                    raise TimeoutError("it takes too long; raise --timeout if it is slow")
-            if response.length:
-                raise http.client.IncompleteRead(b"", response.length)
+        return thread.submit(_received, url, sandbox).result(sandbox.runner.seconds)
+    except TimeoutError:
+        raise RenderError(
+            f"cannot fetch {url} in {sandbox.runner.seconds:g} s; raise --timeout if it is slow"
+        ) from None
     except (OSError, ValueError, http.client.HTTPException) as error:
         raise RenderError(f"cannot fetch {url}: {error}") from None
+    finally:
+        thread.shutdown(wait=False)
+
+
+def _received(url: str, sandbox: Sandbox) -> bytes:
+    """As Go's client does, it sends a URL's user and password as basic authentication."""
+    import http.client
+    import urllib.request
+
+    parts = urlsplit(url)
+    credentials, _, host = parts.netloc.rpartition("@")
+    request = urllib.request.Request(parts._replace(netloc=host).geturl())
+    if credentials:
+        pair = unquote_to_bytes(f"{parts.username}:{parts.password or ''}")
+        request.add_unredirected_header("Authorization", f"Basic {base64.b64encode(pair).decode()}")
+    chunks, deadline = [], time.monotonic() + sandbox.runner.seconds
+    with urllib.request.urlopen(request, timeout=sandbox.runner.seconds) as response:
+        while chunk := response.read1(2**16):
+            if time.monotonic() > deadline:
+                raise TimeoutError
+            sandbox.budget.spend(len(chunk), url)
+            chunks.append(chunk)
+        if response.length:
+            raise http.client.IncompleteRead(b"", response.length)
     return b"".join(chunks)
 
 
@@ -140,6 +165,8 @@ def _run(command: list[str], folder: str, sandbox: Sandbox) -> None:
     env = {name: value for name, value in os.environ.items() if name not in _OF_THE_OWN_REPOSITORY}
     env |= {"KUBECONFIG": os.devnull, "HELM_PLUGINS": os.path.join(folder, "none"), "TMPDIR": sandbox.new_folder()}
     env |= {"GIT_TERMINAL_PROMPT": "0", "GIT_ALLOW_PROTOCOL": "http:https:ssh"}
-    finished = sandbox.runner.run(command, folder=folder, env=env)
+    finished = sandbox.runner.run_bounded(command, folder, env, _MOST_OUTPUT, confinement.with_limited_memory)
+    if confinement.has_run_out_of_memory(finished.errors):
+        raise RenderError(f"{command[0]} is past the limit of {confinement.MOST_MEMORY >> 30} GiB of memory")
     if finished.status:
         raise RenderError(f"{command[0]} failed: {' '.join(finished.errors.split())[:2000]}")
