@@ -21,10 +21,10 @@ capi-diff:
         git config --global --add safe.directory "$CI_PROJECT_DIR" # Another user made the checkout.
       )
   script:
-    - rm -rf plan.md # The checkout may hold a link of that name.
     # The pipeline of a merged result stands on the target branch's tip, and only it has the first variable.
     - base="${CI_MERGE_REQUEST_TARGET_BRANCH_SHA:-$CI_MERGE_REQUEST_DIFF_BASE_SHA}"
-    - env -u NOTES_TOKEN capi-diff plan --base-ref "$base" --output markdown > plan.md
+    - env -u NOTES_TOKEN capi-diff plan --base-ref "$base" --output markdown > "$TOOLS/plan.md"
   after_script:
     - cd "$TOOLS"
-    - env/bin/capi-diff comment "$CI_PROJECT_DIR/plan.md" --request "$CI_MERGE_REQUEST_IID" --name "$CI_JOB_NAME"
+    - touch plan.md # If the job failed before it planned, the comment says so.
+    - env/bin/capi-diff comment plan.md --request "$CI_MERGE_REQUEST_IID" --name "$CI_JOB_NAME"

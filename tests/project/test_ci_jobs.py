@@ -171,3 +171,18 @@ def test_the_action_plans_the_example_fleet(tmp_path, service, inputs, status):
 def test_outside_a_job_comment_names_what_it_lacks(tmp_path):
     done = capi_diff("comment", save(tmp_path / "plan.md", "a"), "--request=7", env={"GH_TOKEN": ""}, status=2)
     assert "GH_TOKEN is not set" in done.stderr
+
+
+@pytest.mark.parametrize("odd", [{"POST": (301, {})}, {"GET": (200, {"message": "maintenance"})}], ids=str)
+def test_an_odd_answer_is_neither_a_posted_comment_nor_an_empty_thread(job, service, odd):
+    service.odd_answers = odd
+    job()
+    assert "check the address" in job.posted.stderr and not service.comments
+
+
+@pytest.mark.parametrize("job", [OnGitLab], indirect=True)
+def test_a_job_that_fails_before_it_plans_posts_no_file_of_the_checkout(job, service, monkeypatch):
+    monkeypatch.setitem(GITLAB, "script", ["false"])
+    save(job.checkout / "plan.md", "All is well.")
+    job()
+    assert service.comments[0][1].endswith("capi-diff failed; see the job's log.\n")

@@ -17,6 +17,7 @@ class _Handler(http.server.BaseHTTPRequestHandler):
         sent = json.loads(self.rfile.read(int(self.headers["Content-Length"] or 0)) or "{}")
         status, answer = self._answer(urlsplit(self.path), sent)
         self.send_response(status)
+        self.send_header("Location", "/elsewhere")
         self.end_headers()
         self.wfile.write(json.dumps(answer).encode())
 
@@ -24,6 +25,10 @@ class _Handler(http.server.BaseHTTPRequestHandler):
 
     def _answer(self, url, sent):
         service, asked = self.server, f"{self.command} {url.path}"
+        if asked == "GET /elsewhere":
+            return 200, []
+        if url.path in _LISTS and self.command in service.odd_answers:
+            return service.odd_answers[self.command]
         if self.headers["Authorization"] != f"Bearer {TOKEN}":
             return 401, {}
         if asked == "POST /graphql" and "viewer" in sent["query"]:
@@ -56,6 +61,7 @@ def serving():
     """Its `comments` are pairs of an author and a body."""
     with http.server.ThreadingHTTPServer(("127.0.0.1", 0), _Handler) as service:
         service.comments, service.is_read_only, service.url = [], False, f"http://127.0.0.1:{service.server_port}"
+        service.odd_answers = {}
         threading.Thread(target=service.serve_forever, args=(0.01,), daemon=True).start()
         yield service
         service.shutdown()

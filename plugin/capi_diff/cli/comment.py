@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from capi_normalizers import UsageError
-from capi_normalizers.model.values import Json, Object, dig, list_at, text_at
+from capi_normalizers.model.values import Json, Object, dig, text_at
 
 from ..system.console import Outcome
 
@@ -82,7 +82,9 @@ def _name_in(answer: Json, *location: str) -> str:
 
 def _comments(thread: Thread) -> Iterator[Json]:
     for number in range(1, _MOST_PAGES + 1):
-        page = list_at(_call(thread.token, "GET", f"{thread.url}?per_page={_PAGE}&page={number}"))
+        page = _call(thread.token, "GET", f"{thread.url}?per_page={_PAGE}&page={number}")
+        if not isinstance(page, list):
+            raise UsageError(f"GET {thread.url} was answered with no list of comments; check the address")
         yield from page
         if len(page) < _PAGE:
             return
@@ -95,6 +97,8 @@ def _call(token: str, method: str, url: str, body: Object | None = None) -> Json
         request = urllib.request.Request(url, data, {"Content-Type": "application/json"}, method=method)
         request.add_unredirected_header("Authorization", f"Bearer {token}")
         with urllib.request.urlopen(request, timeout=_SECONDS) as response:
+            if response.url != url:  # urllib follows with a GET and no token, so nothing was posted.
+                raise UsageError(f"{method} {url} was redirected; check the address")
             return json.load(response)
     except urllib.error.HTTPError as error:
         raise UsageError(f"{method} {url} was answered with {error.code}; check that the token may comment") from None
