@@ -17,10 +17,13 @@ from .zones import Zone
 
 ACTION = re.compile(r"\{\{(?:[^{}]|\{(?!\{)|\}(?!\}))*+\}\}")
 _CONTROL_LINE = re.compile(rf"^[ \t]*+(?:{ACTION.pattern}[ \t]*+)++$", re.MULTILINE)
-_KEY = re.compile(r"""[ \t-]*+["']?([\w./-]++)["']?[ \t]*+:(?:[ \t]++|$)""")
-_KIND_SECRET = re.compile(r"""kind\\*+["']?\s*+:\s*+\\*+["']?Secret(?:List)?\b""")
+_KEY = re.compile(r"""[ \t-]*+["']?([\w./-]++)["']?[ \t]*+:(?:\s++|$)""")
+_KIND_SECRET = re.compile(r"""kind\\*+["']?\s*+:\s*+\\*+["']?Secret(?:List)?\b|stringData\\*+["']?\s*+:""")
 _IN_BRACES = r"""\\.|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+'|\{\{[^{}]*+\}\}|\{[^{}]*+\}|[^}]"""
-_FLOW_DATA = re.compile(rf"""(?:[dD]ata|annotations)\\*+["']?\s*+:\s*+\{{(?![{{%])((?:{_IN_BRACES})++)""")
+_FLOW_DATA = re.compile(
+    rf"""(?:[dD]ata|annotations)\\*+["']?\s*+:(?:[ \t]*+|\s*+(?!\{{[{{%]))\{{((?:{_IN_BRACES})++)"""
+)
+_VALUE = re.compile(r"""value\\*+["']?:[ \t]*+(\S.*)""")
 _NO_PART_OF_THE_YAML = ("#", "{{", "{%", "%{", "<%")
 """How a comment starts, and a line of some template language."""
 
@@ -144,6 +147,8 @@ def _by_lines(text: str, zone: Zone) -> Iterator[Span]:
     is_of_a_secret = zone is Zone.SECRET_PATCH or _KIND_SECRET.search(text) is not None
     if is_of_a_secret:
         yield from (found.span(1) for found in _FLOW_DATA.finditer(text))
+    if zone is Zone.SECRET_PATCH:
+        yield from (found.span(1) for found in _VALUE.finditer(text))
     yield from _in_lines(text, zone, is_of_a_secret)
     if is_of_a_secret and r"\n" in text:  # As printf takes it.
         yield from _in_lines(text.replace(r"\n", " \n"), zone, is_of_a_secret)

@@ -12,11 +12,18 @@ from collections.abc import Iterator
 _LETTER = r"[A-Za-z0-9+/_-]"
 # Long lines are one wrapped run, unless the next word is a key.
 _RUN = rf"(?:{_LETTER}{{60,}}+\s++(?={_LETTER}++(?![:.])))++{_LETTER}++=*+|{_LETTER}{{6,}}+=*+"
+_RUN_IN_A_URL = rf"(?:{_LETTER}|%2[BF]){{6,}}+(?:%3D)*+"
 _FROM_URL_SAFE = str.maketrans("-_", "+/", "= \t\r\n")
 
 
 def runs(text: str) -> Iterator[re.Match[str]]:
-    return re.finditer(_RUN, text)
+    yield from re.finditer(_RUN, text)
+    if "%2B" in text or "%2F" in text:
+        yield from (run for run in re.finditer(_RUN_IN_A_URL, text) if "%2" in run[0])
+
+
+def _letters(run: str) -> str:
+    return run.replace("%2B", "+").replace("%2F", "/").replace("%3D", "").translate(_FROM_URL_SAFE)
 
 
 def _from_base64(letters: str) -> bytes:
@@ -27,7 +34,7 @@ def _from_base64(letters: str) -> bytes:
 def as_text(run: str) -> str:
     """Empty unless the run is the base64 of a text, which may have a few bytes that are no UTF-8."""
     try:
-        text = _from_base64(run.translate(_FROM_URL_SAFE)).decode(errors="replace")
+        text = _from_base64(_letters(run)).decode(errors="replace")
     except ValueError:
         return ""
     return text if text.count("\ufffd") <= len(text) // 20 else ""
@@ -35,7 +42,7 @@ def as_text(run: str) -> str:
 
 def readings(run: str) -> Iterator[str]:
     """All that a run may stand for. Other letters may be joined to its start, so each alignment is tried."""
-    letters = run.translate(_FROM_URL_SAFE)
+    letters = _letters(run)
     for start in range(4):
         with contextlib.suppress(ValueError):
             yield _from_base64(letters[start:]).decode(errors="replace")

@@ -13,7 +13,7 @@ from . import MASK, texts, zones
 from .known import KnownSecrets
 from .zones import Zone
 
-_LONGEST = 2**16
+_LONGEST = 2**14
 _MARGIN = 2**10
 _WORD = r"[\w-]{6,}+"
 # go-yaml quotes the first seven characters of a value that it cannot use, and the name of an alias that it lacks.

@@ -12,6 +12,8 @@ from capi_normalizers.topology import patches, variables
 from . import Span, shapes, texts, zones
 from .zones import Zone
 
+_MOST_ACTIONS = 1000
+"""All that a longer template reads counts as secret, since the work grows with the square of this."""
 _STAND_IN = "xxxxxxxx"
 _VARIABLE = r"\$\w++(?!\.)"
 _DECLARATION = r"(?:\$\w++\s*+,\s*+)?(\$\w++)\s*+:?="
@@ -56,16 +58,29 @@ def _read_into_secrets(operation: Object) -> Iterator[Location]:
     if is_all_secret and name:
         yield patches.variable_location(name)
     elif is_all_secret or shapes.has_a_sign(template) or "protectedSettings" in template:
+        if template.count("{{") > _MOST_ACTIONS:
+            yield from patches.read_by(template)
+            return
         output, printed = _sketch(template)
         found = [(0, len(output))] if is_all_secret else texts.joined(texts.spans(output, Zone.CLUSTER_API))
-        for (start, end), reads in printed:
+        for (start, end), code, reads in printed:
             before = bisect.bisect_left(found, (end, 0))
-            if before and found[before - 1][1] > start:
+            if (before and found[before - 1][1] > start) or _builds_a_secret(code):
                 yield from reads
 
 
-def _sketch(template: str) -> tuple[str, list[tuple[Span, set[Location]]]]:
-    """The template with a plain word for what each action prints; and where each word is, with what it stands for."""
+def _builds_a_secret(code: str) -> bool:
+    """As `dict "passwd" .hash` does, or `printf` with a Secret's text."""
+    takes_keys = re.search(r"\b(?:dict|set)\b", code) is not None
+    for literal in re.findall(r'"((?:[^"\\]|\\.)*+)"', code):
+        is_a_key = takes_keys and zones.inside(Zone.CLUSTER_API, literal) is Zone.NAMED
+        if is_a_key or any(texts.spans(literal.replace(r"\n", "\n").replace("%", "x"), Zone.CLUSTER_API)):
+            return True
+    return False
+
+
+def _sketch(template: str) -> tuple[str, list[tuple[Span, str, set[Location]]]]:
+    """The template with a plain word for what each action prints; and each word's place, action and variables."""
     from . import embedded
 
     pieces, printed, position, length = [], [], 0, 0
@@ -77,7 +92,7 @@ def _sketch(template: str) -> tuple[str, list[tuple[Span, set[Location]]]]:
             if indent := re.search(r"\b(n?)indent\s++([0-9]{1,2})\b", code):
                 piece += ("\n" if indent[1] else "") + " " * int(indent[2])
             piece += _STAND_IN
-            printed.append(((length + len(piece) - len(_STAND_IN), length + len(piece)), reads))
+            printed.append(((length + len(piece) - len(_STAND_IN), length + len(piece)), code, reads))
         pieces.append(piece)
         position, length = action.end(), length + len(piece)
     return "".join(pieces) + template[position:], printed

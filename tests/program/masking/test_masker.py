@@ -141,6 +141,10 @@ def test_a_text_that_is_hard_to_read_still_loses_its_secret(text):
         'cat <<EOF\n{\n\t"kind" : "Secret",\n\t"data" : {\n\t\t"a" : "hunter2"\n\t}\n}\nEOF',
         "a: &a {kind: Secret}\nb:\n  <<: *a\n  data: {a: hunter2}\n",
         "kind: Secret\ndata:\n  a: {[hunter2]: b}\n",
+        "cat <<EOF\r\nkind: Secret\r\ndata:\r\n  a: hunter2\r\nEOF\r\n",
+        'cat <<EOF\nkind: Secret\ndata: {{ "hunter2" | b64enc }}\nEOF',
+        """kubectl patch secret a -p '{"stringData":{"a":"hunter2"}}'""",
+        """target: {kind: Secret}\npatch: '[{"op":"add","path":"/data/a","value":"hunter2"}'""",
         r"printf 'kind: Secret\nstringData:\n  a: hunter2\n' | kubectl apply -f -",
     ],
 )
@@ -162,6 +166,7 @@ def test_base64_with_a_stray_byte_is_still_a_text():
         ("hunter2", "a" + b"hunter2".hex()),
         ("hunter2", "ID" + base64.b32encode(b"hunter2").decode()),
         ("hunter2", base64.b32encode(b"hunter2").decode().lower()),
+        (">>>???9xK2~~", "Pj4%2BPz8%2FOXhLMn5%2B"),
         ("hun%41ter", "hun%2541ter"),
         ("hun&amp;ter", "hun&amp;amp;ter"),
         ("hun\U0001f511\ater", r"hun\U0001F511\ater"),
@@ -175,7 +180,7 @@ def test_a_flood_of_errors_is_cut_where_no_part_of_a_secret_stays():
     known = KnownSecrets()
     known.add("hunter2")
     shown = quotations.masked("a " + "hunter2 and " * 100_000, [], {}, known)
-    assert "h" not in shown and len(shown) < 2**16
+    assert "h" not in shown and len(shown) < 2**14
 
 
 @pytest.mark.parametrize(
@@ -183,6 +188,8 @@ def test_a_flood_of_errors_is_cut_where_no_part_of_a_secret_stays():
     [
         "{{ $a := .hash }}{{ $b := $a }}\n- passwd: {{ $b }}",
         "{{ with .hash }}{{ if $.user }}{{ end }}\n- passwd: {{ . }}\n{{ end }}",
+        '- {{ dict "passwd" .hash | toJson }}',
+        r'- content: {{ printf "kind: Secret\ndata: {a: %s}" .hash | b64enc }}',
         '- passwd: {{ index . "hash" }}',
         "{{ range $key, $one := .hash }}\n- passwd: {{ $one }}\n{{ end }}",
         "- content: |\n    kind: Secret\n    stringData:\n      {{- toYaml .hash | nindent 6 }}",
