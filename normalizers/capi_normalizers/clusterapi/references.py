@@ -7,7 +7,15 @@ from ..model import objects
 from ..model.objects import CLUSTER, CLUSTER_CLASS, CORE_GROUP, Identity
 from ..model.values import Json, Location, Object, list_at, map_at, text_at
 
-_REFERENCE_FIELDS = {"ref", "templateRef", "infrastructureRef", "controlPlaneRef", "configRef", "remediationTemplate"}
+_REFERENCE_FIELDS = {
+    "infrastructureTemplate",
+    "ref",
+    "templateRef",
+    "infrastructureRef",
+    "controlPlaneRef",
+    "configRef",
+    "remediationTemplate",
+}
 _NO_REFERENCES = {"variables", "patches", "network", "networkSpec", "kubeadmConfigSpec"}
 _SHARED = ""
 

@@ -137,7 +137,8 @@ def with_base(
     for identity in sorted(earlier.keys() | later.keys()):
         sides = [side[identity] for side in (later, earlier) if identity in side]
         if not objects.is_cluster_api(identity.group) and all(map(gitops_markers.is_hook, sides)):
-            skipped.append(Skipped(identity, sides[0]["apiVersion"], gitops_markers.HOOK))
+            if len(sides) == 1 or not same(*sides):
+                skipped.append(Skipped(identity, sides[0]["apiVersion"], gitops_markers.HOOK))
         elif identity in later:
             pairs.append(Pair(identity, later[identity], earlier.get(identity), Basis.REVISION))
         elif prunes(earlier[identity]):

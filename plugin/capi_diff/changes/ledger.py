@@ -18,9 +18,9 @@ from ..system import texts
 from .base import Change, ChangedPath, is_beneath
 from .pairing import Scope, Source
 
-ABOUT_CLUSTERS = re.compile(
-    rb"(?i)kubernetes_?version|k8s_?version|control_?plane|machine_?(deployment|pool|type|template)|node_?(group|pool)"
-    rb"|instance_?type|cluster_?(name|class|api)|cluster-api|\bcapi\b|\bworkers\b|\bflavor\b"
+_KEY_ABOUT_CLUSTERS = re.compile(
+    rb"(?i)(kubernetes|k8s)_?version|control_?plane|machine_?(deployment|pool|type|template)|node_?(group|pool)"
+    rb"|instance_?type|cluster_?(name|class)|\bworkers\b|\bflavor\b"
 )
 _TEMPLATE_ENDINGS = (
     *(".jsonnet", ".libsonnet", ".cue", ".k", ".pkl", ".dhall", ".ncl", ".star", ".tf", ".tftpl"),
@@ -30,7 +30,7 @@ _VARIABLE_ENDINGS = (".env", ".toml", ".tfvars", ".properties")
 _OF_RENDERERS_THAT_ARE_NOT_RUN = ("fleet.yaml", "helmfile.yaml", "helmfile.yaml.gotmpl")
 _OF_OTHER_TOOLS = re.compile(
     r"(?i)(mkdocs|renovate|package(-lock)?|tsconfig|(docker-)?compose|taskfile|cloudbuild|azure-pipelines|action|codecov"
-    r"|skaffold|tilt-settings|tilt-provider|mergify|dependabot|release-please-config|catalog-info|ct|cr)\.[\w.]+"
+    r"|clusterctl|skaffold|tilt-settings|tilt-provider|mergify|dependabot|release-please-config|catalog-info|ct|cr)\.[\w.]+"
 )
 _EXCLUDE_IT = f"if it concerns no cluster, list it under `exclude` in {project_file.NAME}"
 
@@ -116,7 +116,7 @@ class Ledger:
             errors="replace"
         )
         if is_data and (
-            re.search(r"(?i)values", one.shown) or ABOUT_CLUSTERS.search(keys) or self._fits_a_chart(documents)
+            re.search(r"(?i)values", one.shown) or _KEY_ABOUT_CLUSTERS.search(keys) or self._fits_a_chart(documents)
         ):
             return f"it looks like values, and no known source reads it; give it with --values, or {_EXCLUDE_IT}"
         if template := self._template_of_clusters():

@@ -40,7 +40,7 @@ def plan(change: Change, scope: Scope, is_bare: bool, knowledge_of: KnowledgeOf)
     given, diagnostics = change.head.settings, change.head.reader.diagnostics
     with reading.pool() as pool:
         survey = Survey(change, scope, pool)
-    diagnostics.unseen += survey.failures()
+    diagnostics.unseen += dict.fromkeys(survey.failures())
     accounts = list(Ledger(change, survey.sources, scope, survey.blind()).accounts())
     diagnostics.unseen += [Unseen(f"the file {one.path}", one.reason) for one, is_untold in accounts if is_untold]
     ledger = [one for one, _ in accounts]

@@ -7,21 +7,26 @@ from collections.abc import Collection, Iterator, Sequence
 from capi_normalizers import Skipped
 from capi_normalizers.model.values import text_at
 from capi_normalizers.results import Doubt, Unseen
-from capi_normalizers.rules.rule import EffectName
 
 from ..gitops import reading, unhosted
 from ..gitops.follow import Follower
-from ..gitops.rendering import Rendering
+from ..gitops.rendering import Rendering, kind_pattern
 from ..gitops.unhosted import Folder
 from ..sources import recognition
+from ..system.console import count
 from ..system.parallel import Pool
 from . import needs
 from .base import Change
-from .ledger import ABOUT_CLUSTERS
-from .lifecycle import Lives
+from .lifecycle import ROLLING, Lives
 from .needs import CLUSTER_API, Needs
 from .pairing import Pairing, Scope, Source
 
+_GROUP_KINDS = kind_pattern("Cluster", "ClusterClass", "MachineDeployment", "MachinePool")
+_VALUES_OF_A_CLUSTER = re.compile(
+    rb"""(?i)\b(kubernetesVersion|controlPlane|machineDeployments|machinePools|nodeGroups|nodePools|clusterClass)["']?:"""
+    rb"""|[-"](capi|cluster)["]|"cluster-(?!api|autoscaler|issuer)"""
+)
+"""A key of a chart that makes clusters, or such a chart's name in its host."""
 _NO_VALUES = re.compile(r"(templates|charts|crds|files|tests)/.*|(Chart|values|requirements)\.yaml|.*\.json|\..*")
 
 
@@ -129,17 +134,20 @@ class Survey:
         return [*(made.host.name for made in failed if head.hides_hosts(made)), *(one.what for one in head.faults)]
 
     def doubts(self) -> Iterator[Doubt]:
-        """One for each untouched source that the forecast needs and that failed."""
-        told: set[Source] = set()
+        """About the untouched sources that the forecast needs and that failed. Those with no sign of it share one."""
+        failed: dict[Source, str] = {}
         for need in Needs(self.sources, Scope.HOSTED in self._scope):
-            for source in need.sources if need.what else ():
-                if source.error and source not in told:
-                    told.add(source)
-                    has_a_sign = needs.mentions(source, CLUSTER_API) or needs.mentions(source, ABOUT_CLUSTERS)
-                    could_be = frozenset([EffectName.ROLLOUT] if has_a_sign else [])
-                    yield Doubt(
-                        source.host.name, f"it may hold {need.what}, and was not read: {source.error}", could_be
-                    )
+            failed = {source: need.what for source in need.sources if need.what and source.error} | failed
+        unlikely = []
+        for source, what in failed.items():
+            if needs.mentions(source, CLUSTER_API, _GROUP_KINDS) or needs.mentions(source, _VALUES_OF_A_CLUSTER):
+                yield Doubt(source.host.name, f"it may hold {what}, and was not read: {source.error}", ROLLING)
+            else:
+                unlikely.append(source)
+        if unlikely:
+            first, more = unlikely[0], f" and {count(len(unlikely) - 1, 'other source')}" if unlikely[1:] else ""
+            reason = f"there is no sign of {failed[first]} there, but it was not read: {first.error}"
+            yield Doubt(first.host.name + more, reason)
 
 
 def _may_be_values(file: str) -> bool:
@@ -167,4 +175,4 @@ def _only_for_a_workload_cluster(source: Source) -> str:
 
 def _may_make_clusters(side: Rendering) -> bool:
     is_opaque = side.is_remote or side.error is not None
-    return side.mentions(CLUSTER_API) or (is_opaque and side.mentions(ABOUT_CLUSTERS))
+    return side.mentions(CLUSTER_API) or (is_opaque and side.mentions(_VALUES_OF_A_CLUSTER))

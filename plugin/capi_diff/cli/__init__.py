@@ -14,6 +14,7 @@ from ..system.console import FAILURE, Outcome
 COMMANDS = (
     "diff",
     "plan",
+    "init",
     "render",
     "normalize",
     "migrate",

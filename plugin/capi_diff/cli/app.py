@@ -99,6 +99,14 @@ def plan(
 
 
 @app.command()
+def init(ctx: typer.Context, max_input: o.MaxInput = None, timeout: o.Timeout = 60) -> None:
+    """Write a first project file, with a comment on each thing that this repository needs."""
+    from .init import execute
+
+    _finish(execute(Run(settings.resolve(ctx.params), ctx.obj)))
+
+
+@app.command()
 def render(
     ctx: typer.Context,
     paths: o.Paths = None, max_input: o.MaxInput = None,

@@ -29,6 +29,7 @@ class Usage:
     objects: dict[Identity, Object | None] = field(default_factory=dict)
     """Those that it refers to."""
     revisions: set[str] = field(default_factory=set)
+    unknown_repositories: set[str] = field(default_factory=set)
     obstacle: str = ""
     """Why it must not be rendered, although its files were found."""
 
@@ -61,6 +62,7 @@ class HostContext:
         if repositories.knows(url):
             self.usage.revisions.add(branch_or_pin(revision))
             return self.watched(repositories.tree(url, revision, self.takes_branches_from_git))
+        self.usage.unknown_repositories.add(shown(url))
         advice = "name its checkout with --repo URL=FOLDER"
         self.usage.obstacle = if_unknown or f"{shown(url)} is no remote of this repository; {advice}"
         if path and os.path.normpath(path.strip("/")) == os.curdir and not repositories.resembles_own(url):

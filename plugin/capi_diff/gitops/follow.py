@@ -106,7 +106,7 @@ class Follower:
             return kinds.hosts_among(root.objects, root.host)
         if isinstance(root.host, Folder) and root.host.place is not Place.NAMED and (hosts := self._written_in(root)):
             self.revision.reader.diagnostics.warn(f"the hosts in {root.host.name} were taken as written: {root.error}")
-            root.passed_over = "its hosts were taken as written"
+            root.passed_over = "" if self._is_lazy else "its hosts were taken as written"
             return hosts
         return []
 

@@ -88,7 +88,7 @@ def total(report: Report) -> str:
     if report.unseen:
         clauses.append(f"is not known in full, since {count(len(report.unseen), 'input')} could not be read")
     elif report.doubts and clauses:
-        clauses.append("may do more")
+        clauses.append("not all of its effects are known")
     clauses = clauses or ["has an effect that is not known in full"]
     is_its_own_subject = clauses[0][0].isdecimal()
     return f"{'' if is_its_own_subject else 'This change ' if report.is_plan else 'A sync '}{'; '.join(clauses)}."
@@ -112,8 +112,10 @@ def _what_goes(report: Report) -> Iterator[str]:
         ("may remove", [group for group in shrunk if not group.removed], lambda group: None),
     ]
     for verb, groups, machines in clauses:
-        if groups:
-            clusters = len(set(map(_cluster, groups)))
+        clusters = len(set(map(_cluster, groups)))
+        if groups and groups[0].effect is EffectName.DELETE and counts.total(map(machines, groups)).is_none:
+            yield f"{verb} {count(len(groups), 'group')} with no machine in {count(clusters, 'cluster')}"
+        elif groups:
             where = (
                 f"{clusters:,} of {count(known, 'cluster')}" if report.has_every_cluster else count(clusters, "cluster")
             )
@@ -198,7 +200,7 @@ def _deletions(report: Report) -> Iterator[str]:
     for one in report.deletions:
         what = wording.some(list(map(str, one.objects)))
         if one.clusters:
-            what = f"{count(one.machines, 'machine')} of {wording.some(one.clusters)}"
+            what = (f"{count(one.machines, 'machine')} of " if one.machines else "") + wording.some(one.clusters)
         yield f"{'deletes' if one.is_certain else 'may delete'} {what}: {one.cause}"
         yield f"the safe way: {one.safe_way}"
 

@@ -37,7 +37,7 @@ def test_a_value_is_followed_to_its_machines_and_the_work_tree_stays(repo, host)
     fleet.replace(repo / "clusters/prod.yaml", "m6i", "m7i")
     before = git(repo, "status", "--porcelain", "--ignored")
     text = plan(repo, host, "--fail-on", "rollout", status=1).stdout
-    assert text.startswith("This change replaces 6 machines in 1 of 2 clusters.\n")
+    assert text.startswith("This change replaces 6 machines in 1 cluster.\n")
     assert f"(from {'Application argocd' if host == 'argocd' else 'HelmRelease fleet'}/prod)" in text
     assert git(repo, "status", "--porcelain", "--ignored") == before
 
