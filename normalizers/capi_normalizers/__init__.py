@@ -4,11 +4,12 @@ The names here are the public API (docs/python-api.md). Every module of the pack
 """
 
 from .api import admit, compare, load_pack, normalize, plan
+from .machines import Group, Size
 from .model.errors import InputError, ManifestError, PackError, UsageError
 from .model.objects import Identity
 from .model.paths import show as format_path
 from .model.values import ABSENT
-from .results import Admission, Cause, Effect, Finding, Group, Refused, Report, Result, Size, Skipped, Stalled
+from .results import Admission, Cause, Effect, Finding, Refused, Report, Result, Skipped, Stalled
 from .rules.catalog import Catalog, Pack
 from .rules.rule import Rule
 

@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, NamedTuple
 from capi_normalizers import Identity, Report
 from capi_normalizers import report as reporting
 from capi_normalizers.drift.compare import Compared, Comparison
+from capi_normalizers.machines import Group
 from capi_normalizers.model.objects import CLUSTER
-from capi_normalizers.results import Accounted, Deletion, Doubt, Group, Skipped, Stalled
+from capi_normalizers.results import Accounted, Deletion, Doubt, Skipped, Stalled
 
 if TYPE_CHECKING:
     from .gitops.delivery import Delivery

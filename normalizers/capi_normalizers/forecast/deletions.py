@@ -4,9 +4,10 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
 from ..clusterapi import references
 from ..drift.compare import Compared, Comparison
+from ..machines import Group
 from ..model.objects import CRD, Identity
 from ..model.values import Object, text_at
-from ..results import Deleted, Deletion, Group, Status
+from ..results import Deleted, Deletion, Status
 from ..rules.rule import EffectName
 from . import run
 

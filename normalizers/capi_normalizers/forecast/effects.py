@@ -115,7 +115,11 @@ class Effects:
             if is_topology:
                 shrinks = any(touch.shrinks for touch in touches)
                 return Effect(
-                    name, _rule_through_a_topology(name, touches), machines, others | _ALSO.get(name, frozenset()), shrinks
+                    name,
+                    _rule_through_a_topology(name, touches),
+                    machines,
+                    others | _ALSO.get(name, frozenset()),
+                    shrinks,
                 )
             is_counted = change.finding.path == ("spec", "replicas")  # Then its group says which way it goes.
             return Effect(name, impact.rule, machines, others | impact.could_be, impact.may_shrink and not is_counted)

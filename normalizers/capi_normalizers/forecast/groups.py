@@ -4,10 +4,11 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
 from typing import NamedTuple
 
+from ..machines import NO_MACHINES, Group, Size
 from ..model import paths
 from ..model.objects import Identity
 from ..model.paths import Path
-from ..results import NO_MACHINES, Effect, Group, Size
+from ..results import Effect
 from ..rules.rule import EffectName
 
 CONTROL_PLANE = "ControlPlane"
@@ -35,6 +36,12 @@ class Reason(NamedTuple):
     """The kind and the field of all that the edit changes in a generated object."""
     could_be: frozenset[EffectName] = THROUGH_PATCHES
     """It counts only if the effect is unknown."""
+    held: frozenset[EffectName] = frozenset()
+    """What it does once a host that holds it back delivers it."""
+
+    @property
+    def possible(self) -> frozenset[EffectName]:
+        return self.could_be if self.effect is EffectName.UNKNOWN else self.held
 
 
 class GroupForecast(NamedTuple):
@@ -63,7 +70,9 @@ class GroupForecast(NamedTuple):
         for reason in self.reasons:
             if reason.edit.identity in deferred and reason.effect is not EffectName.IN_PLACE:
                 words = f"{deferred[reason.edit.identity].removesuffix('.')} (then: {reason.effect})"
-                reason = Reason(EffectName.DEFERRED, reason.edit, words, reason.changes)
+                reason = Reason(
+                    EffectName.DEFERRED, reason.edit, words, reason.changes, held=reason.possible | {reason.effect}
+                )
             reasons.append(reason)
         return self._replace(reasons=reasons)
 
@@ -89,9 +98,7 @@ class GroupForecast(NamedTuple):
             before,
             self.after if is_resized else before,
             also=effects - {effect, EffectName.IN_PLACE},
-            could_be=frozenset(
-                name for one in self.reasons if one.effect is EffectName.UNKNOWN for name in one.could_be
-            ),
+            could_be=frozenset(name for one in self.reasons for name in one.possible) - {EffectName.UNKNOWN},
         )
 
 

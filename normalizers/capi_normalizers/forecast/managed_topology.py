@@ -5,11 +5,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from ..drift.impacts import Change
+from ..machines import NO_MACHINES, Size
 from ..model import objects, paths
 from ..model.errors import RefusedWrite, Stall, Unknowable
 from ..model.values import ABSENT, Object, dig, merged, same
 from ..refusals import Refusal, by_class, by_rules
-from ..results import NO_MACHINES, Effect, Size
+from ..results import Effect
 from ..rules import rule as engine_rules
 from ..rules.rule import REFUSALS, EffectName
 from ..topology import desired_state, patches

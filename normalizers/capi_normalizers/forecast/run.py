@@ -3,10 +3,11 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from ..drift.compare import Compared, Comparison
+from ..machines import Group
 from ..model import objects
 from ..model.objects import Identity
 from ..refusals import Refusal, by_rules
-from ..results import Forecast, Group, Refused, Stalled
+from ..results import Forecast, Refused, Stalled
 from . import groups, notices, standalone
 from .effects import Effects
 from .groups import EditedField, GroupForecast, StalledCluster

@@ -1,10 +1,10 @@
 """How many machines a group has, and how many it gets."""
 
 from ..drift.impacts import Change
+from ..machines import Size
 from ..model import objects
 from ..model.objects import AUTOSCALER_BOUNDS, MACHINE_DEPLOYMENT, MACHINE_POOL, Context, Identity
 from ..model.values import Object, dig, text_at
-from ..results import Size
 from ..rules.rule import EffectName
 
 _EXTERNAL_AUTOSCALER = f"{objects.CORE_GROUP}/replicas-managed-by"

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from ..clusterapi import contracts, references
 from ..clusterapi.contracts import Contract
 from ..drift.compare import Compared
+from ..machines import NO_MACHINES, Size
 from ..model import objects
 from ..model.objects import CLUSTER, MACHINE_DEPLOYMENT, MACHINE_POOL, Context, Identity
 from ..model.values import ABSENT, Object, dig, text_at
-from ..results import NO_MACHINES, Size, Status
+from ..results import Status
 from ..rules.rule import REFUSALS, EffectName
 from . import groups, sizes
 from .groups import CONTROL_PLANE, EditedField, GroupForecast, Reason

@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from capi_normalizers import Effect, Finding, Group, Report, Result, Size, format_path
+from capi_normalizers.machines import NO_MACHINES
 from capi_normalizers.model.objects import is_cluster_api
-from capi_normalizers.results import NO_MACHINES, Waived, WaiverState
+from capi_normalizers.results import Waived, WaiverState
 from capi_normalizers.rules import rule as engine_rules
 from capi_normalizers.rules.rule import EffectName
 

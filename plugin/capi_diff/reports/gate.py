@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from capi_normalizers import Group, Identity, Report
+from capi_normalizers.machines import NO_MACHINES, Size
 from capi_normalizers.model import objects
 from capi_normalizers.model.objects import CLUSTER, Context
-from capi_normalizers.results import NO_MACHINES, Size
 from capi_normalizers.rules.rule import EffectName
 
 from ..limits import SCALE_DOWN, Limit
@@ -52,6 +52,8 @@ def _words(report: Report, with_unknown: bool) -> set[str]:
         found.add(SCALE_DOWN)
     if any(_machines(group, SCALE_DOWN, with_unknown) != NO_MACHINES for group in groups):
         found.add(SCALE_DOWN)
+    if _has_uncounted(report, SCALE_DOWN, with_unknown):
+        found.add(SCALE_DOWN)
     return found
 
 
@@ -80,9 +82,7 @@ def _breaches(limit: Limit, report: Report, contexts: Sequence[Context], with_un
     touched = (group for group in _gated_groups(report) if _has(group, limit.effect, with_unknown))
     groups = [group for group in touched if _is_selected(group, limit, contexts)]
     labelled = " with " + ",".join(f"{key}={value}" for key, value in limit.labels.items()) if limit.labels else ""
-    in_doubt = {SCALE_DOWN if one is EffectName.SCALE else one for doubt in report.doubts for one in doubt.could_be}
-    may_roll = limit.effect == EffectName.ROLLOUT and forecast_wording.may_roll_uncounted(report)
-    is_uncounted = with_unknown and (may_roll or limit.effect in in_doubt)
+    is_uncounted = _has_uncounted(report, limit.effect, with_unknown)
     uncounted = "this change may do that to some that cannot be counted from these inputs"
     if limit.clusters is not None:
         rule = f"at most {count(limit.clusters, 'cluster')}{labelled} may {_VERBS[limit.effect]} in one change"
@@ -102,6 +102,14 @@ def _breaches(limit: Limit, report: Report, contexts: Sequence[Context], with_un
             yield f"{rule}, and this one has up to {machines:,}"
         elif is_uncounted or (with_unknown and None in sizes):
             yield f"{rule}, and {uncounted}"
+
+
+def _has_uncounted(report: Report, effect: str, with_unknown: bool) -> bool:
+    """Whether the change may have that effect on machines which no group of the report stands for."""
+    in_doubt = {name for doubt in report.doubts for name in doubt.could_be} if with_unknown else set()
+    if effect == EffectName.ROLLOUT:
+        return effect in in_doubt or (with_unknown and forecast_wording.may_roll_uncounted(report))
+    return EffectName.DELETE in in_doubt or (effect == SCALE_DOWN and EffectName.SCALE in in_doubt)
 
 
 def _is_selected(group: Group, limit: Limit, contexts: Sequence[Context]) -> bool:
