@@ -279,6 +279,14 @@ PREDICATES = {
         refusal_tests.is_unlike,
         ("pattern",),
     ),
+    "minors-ahead": Predicate(
+        "Git's version is at least `least` minor versions ahead", refusal_tests.is_minors_ahead, ("least",)
+    ),
+    "upgrades": Predicate(
+        "Git's version is higher, and lies in the releases `after`, as the live one does in `before`",
+        effect_tests.upgrades,
+        ("before", "after"),
+    ),
     "was-set": Predicate("the live side has a value that is no zero", refusal_tests.was_set),
     "in-resource-set": Predicate(
         "a ClusterResourceSet among the inputs lists the object, and has that `strategy`",
