@@ -88,8 +88,8 @@ class Needs:
             yield from self._users_of_what_is_shared(ours, [obj for _, obj in known])
             yield from self._targets(ours, known)
 
-    def _mentioning(self, *patterns: re.Pattern[bytes]) -> list[Source]:
-        return [source for source in self._others if mentions(source, *patterns)]
+    def _mentioning(self, *patterns: re.Pattern[bytes], but_for: frozenset[str] = frozenset()) -> list[Source]:
+        return [source for source in self._others if mentions(source, *patterns, but_for=but_for)]
 
     def _that_may_hold_clusters(self) -> list[Source]:
         return [s for s in self._others if mentions(s, CLUSTER_API) or any(side.is_remote for side in s.sides)]
@@ -119,11 +119,8 @@ class Needs:
                 yield Need(self._that_may_hold_clusters(), f"objects that {one.identity} serves")
 
     def _by_name(self, ours: Sequence[_Changed]) -> Iterator[Need]:
-        """A file that a touched source reads too, such as a shared chart, says nothing about who holds what."""
         names = {one.identity.name for one in ours} | {text_at(one.obj, "spec", "clusterName") for one in ours}
-        shared = frozenset(path for one in {one.source for one in ours} for side in one.sides for path in side.paths)
-        pattern = word_pattern(*names - {""})
-        named = [source for source in self._others if mentions(source, pattern, but_for=shared)]
+        named = self._mentioning(word_pattern(*names - {""}), but_for=_files_of(ours))
         yield Need([source for source in named if mentions(source, CLUSTER_API)], "objects that name a changed one")
 
     def _users_of_what_is_shared(self, ours: Sequence[_Changed], known: Sequence[Object]) -> Iterator[Need]:
@@ -156,11 +153,21 @@ class Needs:
                 seen.update(id(target) for _, target in found)
         for kind in sorted({kind for kind, _ in elsewhere}):
             names = [name for own, name in elsewhere if own == kind]
-            yield Need(self._mentioning(CLUSTER_API, kind_pattern(kind), word_pattern(*names)))
+            yield Need(self._mentioning(kind_pattern(kind), word_pattern(*names), but_for=_files_of(ours)))
         for kind, missing in dict(sorted(elsewhere - holders.keys())).items():
-            yield Need(self._mentioning(CLUSTER_API, kind_pattern(kind)), f"the {kind} {missing}")
+            yield Need(self._mentioning(CLUSTER_API, _own_kind(kind)), f"the {kind} {missing}")
             if kind == CLUSTER_CLASS[1]:
                 yield Need(self._that_may_hold_clusters(), f"the {kind} {missing}")
+
+
+def _files_of(changed: Sequence[_Changed]) -> frozenset[str]:
+    """A file that a touched source reads too, such as a shared chart, says nothing about who holds what."""
+    return frozenset(path for source in {one.source for one in changed} for side in source.sides for path in side.paths)
+
+
+def _own_kind(kind: str) -> re.Pattern[bytes]:
+    """An object's own kind, and not that in a reference: it starts a line, or is quoted as in JSON."""
+    return re.compile(rf"""(?m)(?:^kind:\s*["']?|kind"?:\s*"){re.escape(kind)}\b""".encode())
 
 
 def _name(identity: Identity) -> _Name:

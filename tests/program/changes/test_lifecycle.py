@@ -133,7 +133,7 @@ HELD = {
 @pytest.mark.parametrize(("base", "head", "advice"), HELD.values(), ids=HELD)
 def test_an_edit_that_does_not_arrive_says_what_would_deliver_it(repo, base, head, advice):
     files = base if "chart/Chart.yaml" in base else WEB | base
-    plan = repo.change(files, head).plan("--fail-on", "rollout", status=0 if advice else 1)
+    plan = repo.change(files, head).plan("--fail-on", "deferred", status=1 if advice else 0)
     assert plan.groups == ["deferred web" if advice else "rollout web"]
     assert advice in " ".join(plan.report["groups"][0]["because"])
 
