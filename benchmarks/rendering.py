@@ -33,4 +33,4 @@ def _one_edit_among(repository: Path, size: int) -> Job:
     for step in (["init", "-b", "main"], ["add", "-A"], ["commit", "-m", "Add the fleet"]):
         subprocess.run([*git, *step], check=True, capture_output=True)
     (repository / "clusters/edge-003.yaml").write_text("version: v1.33.2\n")
-    return Job(["env", "-C", str(repository), PROGRAM, "plan", "argocd"], 1, "This change replaces")
+    return Job(["env", "-C", str(repository), PROGRAM, "plan", "argocd"], 0, "This change replaces")
