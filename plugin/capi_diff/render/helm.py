@@ -9,14 +9,17 @@ from typing import NamedTuple
 from capi_normalizers.kubeyaml import reader
 from capi_normalizers.model.values import Object, list_at, map_at, text_at
 
+from ..system import texts
 from . import chart_files, chart_traits, fetching
 from .chart_traits import Asks, ChartTraits, ClusterFacts
 from .fetching import RemoteChart
+from .helmignore import HelmIgnore
 from .sandbox import Job, Output, Sandbox
 from .source_tree import Files, RenderError, SourceTree, word
 
 _DEEPEST_DEPENDENCY = 10
 _MOST_DEPENDENCIES = 200
+_SUBCHART = re.compile(r"charts/[^/._][^/]*(/Chart\.yaml|\.tgz)")
 _DECRYPTING = re.compile(r"secrets(\+[a-z-]+)?://([^?]*\?)?")
 
 
@@ -37,6 +40,29 @@ def description(tree: SourceTree, folder: str, name: str = "Chart.yaml") -> Obje
     return map_at(documents[0].value) if documents else {}
 
 
+def paths_in(tree: SourceTree, folder: str) -> Iterator[str]:
+    """A link that leads out is refused when it is read, unless helm would not read it."""
+    ignored = HelmIgnore.of(tree, folder)
+
+    def skips(path: str) -> bool:
+        return tree.leads_out(path) and ignored.covers(os.path.relpath(path, folder), tree.is_folder(path))
+
+    return tree.walk(folder, through_links=True, skips=skips)
+
+
+def name_and_version(chart: Files, name: str) -> tuple[str, str]:
+    documents = reader.read(texts.decode(chart.get("Chart.yaml", b""), name).text, name)
+    stated = map_at(documents[0].value) if documents else {}
+    return text_at(stated, "name"), str(stated.get("version", ""))
+
+
+def _vendored(chart: Files, name: str) -> Iterator[str]:
+    """helm knows a subchart by the name in its Chart.yaml, whatever its folder or archive is called."""
+    for path in filter(_SUBCHART.fullmatch, chart):
+        files = chart_files.unpacked(chart[path], name) if path.endswith(".tgz") else {"Chart.yaml": chart[path]}
+        yield name_and_version(files, f"{name}/{path}")[0]
+
+
 def local(tree: SourceTree, folder: str) -> Chart:
     return _with_dependencies(tree, folder, 0, itertools.count())
 
@@ -48,25 +74,21 @@ def _with_dependencies(tree: SourceTree, folder: str, depth: int, count: Iterato
         raise RenderError(f"the dependencies of {tree.shown(folder)} form a cycle")
     if next(count) > _MOST_DEPENDENCIES:
         raise RenderError(f"{tree.shown(folder)} is past the limit of {_MOST_DEPENDENCIES} dependencies of one chart")
-    chart = Chart(
-        {os.path.relpath(path, folder): tree.read(path) for path in tree.walk(folder, through_links=True)}, {}
-    )
+    chart = Chart({os.path.relpath(path, folder): tree.read(path) for path in paths_in(tree, folder)}, {})
     locked = {text_at(one, "name"): one for one in list_at(description(tree, folder, "Chart.lock"), "dependencies")}
-    for file in ("Chart.yaml", "requirements.yaml"):
-        for wanted in list_at(description(tree, folder, file), "dependencies"):
-            name, repository = word(text_at(wanted, "name"), r"\w[\w.-]*", "chart name"), text_at(wanted, "repository")
-            if not repository or any(
-                re.match(rf"charts/{re.escape(name)}(/|-v?[0-9].*\.tgz$)", one) for one in chart.files
-            ):
-                continue
-            if repository.startswith("file://"):
-                source = tree.join(
-                    tree.real(folder), repository.removeprefix("file://"), f"the dependency {repository}"
-                )
-                _embed(chart, f"charts/{name}", _with_dependencies(tree, source, depth + 1, count))
-            else:
-                version = text_at(locked.get(name, wanted), "version")
-                chart.remotes[f"charts/{name}-0.tgz"] = RemoteChart(repository, name, version)
+    lists = (list_at(description(tree, folder, file), "dependencies") for file in ("Chart.yaml", "requirements.yaml"))
+    dependencies = [one for listed in lists for one in listed if text_at(one, "repository")]
+    vendored = set(_vendored(chart.files, tree.shown(folder))) if dependencies else set()
+    for wanted in dependencies:
+        name, repository = word(text_at(wanted, "name"), r"\w[\w.-]*", "chart name"), text_at(wanted, "repository")
+        if name in vendored:
+            continue
+        if repository.startswith("file://"):
+            source = tree.join(tree.real(folder), repository.removeprefix("file://"), f"the dependency {repository}")
+            _embed(chart, f"charts/{name}-0", _with_dependencies(tree, source, depth + 1, count))
+        else:
+            version = text_at(locked.get(name, wanted), "version")
+            chart.remotes[f"charts/{name}-0.tgz"] = RemoteChart(repository, name, version)
     return chart
 
 

@@ -3,12 +3,11 @@
 import copy
 import hashlib
 import itertools
-import json
 import os
 import re
 from collections.abc import Callable, Iterator
 
-from capi_normalizers.kubeyaml import reader
+from capi_normalizers.kubeyaml import reader, writer
 from capi_normalizers.model.values import Json, Object, dig, leaves, list_at, map_at, same, text_at
 
 from ..sources import manifests, recognition
@@ -26,6 +25,7 @@ _BASES = ("resources", "bases", "components")
 _PLUGINS = ("generators", "transformers", "validators")
 _FILES = frozenset(("crds", "configurations", "patchesstrategicmerge", "path", "paths", "files", "envs", "env"))
 _FILES |= {"valuesfile", "additionalvaluesfiles", "values", "targetfilepath", "confighome", "charthome"}
+_FILES_OR_PATCHES = ("patchesstrategicmerge", "paths")
 _FREE_FORM = (
     "valuesinline",
     "valueslocal",
@@ -43,9 +43,12 @@ _DEEPEST_REMOTE = 10
 _REMOTE = re.compile(r"[a-z][a-z0-9+.-]*:|[^/]+@[^/]+:|[\w-]+(\.[\w-]+)+[/:]|.*\?(ref|version)=", re.IGNORECASE)
 
 
+def _files_in(tree: SourceTree, folder: str) -> Iterator[str]:
+    return filter(tree.is_file, (os.path.normpath(os.path.join(folder, name)) for name in manifests.KUSTOMIZATIONS))
+
+
 def file_in(tree: SourceTree, folder: str) -> str | None:
-    paths = (os.path.normpath(os.path.join(folder, name)) for name in manifests.KUSTOMIZATIONS)
-    return next(filter(tree.is_file, paths), None)
+    return next(_files_in(tree, folder), None)
 
 
 def settings_in(tree: SourceTree, file: str) -> Object:
@@ -70,7 +73,7 @@ def job(tree: SourceTree, folder: str, sandbox: Sandbox, edit: Callable[[Object]
 
 def transformed(source: Source, settings: Object, sandbox: Sandbox, name: str) -> Source:
     """Manifests after a kustomization that names no file."""
-    kustomization = json.dumps(settings | {"resources": ["all.yaml"]})
+    kustomization = writer.dump(settings | {"resources": ["all.yaml"]})
     files = {"all.yaml": source.text.encode(), "kustomization.yaml": kustomization.encode()}
     return sandbox.output_of(["kustomize", "build", "."], files, name)
 
@@ -80,7 +83,7 @@ def inline_patches(patches: list[Json]) -> list[Object]:
 
 
 def patched(made: list[Object], patches: list[Json], sandbox: Sandbox, name: str) -> list[Object]:
-    source = Source(name, "\n---\n".join(map(json.dumps, made)), "utf-8")
+    source = Source(name, "---\n".join(map(writer.dump, made)), "utf-8")
     output = transformed(source, {"patches": inline_patches(patches)}, sandbox, name)
     return [document.value for document in reader.read(output.text, output.name)]
 
@@ -103,7 +106,7 @@ class Closure:
         self._fetch_depth = fetch_depth
         self.files: Files = {}
         self.charts: list[ChartTraits] = []
-        self.has_remotes = self.uses_helm = self._uses_plugins = False
+        self.has_remotes = self.uses_helm = self._may_reach_out = False
         self._open: list[str] = []
         fill(self)
 
@@ -113,8 +116,9 @@ class Closure:
         if self.has_remotes or self.uses_helm:
             whole = Closure(self._tree, self._sandbox, self._fill, self._is_left_out, fetch_depth=1)
         programs = (program, "helm") if whole.uses_helm and program == "kustomize" else (program,)
-        if (whole.uses_helm or whole._uses_plugins) and (obstacle := self._sandbox.obstacle(*programs)):
-            raise RenderError(f"its helmCharts, generators or transformers run only confined, and {obstacle}")
+        if (whole.uses_helm or whole._may_reach_out) and (obstacle := self._sandbox.obstacle(*programs)):
+            what = "helmCharts, generators, transformers and a patch that could be a path out of the repository"
+            raise RenderError(f"{what} run only confined, and {obstacle}")
         return whole
 
     def add_file(self, path: str) -> None:
@@ -129,13 +133,16 @@ class Closure:
             raise RenderError(f"{self._tree.shown(folder)} is part of a cycle of bases")
         if not (file := file_in(self._tree, folder)):
             raise RenderError(f"{self._tree.shown(folder)} holds no kustomization")
+        for other in _files_in(self._tree, folder):
+            if other != file:
+                self.add_file(other)  # kustomize refuses a folder that has two.
         if file not in self.files:
             self.files[file], stated = self._tree.read(file), settings_in(self._tree, file)
             self._open.append(folder)
             settings = self.add_named_by(edit(stated) if edit else stated, folder)
             self._open.pop()
             if not same(settings, stated):
-                self.files[file] = json.dumps(settings).encode()
+                self.files[file] = writer.dump(settings).encode()
 
     def add_named_by(self, stated: Object, folder: str) -> Object:
         """Gives back the settings, with the place in the copy for each entry that is remote or a linked folder."""
@@ -152,10 +159,9 @@ class Closure:
         return settings
 
     def _add_entry(self, entry: str, folder: str, is_plugin: bool) -> str:
-        self._uses_plugins |= is_plugin
-        if "\n" in entry or entry.lstrip().startswith("{"):
-            if is_plugin:
-                self._add_plugin_files(entry, folder)
+        self._may_reach_out |= is_plugin
+        if is_plugin and _may_be_inline(entry) and not self._add_if_a_file(entry, folder):
+            self._add_plugin_files(entry, folder)
             return entry
         if self._is_remote(entry, folder):
             return self._add_remote(entry, folder, may_be_a_base=True)
@@ -170,6 +176,15 @@ class Closure:
             self._add_plugin_files(texts.decode(self.files[file], file).text, folder)
         return entry
 
+    def _add_if_a_file(self, entry: str, folder: str) -> bool:
+        """kustomize takes an entry for a path if it cannot read it as YAML, and only kustomize knows whether it can."""
+        path = os.path.normpath(os.path.join(folder, entry))
+        if self._tree.leads_out(path):
+            self._may_reach_out = True
+            return False
+        self.add_file(path)
+        return self._tree.exists(path)
+
     def _add_plugin_files(self, text: str, folder: str) -> None:
         """Only built-in plugins run, and their settings name files too."""
         for document in reader.read(text, "a kustomize plugin's settings"):
@@ -182,9 +197,11 @@ class Closure:
     def _add_files_named_by(self, settings: Object, folder: str) -> None:
         for location, value in list(leaves(settings)):
             keys = [step.casefold() for step in location if isinstance(step, str)]
-            if isinstance(value, str) and "\n" not in value and keys[-1] in _FILES and set(keys).isdisjoint(_FREE_FORM):
+            if isinstance(value, str) and keys[-1] in _FILES and set(keys).isdisjoint(_FREE_FORM):
                 name = value.partition("=")[2] or value if keys[-1] == "files" else value
-                if self._is_remote(name, folder):
+                if keys[-1] in _FILES_OR_PATCHES and _may_be_inline(value):
+                    self._add_if_a_file(value, folder)
+                elif self._is_remote(name, folder):
                     place = self._add_remote(name, folder, may_be_a_base=False)
                     dig(settings, *location[:-1])[location[-1]] = value.removesuffix(name) + place
                 else:
@@ -204,7 +221,7 @@ class Closure:
         place = self._tree.join(home, f"{name}-{version}/{name}" if version and repository else name)
         files: Files = {}
         if self._tree.is_folder(place):
-            paths = itertools.filterfalse(self._is_left_out, self._tree.walk(place, through_links=True))
+            paths = itertools.filterfalse(self._is_left_out, helm.paths_in(self._tree, place))
             files = {os.path.relpath(path, place): self._tree.read(path) for path in paths}
         elif repository:
             self.has_remotes = True
@@ -260,9 +277,13 @@ class Closure:
         base = Closure(tree, self._sandbox, lambda one: one.add_kustomization(path), fetch_depth=self._fetch_depth + 1)
         self.uses_helm |= base.uses_helm
         self.charts += base.charts
-        self._uses_plugins |= base._uses_plugins
+        self._may_reach_out |= base._may_reach_out
         self.files.update({os.path.normpath(os.path.join(top, "top", file)): data for file, data in base.files.items()})
         return os.path.join(top, "top", path)
+
+
+def _may_be_inline(entry: str) -> bool:
+    return "\n" in entry or entry.lstrip().startswith("{")
 
 
 def _lowered(settings: Json) -> Iterator[tuple[str, Json]]:

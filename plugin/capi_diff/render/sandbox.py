@@ -109,7 +109,7 @@ class Sandbox:
             shutil.rmtree(stage, ignore_errors=True)
         self.budget.spend(len(finished.output), f"the output of {command[0]}")
         errors = finished.errors.replace(os.path.join(stage, "work", ""), "")
-        if "runtime: out of memory" in errors or "runtime: cannot allocate memory" in errors:
+        if confinement.has_run_out_of_memory(errors):
             raise RenderError(f"{command[0]} is past the limit of {confinement.MOST_MEMORY >> 30} GiB of memory")
         errors = quotations.masked(errors, command, files, self.diagnostics.secrets)
         if finished.status:

@@ -171,12 +171,19 @@ class SourceTree:
         names = sorted(name for name in self.storage.names(self.real(folder)) if not checkouts.is_gits_own(name))
         return [os.path.normpath(os.path.join(folder, name)) for name in names]
 
-    def walk(self, folder: str, through_links: bool) -> Iterator[str]:
+    def leads_out(self, path: str) -> bool:
+        try:
+            self._resolved(os.path.normpath(path))
+        except _LeadsOut:
+            return True
+        return False
+
+    def walk(self, folder: str, through_links: bool, skips: Callable[[str], bool] | None = None) -> Iterator[str]:
         """Every file beneath a folder, hidden ones too. Links can give one folder any number of paths."""
         waiting, behind_links = [(folder, {self.real(folder)}, False)], 0
         while waiting:
             here, above, is_linked = waiting.pop()
-            entries = self.entries(here)
+            entries = [path for path in self.entries(here) if not (skips and skips(path))]
             behind_links += len(entries) if is_linked else 0
             if behind_links > MOST_BEHIND_LINKS:
                 limit = f"the limit of {MOST_BEHIND_LINKS:,} files and folders"

@@ -1,5 +1,6 @@
 """Where the files of one revision are kept. Paths are relative to its top, and no link is followed here."""
 
+import errno
 import filecmp
 import os
 import stat
@@ -56,7 +57,9 @@ class Disk:
     def kind(self, path: str) -> Kind:
         try:
             mode = os.lstat(self.place(path)).st_mode
-        except (FileNotFoundError, NotADirectoryError):
+        except OSError as error:
+            if error.errno not in (errno.ENOENT, errno.ENOTDIR, errno.ENAMETOOLONG):
+                raise
             return Kind.NOTHING
         kinds = {stat.S_IFREG: Kind.FILE, stat.S_IFDIR: Kind.FOLDER, stat.S_IFLNK: Kind.LINK}
         return kinds.get(stat.S_IFMT(mode), Kind.NOTHING)

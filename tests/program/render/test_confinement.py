@@ -222,3 +222,25 @@ def test_a_project_file_names_nothing_of_gits_own(repo, settings):
     repo.save("hosts/all.yaml", application("{path: .}"))
     repo.save(".capi-diff.yaml", {"version": 1, "follow": "repositories" in settings} | settings)
     assert "no part of the repository" in repo.run("render", status=2).stderr
+
+
+@pytest.mark.parametrize("way", [BY_KUSTOMIZE, BY_FLUX], ids=["kustomize", "flux"])
+@pytest.mark.parametrize("start", ["x\n", "{"], ids=["newline", "brace"])
+@pytest.mark.parametrize(
+    "settings",
+    [
+        '{"resources": ["PATH"]}',
+        '{"configMapGenerator": [{"name": "b", "files": ["k=PATH"]}]}',
+        '{"configMapGenerator": [{"name": "b", "envs": ["PATH"]}]}',
+        '{"resources": ["a.yaml"], "patches": [{"path": "PATH"}]}',
+        '{"resources": ["a.yaml"], "patchesStrategicMerge": ["PATH"]}',
+    ],
+)
+def test_an_entry_that_looks_like_yaml_is_checked_as_a_path_too(repo, tmp_path, monkeypatch, settings, start, way):
+    monkeypatch.setattr(confinement, "obstacle", lambda programs: "this system cannot")
+    canary = save(tmp_path / "canary", f"key={CANARY}" if "envs" in settings else config("a", key=CANARY))
+    repo.save("hosts/all.yaml", SOURCE, kustomization("{path: app}"))
+    repo.save("app/a.yaml", config("a"))
+    repo.save("app/kustomization.yaml", settings.replace("PATH", json.dumps(f"{start}{'/..' * 20}{canary}")[1:-1]))
+    done = repo.run("render", *way, status=2)
+    assert CANARY not in done.stdout + done.stderr and "the repository" in done.stdout + done.stderr

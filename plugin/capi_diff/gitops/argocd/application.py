@@ -7,7 +7,7 @@ from functools import partial
 from typing import NamedTuple, Self
 
 from capi_normalizers import Finding, Rule, UsageError
-from capi_normalizers.kubeyaml import reader
+from capi_normalizers.kubeyaml import reader, writer
 from capi_normalizers.model import objects
 from capi_normalizers.model.values import Json, Object, dig, list_at, map_at, merged, text_at
 from capi_normalizers.ownership import gitops_markers
@@ -57,7 +57,7 @@ class SourceHelm(NamedTuple):
             namespace=text_at(helm, "namespace"),
             value_files=list(map(str, list_at(helm, "valueFiles"))),
             ignore_missing_value_files=helm.get("ignoreMissingValueFiles") is True,
-            values=json.dumps(helm["valuesObject"]) if helm.get("valuesObject") else text_at(helm, "values"),
+            values=writer.dump(helm["valuesObject"]) if helm.get("valuesObject") else text_at(helm, "values"),
             parameters=[
                 HelmParameter(text_at(one, "name"), text_at(one, "value"), dig(one, "forceString") is True)
                 for one in list_at(helm, "parameters")

@@ -1,11 +1,11 @@
 """A Flux HelmRelease, rendered as helm-controller would install it."""
 
 import hashlib
-import json
 from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple, Self
 
+from capi_normalizers.kubeyaml import writer
 from capi_normalizers.model.values import Object, list_at, map_at, merged, text_at
 from capi_normalizers.ownership.gitops_markers import Tool
 
@@ -152,7 +152,7 @@ class HelmRelease(FluxHost):
                 raise RenderError(f"its values in {what} are encrypted as a whole")
             else:
                 values = merged(values, map_at(parsed(data[key], what)))
-        inline = json.dumps(merged(values, self._values)).encode()
+        inline = writer.dump(merged(values, self._values)).encode()
         return Release(
             self._release_name,
             self.namespace,
