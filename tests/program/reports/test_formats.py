@@ -93,10 +93,7 @@ def test_a_fleet_with_one_upgrade_is_folded(diff):
     lines = text.splitlines()
     assert len(lines) <= 45 and max(map(len, lines)) <= 120
     assert lines[0] == "A sync replaces 1,200 machines in 200 of 200 clusters."
-    assert (
-        lines[2].startswith("197 clusters: ")
-        and lines[3] == "  rollout: control-plane (591 machines), md-0 (591 machines)"
-    )
+    assert lines[2].startswith("197 clusters: ") and lines[3] == "  rollout: control-plane (591 machines), md-0 (591 machines)"
     assert "; 3 clusters differ\n    ~ spec.topology.version: v1.32.4 -> v1.33.1" in text
     assert diff(*large_fleet.sides(), "--no-fold").stdout.count("spec.topology.version:") == 200
 
