@@ -45,6 +45,8 @@ class Follower:
         """The files that hosts read."""
         self._repositories = functools.cache(lambda: Repositories(revision))
         self._lookup = Lookup(lambda: [*self.found.values(), *self.used.values()])
+        self._tried: dict[tuple[Host | None, str], Rendering] = {}
+        """Hosts that were prepared to see what they read. One that refers to no object need not be prepared again."""
         self._followed: set[tuple[str, str, str]] = set()
 
     @property
@@ -59,6 +61,9 @@ class Follower:
             (self.used if is_a_part and one.place is not Place.NAMED else self.found)[one] = made
 
     def prepared(self, host: Host, is_last_resort: bool = True) -> Rendering:
+        tried = self._tried.pop((host.parent, host.name), None)
+        if tried and not tried.usage.objects and not tried.error and tried.host.obj == host.obj:
+            return tried
         lookup = functools.partial(self._lookup.find, host, is_last_resort)
         is_switched = host.name in self._switched
         context = HostContext(self._repositories, self.revision.sandbox, lookup, is_last_resort, is_switched)
@@ -130,6 +135,7 @@ class Follower:
     def _paths_read_by(self, hosts: Sequence[Host]) -> set[str]:
         paths: set[str] = set()
         for made in map(self.prepared, hosts):
+            self._tried[made.host.parent, made.host.name] = made
             paths |= made.paths | self._paths_read_by(kinds.hosts_among(made.generated, made.host))
         return paths
 
