@@ -42,7 +42,7 @@ class Lives:
     """What becomes of each host."""
 
     def __init__(self, sources: Sequence[Source]) -> None:
-        self._of = {side.host: source for source in sources for side in source.sides}
+        self._of: dict[Host | None, Source] = {side.host: source for source in sources for side in source.sides}
 
     def source_of(self, host: Host) -> Source | None:
         return self._of.get(host)
@@ -61,6 +61,21 @@ class Lives:
         way = parent.way_to_orphan if parent.is_a_generator else ""
         return Removal(f"{host.name} is deleted by {parent.name}", way, removal.is_certain)
 
+    def interruption(self, source: Source) -> Removal | None:
+        """Why a host that both revisions have may be deleted on the way, and then made anew."""
+        if not source.base or not source.head or not (parent := source.base.host.parent) or not parent.obj:
+            return None
+        host, above, later_parent = source.base.host, self._of[parent], source.head.host.parent
+        if self._of.get(later_parent) is not above:
+            waits = later_parent and above.head and above.head.host.waits_for(later_parent)
+            is_at_risk = not waits and self.dropped(above, host.obj) is not None
+        else:
+            is_reinstalled = above.host.uninstalls(parent) and parent.prunes(host.obj)
+            is_at_risk = bool(is_reinstalled or (self.interruption(above) and parent.cascades_to(host.obj)))
+        way = parent.way_to_orphan if parent.is_a_generator else ""
+        cause = f"{host.name} may be deleted by {parent.name} before it is delivered anew"
+        return Removal(cause, way, is_certain=False) if is_at_risk else None
+
     def dropped(self, source: Source, obj: Object) -> Removal | None:
         """For an object that a source of the base no longer delivers. None if it is left behind."""
         assert source.base
@@ -68,11 +83,7 @@ class Lives:
         if not source.is_hosted:
             return Removal("It is removed from Git.", _WITHOUT_A_HOST) if earlier.prunes(obj) else None
         if deletion := self.deletion(source):
-            if not earlier.cascades_to(obj):
-                return None
-            mark = f", or give each object {earlier.keep_mark}" if earlier.keep_mark else ""
-            safe_way = f"In an earlier change, {deletion.safe_way or earlier.way_to_orphan}{mark}."
-            return Removal(f"{deletion.cause}, and takes its objects with it.", safe_way, deletion.is_certain)
+            return _cascade(deletion, earlier, obj)
         if not source.head:
             return None
         host = source.head.host
@@ -100,6 +111,15 @@ class Lives:
             if old and new and (reason := parent.holds_back_edits()):
                 yield Hold(reason, not has_edited_files)
             yield from (Hold(one.reason, one.is_whole and not has_edited_files) for one in self.holds(above))
+
+
+def _cascade(deletion: Removal, host: Host, obj: Object) -> Removal | None:
+    """`deletion` is that of the host."""
+    if not host.cascades_to(obj):
+        return None
+    mark = f", or give each object {host.keep_mark}" if host.keep_mark else ""
+    safe_way = f"In an earlier change, {deletion.safe_way or host.way_to_orphan}{mark}."
+    return Removal(f"{deletion.cause}, and takes its objects with it.", safe_way, deletion.is_certain)
 
 
 def _is_adrift(host: Host, earlier_parent: Host) -> bool:
@@ -130,6 +150,11 @@ class Consequences:
         self._takers = {identity: source for source in touched for identity in self._placed(source.head)}
         for source in touched:
             self._follow(source)
+        for source in sources:
+            if interruption := lives.interruption(source):
+                for identity, obj in self._placed(source.base).items():
+                    if removal := _cascade(interruption, source.sides[0].host, obj):
+                        self._deleted.setdefault(removal, []).append(identity)
 
     @property
     def deletions(self) -> list[Deletion]:

@@ -53,7 +53,7 @@ def plan(change: Change, scope: Scope, is_bare: bool, knowledge_of: KnowledgeOf)
     found = [*survey.doubts(), *doubts.of_charts(touched, diagnostics), *doubts.of_new_copies(worlds)]
     if is_bare and not given.value_files:
         found += doubts.of_default_values(touched)
-    parted, parts = worlds.parted(), []
+    parted, parts = worlds.parted(lambda source: source.is_touched or bool(survey.lives.interruption(source))), []
     for world in parted:
         part, own_doubts = _part(world, survey, scope, given.namespace, knowledge_of)
         parts.append(part._replace(names_every_source=len(parted) > 1))

@@ -84,12 +84,15 @@ class Survey:
 
     def _wanted(self) -> list[Source]:
         waiting = [source for source in self.sources if source.is_waiting and source.is_compared]
-        if touched := [source for source in waiting if source.is_touched or self._is_read_anyway(source)]:
+        if touched := [one for one in waiting if one.is_touched or self._is_at_risk(one) or self._is_read_anyway(one)]:
             return touched
         for need in Needs(self.sources, Scope.HOSTED in self._scope):
             if wanted := [source for source in need.sources if source.is_waiting]:
                 return wanted
         return []
+
+    def _is_at_risk(self, source: Source) -> bool:
+        return self.lives.interruption(source) is not None and needs.mentions(source, CLUSTER_API)
 
     def _is_read_anyway(self, source: Source) -> bool:
         """Plain files that were asked for need no renderer, and with them the report can count every cluster."""

@@ -4,7 +4,7 @@ A repository may serve two management clusters, or hold an example beside the re
 error. Each source makes claims, and sources whose claims agree share a world.
 """
 
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from capi_normalizers import Identity
@@ -67,7 +67,7 @@ class Worlds:
     def _placed(self, side: Rendering | None) -> dict[Identity, Object]:
         return {self._place(objects.identify(obj)): obj for obj in (side.objects if side else ())}
 
-    def parted(self) -> list[World]:
+    def parted(self, may_change: Callable[[Source], bool]) -> list[World]:
         """Those in which something may have changed, and at least one."""
         claims = {source: self._claims(source) for source in self._sources}
         worlds = [World()]
@@ -78,7 +78,7 @@ class Worlds:
             world.claims |= claims[source]
         for world in worlds if worlds[1:] else ():
             self._borrow(world, claims)
-        return [world for world in worlds if world is worlds[0] or any(source.is_touched for source in world.sources)]
+        return [world for world in worlds if world is worlds[0] or any(map(may_change, world.sources))]
 
     def _claims(self, source: Source) -> _Claims:
         before, after = self.before[source], self.after[source]

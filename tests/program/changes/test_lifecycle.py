@@ -57,6 +57,8 @@ CASES = {
     "an Application is renamed": (hosts(synced("c")), hosts(synced("c", "other")), MAY_DELETE),
     "an Application moves to another file": (hosts(synced("c")), hosts() | {"hosts/new.yaml": synced("c")}, KEEPS),
     "an Application leaves its parent's folder": (ROOT | hosts(synced("c")), hosts() | {"old/a.yaml": synced("c")}, DELETES),
+    "the parent is renamed": (ROOT | hosts(synced("c")), {"root.yaml": synced("hosts", "top")}, MAY_DELETE),
+    "it had no finalizer": ({"root.yaml": synced("hosts", "root", ())} | hosts(synced("c")), {"root.yaml": synced("hosts", "top")}, KEEPS),
     "the parent goes": (ROOT | hosts(synced("c")), {"root.yaml": None}, DELETES),
     "an object passes to another Application": (hosts(synced("c"), synced("d", "other")), MOVED, MAY_DELETE),
     "Force and Replace recreate": (hosts(synced("c")), {"c/web.yaml": marked(OPTIONS, "Force=true,Replace=true")}, DELETES),
