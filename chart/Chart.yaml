@@ -1,6 +1,6 @@
 apiVersion: v2
 name: capi-diff
-description: The admission webhook through which Argo CD and Flux see, and sync, only real drift in Cluster API objects.
+description: An admission webhook through which Argo CD and Flux see only real drift in Cluster API objects, and a monitor of it.
 type: application
 version: 0.3.0
 appVersion: 0.3.0

@@ -5,6 +5,38 @@ image:
   pullPolicy: IfNotPresent
 imagePullSecrets: []
 
+webhook:
+  enabled: true
+
+# The monitor repeats `capi-diff diff` on your repository, and serves its drift as metrics. It only reads.
+monitor:
+  enabled: false
+  repository:
+    url: ""
+    ref: main
+    # A Secret with git-sync's own variables, such as GITSYNC_USERNAME and GITSYNC_PASSWORD.
+    secretName: ""
+  # Paths and options of `capi-diff diff`, such as [argocd, --follow]. By default the project file says.
+  arguments: []
+  interval: 5m
+  # What it may read beside Cluster API's objects, such as {apiGroups: [""], resources: [secrets], verbs: [get]}.
+  extraResources: []
+  # Who may read its metrics and its report, as NetworkPolicy peers. The report shows values that are no secrets.
+  from:
+    - namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: monitoring}}
+  # A ConfigMap with a dashboard, which Grafana's sidecar finds by these labels.
+  dashboard:
+    enabled: false
+    labels: {grafana_dashboard: "1"}
+  resources:
+    requests: {cpu: 50m, memory: 384Mi}
+    limits: {memory: 1Gi}
+  gitSync:
+    image: registry.k8s.io/git-sync/git-sync:v4.4.2
+    resources:
+      requests: {cpu: 10m, memory: 64Mi}
+      limits: {memory: 256Mi}
+
 # `apply` guards previews and syncs. `observe` only counts and logs. `dry-run` changes previews and protects no sync.
 mode: apply
 

@@ -50,3 +50,27 @@ labels:
 {{- end -}}
 {{- toJson $packs -}}
 {{- end }}
+
+{{- define "capi-diff.image" -}}
+{{- if .Values.image.digest -}}
+{{- printf "%s@%s" .Values.image.repository .Values.image.digest | quote -}}
+{{- else -}}
+{{- printf "%s:%s" .Values.image.repository (.Values.image.tag | default .Chart.AppVersion) | quote -}}
+{{- end -}}
+{{- end }}
+
+{{- define "capi-diff.monitorName" -}}
+{{- include "capi-diff.base" . }}-monitor
+{{- end }}
+
+{{- define "capi-diff.monitorLabel" -}}
+app.kubernetes.io/name: {{ include "capi-diff.monitorName" . }}
+{{- end }}
+
+{{/* All of the metadata of one of the monitor's namespaced objects. More labels may follow. */}}
+{{- define "capi-diff.monitorMetadata" -}}
+name: {{ include "capi-diff.monitorName" . | quote }}
+namespace: {{ .Release.Namespace | quote }}
+labels:
+  {{ include "capi-diff.monitorLabel" . }}
+{{- end }}

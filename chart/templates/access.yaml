@@ -1,3 +1,4 @@
+{{- if .Values.webhook.enabled }}
 apiVersion: v1
 kind: ServiceAccount
 metadata:
@@ -29,3 +30,4 @@ subjects:
   - kind: ServiceAccount
     name: {{ include "capi-diff.name" . | quote }}
     namespace: {{ .Release.Namespace | quote }}
+{{- end }}

@@ -1,3 +1,4 @@
+{{- if .Values.webhook.enabled }}
 {{- if not .Values.tls.secretName }}
 {{- $name := include "capi-diff.name" . }}
 {{- if not .Values.tls.issuerRef }}
@@ -41,4 +42,5 @@ spec:
   dnsNames: [{{ include "capi-diff.host" . }}]
   issuerRef:
     {{- .Values.tls.issuerRef | default (dict "kind" "Issuer" "name" (printf "%s-authority" $name)) | toYaml | nindent 4 }}
+{{- end }}
 {{- end }}

@@ -1,3 +1,4 @@
+{{- if .Values.webhook.enabled }}
 {{- if and .Values.alerts.enabled (not .Values.serviceMonitor.enabled) }}
   {{- fail "alerts.enabled needs serviceMonitor.enabled, which scrapes the metrics that the alerts read." }}
 {{- end }}
@@ -66,4 +67,5 @@ spec:
           annotations:
             summary: capi-diff's webhook cannot read the cluster.
             description: It goes on without current CRDs, ClusterClasses or autoscalers. Check its ClusterRole and NetworkPolicy.
+{{- end }}
 {{- end }}

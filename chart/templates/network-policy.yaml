@@ -1,3 +1,4 @@
+{{- if .Values.webhook.enabled }}
 {{- if .Values.networkPolicy.enabled }}
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
@@ -23,4 +24,5 @@ spec:
         {{- end }}
         - {port: 53, protocol: UDP}
         - {port: 53, protocol: TCP}
+{{- end }}
 {{- end }}

@@ -1,3 +1,4 @@
+{{- if .Values.webhook.enabled }}
 {{- $annotations := deepCopy (.Values.registrationAnnotations | default dict) }}
 {{- if not .Values.tls.secretName }}
   {{- if .Values.tls.caBundle }}
@@ -62,3 +63,4 @@ webhooks:
         expression: >-
           has(request.options.fieldManager) && request.options.fieldManager in
           {{ concat $appliers (.Values.extraAppliers | default list) | uniq | toJson }}
+{{- end }}

@@ -1,3 +1,4 @@
+{{- if .Values.webhook.enabled }}
 {{- with include "capi-diff.packs" . | fromJson }}
 apiVersion: v1
 kind: ConfigMap
@@ -6,4 +7,5 @@ metadata:
   {{- include "capi-diff.metadata" $ | nindent 2 }}
 data:
   {{- toYaml . | nindent 2 }}
+{{- end }}
 {{- end }}

@@ -1,4 +1,5 @@
-{{- $packs := include "capi-diff.packs" . | fromJson -}}
+{{- if .Values.webhook.enabled }}
+{{- $packs := include "capi-diff.packs" . | fromJson }}
 apiVersion: apps/v1
 kind: Deployment
 metadata:
@@ -40,11 +41,7 @@ spec:
               {{ include "capi-diff.label" . }}
       containers:
         - name: webhook
-          {{- if .Values.image.digest }}
-          image: {{ printf "%s@%s" .Values.image.repository .Values.image.digest | quote }}
-          {{- else }}
-          image: {{ printf "%s:%s" .Values.image.repository (.Values.image.tag | default .Chart.AppVersion) | quote }}
-          {{- end }}
+          image: {{ include "capi-diff.image" . }}
           imagePullPolicy: {{ .Values.image.pullPolicy }}
           args:
             - webhook
@@ -109,3 +106,4 @@ spec:
   selector:
     matchLabels:
       {{ include "capi-diff.label" . }}
+{{- end }}

@@ -11,8 +11,8 @@ RECURSION_LIMIT = 10_000
 
 
 def main() -> NoReturn:
-    if sys.argv[1:2] != ["webhook"]:
-        gc.disable()  # Only the webhook lives long, and collecting while manifests load costs a third of a run.
+    if sys.argv[1:2] not in (["webhook"], ["monitor"]):
+        gc.disable()  # Only the servers live long, and collecting while manifests load costs a third of a run.
     sys.setrecursionlimit(RECURSION_LIMIT)
     for ending in (signal.SIGTERM, signal.SIGHUP):
         # Ended like an interrupt, a run stops its children and removes its temporary files. nohup stays in force.

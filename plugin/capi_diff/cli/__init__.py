@@ -24,6 +24,7 @@ COMMANDS = (
     "argocd",
     "rules",
     "webhook",
+    "monitor",
     "comment",
 )
 

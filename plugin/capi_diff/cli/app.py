@@ -1,5 +1,7 @@
 """The command line: each command with its options. typer hands their values over in `ctx.params`."""
 
+import contextlib
+from collections.abc import Iterator
 from typing import Annotated, NoReturn
 
 import typer
@@ -205,6 +207,33 @@ def comment(
     _finish(execute(file, request, name))
 
 
+@app.command()
+def monitor(
+    ctx: typer.Context,
+    paths: o.Paths = None, interval: o.Interval = "5m", host: o.Address = "127.0.0.1", port: o.Port = 9464,
+    directory: o.Directory = None, live: o.Live = None, explain: o.Explain = None,
+    prune: o.Prune = None, selector: o.Selector = None,
+    follow: o.Follow = None, allow_remote: o.AllowRemote = None, values: o.Values = None,
+    release_name: o.ReleaseName = None, kube_version: o.KubeVersion = None, api_versions: o.ApiVersions = None,
+    repo: o.Repo = None, destination: o.Destination = None,
+    rules: o.Rules = None, crds: o.Crds = None, max_input: o.MaxInput = None,
+    context: o.Context = None, kubeconfig: o.Kubeconfig = None, namespace: o.Namespace = None, timeout: o.Timeout = 60,
+) -> None:  # fmt: skip
+    """Repeat diff, and serve its drift as Prometheus metrics, and its latest report."""
+    with _needing_the_extra("the monitor"):
+        from .monitor import execute
+    _finish(execute(ctx.params))
+
+
+@contextlib.contextmanager
+def _needing_the_extra(server: str) -> Iterator[None]:
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        advice = "install capi-diff with its extra, as in: pip install '.[webhook]'"
+        raise UsageError(f"{server} needs {error.name}; {advice}") from None
+
+
 @app.command("webhook")
 def serve_webhook(
     ctx: typer.Context, cert: o.Cert, key: o.Key,
@@ -213,11 +242,8 @@ def serve_webhook(
     context: o.Context = None, kubeconfig: o.Kubeconfig = None,
 ) -> None:  # fmt: skip
     """Serve the admission webhook through which Argo CD, Flux and kubectl see only real drift."""
-    try:
+    with _needing_the_extra("the webhook"):
         from ..servers import webhook
-    except ModuleNotFoundError as error:
-        advice = "install capi-diff with its extra, as in: pip install '.[webhook]'"
-        raise UsageError(f"the webhook needs {error.name}; {advice}") from None
     webhook.serve(webhook.Listener(host, port, cert, key), Run(settings.resolve(ctx.params), ctx.obj))
     _finish(Outcome())
 

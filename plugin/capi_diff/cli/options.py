@@ -73,4 +73,6 @@ Cert = Annotated[str, _option("--cert", "The serving certificate, in PEM.", "FIL
 Key = Annotated[str, _option("--key", "Its private key.", "FILE")]
 Address = Annotated[str, typer.Option("--host", help="The address to listen on.")]
 Port = Annotated[int, typer.Option("--port", min=0, max=65535, help="The port to listen on.")]
+Interval = Annotated[str, typer.Option("--interval", metavar="TIME", help="From the start of one run to the next.")]
+Directory = Annotated[_Text, _option("--directory", "Start each run here. It may be a link that moves.", "FOLDER")]
 Mode = Annotated[_Text, _option("--mode", "apply (the default), observe or dry-run.", "MODE")]
