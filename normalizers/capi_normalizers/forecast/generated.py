@@ -1,13 +1,11 @@
 """The objects that the topology controller makes of a class's templates, as the API server stores and judges them."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from ..model import objects
 from ..model.errors import Unknowable
-from ..model.values import ABSENT, Object, dig
+from ..model.values import Object, dig, merged
 from ..refusals import Refusal
-from ..rules import rule as engine_rules
 from ..topology import desired_state, patches
 from ..topology.blueprint import PatchedTemplate
 from ..topology.desired_state import GroupTopology
@@ -64,26 +62,26 @@ class Generator:
 
     def refusals(
         self, group: GroupTopology, slot: Slot, new: Patched, old: tuple[GroupTopology, Patched] | None
-    ) -> Iterator[Refusal]:
+    ) -> list[Refusal]:
         """By its schema. Even a template that is replaced is first tried as an update of the old one."""
         before = old and _written(old[0], slot, old[1].result.template)
         after = _written(group, slot, new.result.template)
         if before:
             before = self._states.in_version(before, objects.version(after))
-        for refusal in self._states.validation.of_write(after, before):
-            is_left_to_the_controller = (
-                _is_control_plane(group, slot)
-                and refusal.rule is engine_rules.OUTSIDE_SCHEMA
-                and refusal.path[1:2] in [(name,) for name in _SET_BY_THE_CONTROLLER]
-                and dig(after, *map(str, refusal.path)) is ABSENT
-            )
-            if not is_left_to_the_controller:
-                yield refusal
+        supplied = _SET_BY_THE_CONTROLLER if _is_control_plane(group, slot) else ()
+        return self._states.validation.of_write(after, before, supplied=supplied)
 
 
 def made(group: GroupTopology, slot: Slot, template: Object) -> Object:
-    obj = desired_state.from_template(group, slot, template)
-    return desired_state.control_plane(group, obj) if _is_control_plane(group, slot) else obj
+    return made_of_each(group, slot, [template])[0]
+
+
+def made_of_each(group: GroupTopology, slot: Slot, templates: list[Object]) -> list[Object]:
+    found = [desired_state.from_template(group, slot, template) for template in templates]
+    if not _is_control_plane(group, slot):
+        return found
+    settings = desired_state.control_plane_settings(group)
+    return [merged(obj, settings) for obj in found]
 
 
 def _is_control_plane(group: GroupTopology, slot: Slot) -> bool:

@@ -177,7 +177,7 @@ class Forecaster:
         yield from _failing_patches(group, old.result, new.result)
         if same(old.result.template, new.result.template):
             return
-        before, after = generated.made(group, slot, old.stored), generated.made(group, slot, new.stored)
+        before, after = generated.made_of_each(group, slot, [old.stored, new.stored])
         yield from _refused_writes(after["kind"], self.generator.refusals(group, slot, new, (change.old, old)))
         found = [] if same(before, after) else self._states.changes_between(before, after, as_stored=is_replaced)
         # A template is never edited: a new one takes its place.

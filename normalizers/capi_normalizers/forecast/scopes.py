@@ -74,6 +74,14 @@ class Scopes:
         blueprint = self._blueprint(side, used) if used else None
         return ClusterScope(variables.defaulted(cluster, blueprint.definitions) if blueprint else cluster, blueprint)
 
+    def _under_the_new_class(self, settled: ClusterScope) -> ClusterScope:
+        """Most changes to a class leave its variables alone, and then nothing is defaulted anew."""
+        old = settled.blueprint
+        new = old and self._blueprint(self._states.after, old.identity)
+        if old and new and old.definitions.by_name == new.definitions.by_name:
+            return ClusterScope(settled.cluster, new)
+        return self._defaulted(self._states.after, settled.cluster)
+
     def before(self, identity: Identity) -> ClusterScope | None:
         if identity not in self._settled:
             cluster = self._converted(self._states.before(identity))
@@ -83,7 +91,7 @@ class Scopes:
     def after(self, identity: Identity) -> ClusterScope | None:
         states, settled = self._states, self.before(identity)
         if not states.is_changed(identity):
-            return settled and self._defaulted(states.after, settled.cluster)
+            return settled and self._under_the_new_class(settled)
         cluster, base = self._converted(states.after(identity)), self._converted(states.before(identity))
         if cluster and base and settled:
             cluster = variables.keeping_defaults(cluster, base, settled.cluster)

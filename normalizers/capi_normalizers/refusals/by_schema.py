@@ -1,6 +1,6 @@
 """What a schema does not allow, as the API server judges an object and Cluster API's webhook a variable."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
 from ..knowledge import Knowledge
@@ -30,8 +30,13 @@ class Validation(NamedTuple):
         """Appliers take a null for a removal. `old` is at the same API version if a rule converts it."""
         return self.of_write(storage.without_nulls(new, self._root(new)), old, is_server_side=False)
 
-    def of_write(self, new: Object, old: Object | None, is_server_side: bool = True) -> list[Refusal]:
-        """A refusal whose effect is `unknown` stands for a check that could not be made."""
+    def of_write(
+        self, new: Object, old: Object | None, is_server_side: bool = True, supplied: Collection[str] = ()
+    ) -> list[Refusal]:
+        """A refusal whose effect is `unknown` stands for a check that could not be made.
+
+        Beneath the fields of `spec` that are `supplied` by the writer, nothing counts as missing.
+        """
         found = [_refusal(misfit) for misfit in metadata.of_object(new, old)]
         served = self.knowledge.schemas.served(objects.group_kind(new), objects.version(new))
         if not served:
@@ -42,6 +47,7 @@ class Validation(NamedTuple):
         if emptied and served.defaulting:
             new, emptied = storage.without(new, emptied), []
         misfits = list(_misfits(new, served, old if is_comparable else None))
+        misfits = [one for one in misfits if not _is_supplied(one, supplied)]
         for location in emptied if is_comparable else ():
             misfits.append(Misfit(location, _EMPTIED, Fault.NULL if is_server_side else Fault.NOT_CHECKED))
         if any(misfit.fault in _MAY_BE_OUR_MISREADING for misfit in misfits):
@@ -94,6 +100,10 @@ def _misfits(new: Object, served: Served, old: Object | None) -> Iterator[Misfit
             is_certain = not served.defaulting or dig(new, *holder) is not ABSENT
         if is_certain:
             yield misfit
+
+
+def _is_supplied(misfit: Misfit, supplied: Collection[str]) -> bool:
+    return misfit.fault is Fault.MISSING_FIELD and len(misfit.location) > 1 and misfit.location[1] in supplied
 
 
 def _in_any_item(misfit: Misfit) -> Misfit:

@@ -4,7 +4,7 @@ import json
 import os
 from collections.abc import Callable, Hashable, Sequence
 from enum import StrEnum
-from functools import cache
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from ..model import paths
@@ -41,7 +41,22 @@ class Node:
         self.values: Node | None = None
         self.items: Node | None = None
 
-    @property
+    @cached_property
+    def defaulted(self) -> dict[str, "Node"]:
+        return {name: node for name, node in self.fields.items() if node.default is not ABSENT}
+
+    @cached_property
+    def holds_defaults(self) -> bool:
+        """Whether any field beneath has a default. Only for a CRD's schema, which cannot refer to itself."""
+        inner = filter(None, (*self.fields.values(), self.values, self.items))
+        return any(node.default is not ABSENT or node.holds_defaults for node in inner)
+
+    @cached_property
+    def holds_always_written(self) -> bool:
+        inner = filter(None, (*self.fields.values(), self.values, self.items))
+        return bool(self.always_written) or any(node.holds_always_written for node in inner)
+
+    @cached_property
     def always_written(self) -> frozenset[str]:
         """The fields that Go writes even if they are not set."""
         return self.plain.difference(self.dropped, self.omitzero)

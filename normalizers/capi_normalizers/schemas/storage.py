@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from ..model.values import ABSENT, Json, Location, Object, clone, dig, is_zero
+from ..model.values import Json, Location, Object, clone, dig, is_zero
 from .registry import UNKNOWN, Defaulting, Node, Served
 
 _ZEROS: dict[str, Json] = {"string": "", "integer": 0, "number": 0, "boolean": False}
@@ -13,11 +13,11 @@ def emptied(value: Json, old: Json, node: Node, location: Location = ()) -> Iter
 
     That is what structured-merge-diff typed/remove.go does.
     """
-    if type(value) is not type(old) or node.atomic or not old:
+    if type(value) is not type(old) or node.atomic or not old or value == old:
         return
-    has_defaults = any(inner.default is not ABSENT for inner in node.fields.values())
-    if value in ([], {}) and node.type and not has_defaults and not node.limits.get("nullable"):
-        yield location
+    if value in ([], {}):
+        if node.type and not node.defaulted and not node.limits.get("nullable"):
+            yield location
     elif type(value) is list and node.keys:
         earlier = {node.key_of(item): item for item in old}
         for index, item in enumerate(value):
@@ -51,8 +51,8 @@ def as_stored(obj: Object, served: Served) -> Object:
     if served.storage or served.defaulting is Defaulting.DROPS:
         result = _without_zeros(result, served.root, served.storage or UNKNOWN)
     if served.storage or served.defaulting:
-        result = _with_what_go_writes(result, served.root)
-    return with_defaults(result, served.root)  # type: ignore[no-any-return]
+        result = with_defaults(_with_what_go_writes(result, served.root), served.root)
+    return result  # type: ignore[no-any-return]
 
 
 def as_converted(obj: Object, root: Node) -> Object:
@@ -63,14 +63,15 @@ def as_converted(obj: Object, root: Node) -> Object:
 
 def with_defaults(value: Json, node: Node) -> Json:
     """As in apiextensions-apiserver pkg/apiserver/schema/defaulting/algorithm.go."""
+    if not node.holds_defaults:
+        return value
     if type(value) is list:
         return [with_defaults(item, node.item()) for item in value]
     if type(value) is not dict or not (node.fields or node.values):
         return value
     filled = dict(value)
-    for name, inner in node.fields.items():
-        is_unset = name not in value or (value[name] is None and not inner.limits.get("nullable"))
-        if inner.default is not ABSENT and is_unset:
+    for name, inner in node.defaulted.items():
+        if name not in value or (value[name] is None and not inner.limits.get("nullable")):
             filled[name] = clone(inner.default)
     return {name: with_defaults(item, node.field(name)) for name, item in filled.items()}
 
@@ -108,6 +109,8 @@ def _without_zeros(value: Json, node: Node, stored: Node) -> Json:
 
 
 def _with_what_go_writes(value: Json, node: Node) -> Json:
+    if not node.holds_always_written:
+        return value
     if type(value) is list:
         return [_with_what_go_writes(item, node.item()) for item in value]
     if type(value) is not dict or not (node.fields or node.values):

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ..clusterapi import cluster_class
 from ..model import objects
 from ..model.paths import Path
-from ..model.values import ABSENT, Json, Object, dig, list_at, map_at, merged, text_at
+from ..model.values import ABSENT, Json, Object, dig, list_at, map_at, text_at
 from . import sections, variables
 from .blueprint import Blueprint, PatchedTemplate
 from .sections import DEFER_UPGRADE, HOLD_UPGRADES, TOPOLOGY, WORKERS, Section, Slot
@@ -196,18 +196,19 @@ def _machine_settings(group: GroupTopology) -> Object:
     return {"deletion": deletion, "readinessGates": group.setting("readinessGates"), "taints": group.setting("taints")}
 
 
-def control_plane(group: GroupTopology, made: Object) -> Object:
-    """What the Cluster and the class say wins over the template, and over any patch."""
+def control_plane_settings(group: GroupTopology) -> Object:
+    """What the Cluster and the class say, which wins over the template and over any patch."""
+    metadata = group.metadata
     machines = _machine_settings(group) | {"infrastructureRef": _reference(group, Slot.MACHINES)}
     spec = {
         "version": group.version,
         "replicas": dig(group.entry, "replicas"),
         "rollout": present({"after": dig(group.entry, "rollout", "after")}),
-        "machineTemplate": {"metadata": group.metadata, "spec": present(machines)}
+        "machineTemplate": {"metadata": metadata, "spec": present(machines)}
         if Slot.MACHINES in group.templates
         else {},
     }
-    return merged(made, {"metadata": group.metadata, "spec": present(spec)})  # type: ignore[no-any-return]
+    return {"metadata": metadata, "spec": present(spec)}
 
 
 def workers(group: GroupTopology) -> Object:

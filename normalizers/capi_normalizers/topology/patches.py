@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from ..kubeyaml import reader
@@ -48,9 +48,14 @@ class PatchResult(NamedTuple):
 
 
 def read_by(template: str) -> set[Location]:
+    return set(_read_by(template))
+
+
+@lru_cache(maxsize=1024)
+def _read_by(template: str) -> frozenset[Location]:
     """Inside `with` or `range` a chain of fields is relative to one that is already counted whole."""
     code = " ".join(_STRING.sub('""', action) for action in _ACTION.findall(template))
-    chains: set[Location] = {tuple(chain.split(".")[1:]) for chain in _CHAIN.findall(code)}
+    chains: frozenset[Location] = frozenset(tuple(chain.split(".")[1:]) for chain in _CHAIN.findall(code))
     return chains | {EVERYTHING} if _ALL_OF_THE_DATA.search(code) else chains
 
 

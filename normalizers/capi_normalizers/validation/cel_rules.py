@@ -31,7 +31,9 @@ def passes(rule: Object, value: Json, old: Json, node: Node) -> bool | None:
     """`old` is ABSENT if the value is new. None if the rule cannot be evaluated here."""
     text, is_optional = text_at(rule, "rule"), dig(rule, "optionalOldSelf") is True
     code = _STRING.sub("''", text)
-    if re.search(r"\boldSelf\b", code) and old is ABSENT and not is_optional:
+    if not re.search(r"\boldSelf\b", code):
+        old = ABSENT
+    elif old is ABSENT and not is_optional:
         return True
     if is_optional:
         text = f"cel.bind(oldSelf, {'optional.none()' if old is ABSENT else 'optional.of(oldSelf)'}, {text}\n)"

@@ -24,6 +24,8 @@ _SIZES: dict[type, tuple[str, str, str]] = {
     dict: ("Properties", "has fewer than {} fields", "has more than {} fields"),
 }
 _OF_ANY_OBJECT = ("apiVersion", "kind", "metadata")
+_ALTERNATIVES = ("allOf", "anyOf", "oneOf", "not")
+_RULES = "x-kubernetes-validations"
 _LONGEST_RULE_TOLD = 200
 
 
@@ -37,6 +39,9 @@ class Fault(Enum):
     COMBINATION = auto()
     """Of several fields, which may have several writers."""
     NOT_CHECKED = auto()
+
+
+_NO_BAR_TO_RULES = (Fault.NOT_CHECKED, Fault.NULL, Fault.UNKNOWN_FIELD)
 
 
 class Misfit(NamedTuple):
@@ -64,10 +69,13 @@ class Validator(NamedTuple):
         elif wrong_type := _of_type(value, node, location):
             yield wrong_type
         else:
-            found = [*_of_limits(value, node, location), *self._of_parts(value, node, old, location)]
+            found = list(_of_limits(value, node, location)) if node.limits or node.merges else []
+            if type(value) in (dict, list):
+                found += self._of_parts(value, node, old, location)
             yield from found
-            yield from _of_alternatives(value, node, location)
-            if all(one.fault in (Fault.NOT_CHECKED, Fault.NULL, Fault.UNKNOWN_FIELD) for one in found):
+            if not node.limits.keys().isdisjoint(_ALTERNATIVES):
+                yield from _of_alternatives(value, node, location)
+            if _RULES in node.limits and all(one.fault in _NO_BAR_TO_RULES for one in found):
                 yield from _of_rules(value, node, old if self.is_update else ABSENT, location)
 
     def _of_parts(self, value: Json, node: Node, old: Json, location: Location) -> Iterator[Misfit]:
@@ -163,7 +171,7 @@ def _of_number(number: float, limits: Object) -> Iterator[str]:
 
 
 def _of_alternatives(value: Json, node: Node, location: Location) -> Iterator[Misfit]:
-    for keyword in ("allOf", "anyOf", "oneOf", "not"):
+    for keyword in _ALTERNATIVES:
         if keyword not in node.limits or _holds_a_placeholder(value):
             continue
         schemas = [node.limits[keyword]] if keyword == "not" else node.limits[keyword]
@@ -179,7 +187,7 @@ def _fits(value: Json, schema: Object) -> bool:
 
 
 def _of_rules(value: Json, node: Node, old: Json, location: Location) -> Iterator[Misfit]:
-    for rule in node.limits.get("x-kubernetes-validations", ()):
+    for rule in node.limits[_RULES]:
         from . import cel_rules  # Few runs need it.
 
         passes = cel_rules.passes(map_at(rule), value, old, node)
