@@ -68,3 +68,13 @@ cases:
   - name: A refused control plane does not roll, whatever else of it changes
     edit: {KubeadmControlPlane/shop /spec/replicas: 4, KubeadmControlPlane/shop /spec/version: v1.34.0}
     refused: {KubeadmControlPlane/shop: spec.replicas}
+  - name: An object that keeps the v1beta1 shape at v1beta2 is refused
+    edit: {MachineDeployment/shop-web /spec/template/spec/infrastructureRef/apiVersion: infrastructure.cluster.x-k8s.io/v1beta2}
+    refused: {MachineDeployment/shop-web: apiVersion is no field of its schema}
+  - name: Under OnDelete a new version is deferred, and a new size is not
+    base: {MachineDeployment/shop-web /spec/rollout: {strategy: {type: OnDelete}}}
+    edit: {MachineDeployment/shop-web /spec/template/spec/version: v1.33.3, MachineDeployment/shop-web /spec/replicas: 7}
+    groups: {shop/shop-web: scale 5}
+    because: OnDelete
+    headline: replaces no machine; adds 2 machines; does not yet reach 1 group
+    passes: [rollout]

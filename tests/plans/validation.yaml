@@ -1,7 +1,6 @@
 # What the API server makes of the objects that patches produce, in the example fleet.
 define:
-  machines: &machines ClusterClass/standard /spec/patches/1/definitions/0/jsonPatches/-
-  trained: &trained {prod/train: rollout 4}
+  - &machines ClusterClass/standard /spec/patches/1/definitions/0/jsonPatches/-
 cases:
   - name: A patch writes a value of the wrong type
     edit: {*machines : {op: add, path: /spec/template/spec/sshKeyName, value: [a]}}
@@ -28,7 +27,7 @@ cases:
     stalls at: breaks a rule of its schema
   - name: An empty value that is stored rotates the template
     edit: {*machines : {op: add, path: /spec/template/spec/additionalTags, value: {}}}
-    groups: *trained
+    groups: {prod/train: rollout 4}
   - name: A patch adds below a struct that is not stored
     edit: {*machines : {op: add, path: /spec/template/spec/rootVolume/size, value: 50}}
     stalled: [prod]
@@ -106,3 +105,18 @@ cases:
     groups: {stage/web: rollout 2}
     headline: replaces 1 machine in 1 of 2 clusters; removes 1 machine in
     gates: [rollout, scale]
+  - name: A struct that loses its last field cannot be applied
+    base: {*machines : {op: add, path: /spec/template/spec/ami, value: {id: ami-1}}}
+    edit: {ClusterClass/standard /spec/patches/1/definitions/0/jsonPatches/1/value: {}}
+    stalled: [prod]
+    stalls at: ami becomes empty
+  - name: A hosted control plane has no machines to replace
+    base:
+      KubeadmControlPlaneTemplate/standard:
+        {apiVersion: controlplane.cluster.x-k8s.io/v1alpha2, kind: KamajiControlPlaneTemplate, metadata: {name: standard}, spec: {template: {spec: {}}}}
+      ClusterClass/standard /spec/patches/2: null
+      ClusterClass/standard /spec/controlPlane:
+        templateRef: {apiVersion: controlplane.cluster.x-k8s.io/v1alpha2, kind: KamajiControlPlaneTemplate, name: standard}
+    edit: {Cluster/stage /spec/topology/version: v1.33.9}
+    groups: {stage/control-plane: in-place 0, stage/web: rollout 2}
+    headline: replaces 2 machines in
