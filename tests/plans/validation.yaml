@@ -86,7 +86,7 @@ cases:
     base: {ClusterClass/standard /spec/patches/-: {name: own, external: {generatePatchesExtension: own.fleet}}}
     edit: {Cluster/stage /spec/topology/workers/machineDeployments/0/replicas: 0}
     groups: {stage/web: scale 2}
-    headline: This change removes 2 machines in 1 of 2 clusters.
+    headline: removes 2 machines in 1 of 2 clusters.
     passes: [rollout, unknown]
   - name: An external patch that is switched off leaves no doubt
     base: {ClusterClass/standard /spec/patches/-: {name: own, enabledIf: "false", external: {generatePatchesExtension: own.fleet}}}

@@ -87,8 +87,9 @@ def trials(server, crd, validation, seed, count):
     trust = ssl.create_default_context(cafile=server.kubeconfig.parent / "apiserver.crt")
     connection, old = http.client.HTTPSConnection("127.0.0.1", server.port, context=trust), None
     headers = {"Authorization": "Bearer admin", "Content-Type": "application/apply-patch+yaml"}
+    applied = None
     for _ in range(count):
-        spec = mutated(old["spec"], schema, chance) if old else sample(schema, chance)
+        spec = mutated(applied, schema, chance) if old else sample(schema, chance)
         new = {
             "apiVersion": f"{group}/{served['name']}",
             "kind": kind,
@@ -99,5 +100,6 @@ def trials(server, crd, validation, seed, count):
         answer = json.load(connection.getresponse())
         refusal = answer["message"] if answer["kind"] == "Status" else ""
         yield Trial(old, new, refusal, validation.of_write(new, old))
-        old = old if refusal else new
+        if not refusal:
+            applied, old = spec, new | {"spec": answer.get("spec", {})}
     connection.close()

@@ -44,8 +44,9 @@ class Validation(NamedTuple):
             return found + list(map(_refusal, _by_types(new, self._root(new), (), is_custom)))
         is_comparable = old is not None and old["apiVersion"] == new["apiVersion"]
         emptied = list(storage.emptied(dig(new, "spec"), dig(old, "spec"), served.root.field("spec"), ("spec",)))
-        if emptied and served.defaulting:
-            new, emptied = storage.without(new, emptied), []
+        # A mutating webhook drops the null that stands for an emptied mapping.
+        if dropped := [location for location in emptied if served.defaulting or dig(new, *location) == []]:
+            new, emptied = storage.without(new, dropped), [one for one in emptied if one not in dropped]
         misfits = list(_misfits(new, served, old if is_comparable else None))
         misfits = [one for one in misfits if not _is_supplied(one, supplied)]
         for location in emptied if is_comparable else ():

@@ -9,11 +9,11 @@ _ZEROS: dict[str, Json] = {"string": "", "integer": 0, "number": 0, "boolean": F
 
 
 def emptied(value: Json, old: Json, node: Node, location: Location = ()) -> Iterator[Location]:
-    """Where a server-side apply leaves a null: in a keyed list or a mapping that is stated, and loses all that it held.
+    """Each keyed list or mapping that is stated, and loses all that it held.
 
-    That is what structured-merge-diff typed/remove.go does.
+    A server-side apply drops such a list, and leaves a null for such a mapping (structured-merge-diff typed/remove.go).
     """
-    if type(value) is not type(old) or node.atomic or not old or value == old:
+    if type(value) is not type(old) or node.atomic or node.opaque or not old or value == old:
         return
     if value in ([], {}):
         if node.type and not node.defaulted and not node.limits.get("nullable"):
@@ -28,7 +28,7 @@ def emptied(value: Json, old: Json, node: Node, location: Location = ()) -> Iter
 
 
 def without(obj: Object, locations: Iterable[Location]) -> Object:
-    """As a mutating webhook drops nulls. A mapping that held nothing else goes too."""
+    """A mapping that held nothing else goes too."""
     result: Object = clone(obj)
     for location in locations:
         while len(location) > 1 and isinstance(holder := dig(result, *location[:-1]), dict):
