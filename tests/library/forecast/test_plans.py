@@ -12,7 +12,7 @@ from capi_diff.reports import counts, forecast_wording
 from capi_normalizers import Identity, compare, plan
 from capi_normalizers.drift.compare import with_base
 from capi_normalizers.knowledge import Knowledge
-from capi_normalizers.report import build
+from capi_normalizers.report import ByHosts, build
 from support import fleet
 from support.invented import CATALOG
 from support.objects import applied_as, load_all
@@ -109,7 +109,7 @@ def test_what_a_host_holds_back_is_deferred_and_a_gate_still_sees_it():
     head = fleet.edited(base, {"Cluster/prod /spec/topology/variables/0/value": "m6i.xlarge"})
     comparison = with_base(Knowledge.of(head, base, CATALOG), head, base, "fleet")
     held = {Identity("cluster.x-k8s.io", "Cluster", "fleet", "prod"): "Resume its HelmRelease to deliver this."}
-    report = build(comparison, deferred=held)
+    report = build(comparison, ByHosts(deferred=held))
     assert {one.effect for one in report.groups} == {"deferred"}
     assert all("Resume its HelmRelease to deliver this (then: rollout)" in one.because[0] for one in report.groups)
     assert [found.effect.name for result in report.objects for found in result.drift] == ["deferred"]
