@@ -11,7 +11,7 @@ def class_identity(cluster: Object) -> Identity | None:
     shape = map_at(cluster, "spec", "topology") if objects.group_kind(cluster) == CLUSTER else {}
     name = text_at(shape, "classRef", "name") or text_at(shape, "class")
     namespace = text_at(shape, "classRef", "namespace") or text_at(shape, "classNamespace")
-    return Identity(*CLUSTER_CLASS, namespace or objects.identify(cluster).namespace, name) if name else None
+    return Identity(*CLUSTER_CLASS, namespace or text_at(cluster, "metadata", "namespace"), name) if name else None
 
 
 def class_of(context: Context, cluster: Object) -> Object | None:

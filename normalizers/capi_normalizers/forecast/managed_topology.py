@@ -14,7 +14,7 @@ from ..results import Effect
 from ..rules import rule as engine_rules
 from ..rules.rule import REFUSALS, EffectName
 from ..topology import desired_state, patches
-from ..topology.blueprint import ClusterScope
+from ..topology.blueprint import Blueprint, ClusterScope
 from ..topology.desired_state import GroupTopology
 from ..topology.patches import PatchResult
 from ..topology.sections import TOPOLOGY, WORKERS, Section, Slot
@@ -90,6 +90,7 @@ class Forecaster:
     def __init__(self, states: States) -> None:
         self._states = states
         self.generator = Generator(states)
+        self._same_parts: dict[tuple[Blueprint | None, Blueprint | None, Section, str], bool] = {}
 
     def of_cluster(self, before: ClusterScope | None, after: ClusterScope | None) -> _ClusterForecast:
         """In the order of cluster-api core/reconcilers/topology/cluster/reconcile_state.go."""
@@ -98,27 +99,35 @@ class Forecaster:
         found = _ClusterForecast(stalls=stalls, halts=bool(stalls))
         found.unchecked += (refusal for refusal in invalid if not refusal.is_certain)
         old, new = (desired_state.groups_of(*side) if side else {} for side in (before, after))
-        old_shared, new_shared = (
-            desired_state.shared_variables(side.cluster) if side else {} for side in (before, after)
-        )
-        see_the_same = same(old_shared, new_shared)
+        old_shared = new_shared = desired_state.shared_variables(before.cluster) if before else {}
+        if not before or not after or before.cluster is not after.cluster:
+            new_shared = desired_state.shared_variables(after.cluster) if after else {}
+        see_the_same = old_shared is new_shared or same(old_shared, new_shared)
         for key, group in (old | new).items():
-            edit = EditedField(objects.identify(group.cluster), group.path if before and after else ())
             if key not in new:
+                edit = _whole(group, is_whole_cluster=not after)
                 removal = Reason(EffectName.DELETE, edit, self._states.removal(edit.identity))
                 found.take(group, self._size(group), NO_MACHINES, [removal])
             elif key not in old:
                 outcomes = self._of_new(group, desired_state.variables_of(group, new_shared))
-                creation = Reason(EffectName.CREATE, edit, "added")
+                creation = Reason(EffectName.CREATE, _whole(group, is_whole_cluster=not before), "added")
                 found.take(group, NO_MACHINES, self._size(group), [creation, *outcomes])
             elif group.hold and old[key].version != group.version:
                 found.notices.append(f"{group.hold} holds back the upgrade of {group.name}, and all else of it")
-            elif not see_the_same or not _is_made_alike(old[key], group):
+            elif not see_the_same or not self._is_made_alike(old[key], group):
                 seen = desired_state.variables_of(old[key], old_shared), desired_state.variables_of(group, new_shared)
                 size = self._size(old[key])
                 resized = size if self._is_hosted(group) else sizes.after_sync(_sized(old[key]), _sized(group), size)
                 found.take(group, size, resized, self._of_change(GroupChange(old[key], group, *seen)))
         return found
+
+    def _is_made_alike(self, old: GroupTopology, new: GroupTopology) -> bool:
+        """Most changes to a class leave most groups as they are, and that is cheap to see."""
+        if old.hold != new.hold or not same(old.entry, new.entry):
+            return False
+        if (part := (old.blueprint, new.blueprint, new.section, new.worker_class)) not in self._same_parts:
+            self._same_parts[part] = _has_the_same_part(old, new)
+        return self._same_parts[part]
 
     def _size(self, group: GroupTopology) -> Size | None:
         """A hosted control plane has no machines."""
@@ -250,6 +259,10 @@ class Forecaster:
                 yield from _refused_writes(kind, self.generator.refusals(new, Slot.OWN, patched, (old, patched)))
 
 
+def _whole(group: GroupTopology, is_whole_cluster: bool) -> EditedField:
+    return EditedField(objects.identify(group.cluster), () if is_whole_cluster else group.path)
+
+
 def _sized(group: GroupTopology) -> Object:
     return {"metadata": group.metadata, "spec": group.entry}
 
@@ -277,16 +290,12 @@ def _has_external_patches(group: GroupTopology) -> bool:
     return bool(group.blueprint and group.blueprint.external_patches)
 
 
-def _is_made_alike(old: GroupTopology, new: GroupTopology) -> bool:
-    """Most changes to a class leave most groups as they are, and that is cheap to see."""
+def _has_the_same_part(old: GroupTopology, new: GroupTopology) -> bool:
+    """Whether both classes say the same of the group, and give it the same templates and patches."""
     if not old.blueprint or not new.blueprint or old.blueprint.external_patches != new.blueprint.external_patches:
         return False
     old_digests, new_digests = ({slot: one.digest for slot, one in group.templates.items()} for group in (old, new))
-    return (
-        old_digests == new_digests
-        and old.hold == new.hold
-        and same([old.entry, old.defaults], [new.entry, new.defaults])
-    )
+    return old_digests == new_digests and same(old.defaults, new.defaults)
 
 
 def _invalid_variables(before: ClusterScope | None, after: ClusterScope | None) -> list[Refusal]:

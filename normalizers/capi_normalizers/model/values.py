@@ -24,13 +24,16 @@ ABSENT: Final[Any] = _Absent()
 
 def same(one: Json, other: Json) -> bool:
     """Equality as JSON sees it: `0`, `false` and `"0"` all differ, while `1` and `1.0` do not."""
-    return bool(one == other) and _booleans_agree(one, other)
+    return one is other or (bool(one == other) and _booleans_agree(one, other))
 
 
 def _booleans_agree(one: Json, other: Json) -> bool:
     kind = type(one)
     if kind is dict:
-        return all([_booleans_agree(value, other[key]) for key, value in one.items() if type(value) is not str])
+        for key, value in one.items():
+            if type(value) is not str and value is not other[key] and not _booleans_agree(value, other[key]):
+                return False
+        return True
     if kind is list:
         return all(map(_booleans_agree, one, other))
     return (kind is bool) == (type(other) is bool)

@@ -73,7 +73,10 @@ def with_defaults(value: Json, node: Node) -> Json:
     for name, inner in node.defaulted.items():
         if name not in value or (value[name] is None and not inner.limits.get("nullable")):
             filled[name] = clone(inner.default)
-    return {name: with_defaults(item, node.field(name)) for name, item in filled.items()}
+    for name, item in filled.items():
+        if type(item) is dict or type(item) is list:
+            filled[name] = with_defaults(item, node.field(name))
+    return filled
 
 
 def without_nulls(value: Json, node: Node) -> Json:
@@ -81,7 +84,11 @@ def without_nulls(value: Json, node: Node) -> Json:
         return [without_nulls(item, node.item()) for item in value]
     if type(value) is not dict or not (node.fields or node.values):
         return value
-    return {name: without_nulls(item, node.field(name)) for name, item in value.items() if item is not None}
+    return {
+        name: item if type(item) is str else without_nulls(item, node.field(name))
+        for name, item in value.items()
+        if item is not None
+    }
 
 
 def _without_unknown(value: Json, node: Node) -> Json:

@@ -140,7 +140,7 @@ class Patcher:
             self._reads[template] = sorted(read_by(template))
         key = template, digest(variables, self._reads[template])
         if key not in self._rendered:
-            self._rendered[key] = self._render(template, variables)
+            self._rendered[key] = self._render(template, _only_what_is_read(variables, self._reads[template]))
         return self._rendered[key]
 
     def _render(self, template: str, variables: Object) -> Json:
@@ -155,6 +155,13 @@ class Patcher:
                 self._runaways[template] = doubt
             raise
         return documents[0].value if documents else None
+
+
+def _only_what_is_read(variables: Object, locations: list[Location]) -> Object:
+    """So that a template's time does not grow with the variables of the others."""
+    if EVERYTHING in locations:
+        return variables
+    return {name: variables[name] for name in (str(location[0]) for location in locations) if name in variables}
 
 
 def digest(variables: Object, locations: list[Location]) -> str:

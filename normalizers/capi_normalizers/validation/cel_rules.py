@@ -97,7 +97,9 @@ def _for_cel(value: Json, node: Node, new: Json = ABSENT) -> Json:
         converted: Object = {}
         for name, item in value.items():
             if item is not None:
-                converted |= dict.fromkeys(_names(name, node), _for_cel(item, node.field(name), dig(new, name)))
+                converted |= dict.fromkeys(
+                    _names(name, name in node.fields), _for_cel(item, node.field(name), dig(new, name))
+                )
         return converted
     if type(value) is int and node.type == "number":
         return float(value)
@@ -108,8 +110,9 @@ def _identity(item: Json, node: Node) -> object:
     return node.key_of(item) if node.keys else fingerprint(item)
 
 
-def _names(name: str, holder: Node) -> tuple[str, ...]:
-    if name not in holder.fields:
+@functools.lru_cache(maxsize=4096)
+def _names(name: str, is_a_field: bool) -> tuple[str, ...]:
+    if not is_a_field:
         return (name,)
     if _RESERVED.fullmatch(name):
         return name, f"__{name}__"

@@ -61,7 +61,7 @@ class Validator(NamedTuple):
     knows_every_field: bool = True
 
     def misfits(self, value: Json, node: Node, old: Json = ABSENT, location: Location = ()) -> Iterator[Misfit]:
-        if is_placeholder(value) or (self.ratchets and same(value, old)):
+        if is_placeholder(value) or (self.ratchets and old is not ABSENT and same(value, old)):
             return
         if value is None:
             if node.type and not node.limits.get("nullable"):

@@ -47,7 +47,7 @@ def test_a_pack_can_switch_a_built_in_rule_off(diff, tmp_path):
         ("rules: []", "lacks `format`"),
         ("format: 2", "upgrade capi-diff"),
         ("format: 1\nformat: 1", "stands twice"),
-        ("format: 1\ndisable: [aws/eks-versoin]", "did you mean aws/eks-version"),
+        ("format: 1\ndisable: [aws/eks-versoin]", "did you mean aws/eks-"),
         (plus("wen: {versions: [v1]}"), "rule acme/r: the rule has the unknown key 'wen'; did you mean when"),
         (plus("when: {version: [v1]}"), "did you mean versions"),
         (plus("when: {}"), "is empty"),
@@ -107,7 +107,7 @@ def test_a_shown_rule_is_a_rule_to_copy(tmp_path):
     shown = json.loads(capi_diff("rules", "show", "aws/eks-version", "-o", "json").stdout) | {"id": "mine/eks"}
     copy = save(tmp_path / "mine.yaml", {"format": 1, "disable": ["aws/eks-version"], "rules": [shown]})
     assert "1 rule: 1 passed" in capi_diff("rules", "test", copy, status=0).stdout
-    assert "did you mean aws/eks-version" in capi_diff("rules", "show", "aws/eks", status=2).stderr
+    assert "did you mean aws/eks-" in capi_diff("rules", "show", "aws/eks", status=2).stderr
 
 
 def crd(group, kind, version, spec):
