@@ -31,7 +31,9 @@ def passes(rule: Object, value: Json, old: Json, node: Node) -> bool | None:
     """`old` is ABSENT if the value is new. None if the rule cannot be evaluated here."""
     text, is_optional = text_at(rule, "rule"), dig(rule, "optionalOldSelf") is True
     code = _STRING.sub("''", text)
-    if re.search(r"\boldSelf\b", code) and old is ABSENT and not is_optional:
+    if not re.search(r"\boldSelf\b", code):
+        old = ABSENT
+    elif old is ABSENT and not is_optional:
         return True
     if is_optional:
         text = f"cel.bind(oldSelf, {'optional.none()' if old is ABSENT else 'optional.of(oldSelf)'}, {text}\n)"
@@ -95,7 +97,9 @@ def _for_cel(value: Json, node: Node, new: Json = ABSENT) -> Json:
         converted: Object = {}
         for name, item in value.items():
             if item is not None:
-                converted |= dict.fromkeys(_names(name, node), _for_cel(item, node.field(name), dig(new, name)))
+                converted |= dict.fromkeys(
+                    _names(name, name in node.fields), _for_cel(item, node.field(name), dig(new, name))
+                )
         return converted
     if type(value) is int and node.type == "number":
         return float(value)
@@ -106,8 +110,9 @@ def _identity(item: Json, node: Node) -> object:
     return node.key_of(item) if node.keys else fingerprint(item)
 
 
-def _names(name: str, holder: Node) -> tuple[str, ...]:
-    if name not in holder.fields:
+@functools.lru_cache(maxsize=4096)
+def _names(name: str, is_a_field: bool) -> tuple[str, ...]:
+    if not is_a_field:
         return (name,)
     if _RESERVED.fullmatch(name):
         return name, f"__{name}__"
