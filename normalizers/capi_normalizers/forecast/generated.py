@@ -96,4 +96,6 @@ def _written(group: GroupTopology, slot: Slot, template: Object) -> Object:
     if _is_control_plane(group, slot):
         own = desired_state.present({"version": group.version, "replicas": dig(group.entry, "replicas")})
         return obj | {"spec": obj["spec"] | own}
+    if not obj["spec"] and dig(template, "spec", "template", "spec") is ABSENT:
+        del obj["spec"]  # v1beta2 stores none of an empty template, and the controller then sends none.
     return obj

@@ -133,8 +133,9 @@ class Kustomizations:
             return given
         overlay = self.overlays.setdefault(folder, Overlay(self._tree.real(path), file, file.documents[0], (), folder))
         self._open.add(folder)
+        given = list(given)
         for entry in (*list_at(overlay.settings, "resources"), *list_at(overlay.settings, "bases")):
-            given = given + self._taken(self._path(folder, entry))
+            given += self._taken(self._path(folder, entry))
         result = self._apply(overlay, given)
         self._open.remove(folder)
         return result

@@ -5,13 +5,14 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from capi_normalizers import Finding, Identity, Report, Result, format_path
-from capi_normalizers.clusterapi import cluster_class, references
+from capi_normalizers.clusterapi import cluster_class, providers, references
 from capi_normalizers.model import objects
-from capi_normalizers.model.objects import CLUSTER, CLUSTER_CLASS
+from capi_normalizers.model.objects import CLUSTER, CLUSTER_CLASS, Inventory
 from capi_normalizers.model.values import Object, list_at, map_at
 from capi_normalizers.pairing.objects import in_namespace
 from capi_normalizers.results import Status
 from capi_normalizers.rules.rule import EffectName
+from capi_normalizers.versions import NEW
 
 from ..system.console import count
 
@@ -57,6 +58,7 @@ def of(units: Sequence[Unit], plan: Plan, namespace: str) -> Proof:
     classes: dict[Identity, tuple[Result, Object]] = {}
     for before, after in _rounds(units):
         report = plan(list(after.values()), list(before.values()))
+        objections += _too_old(before)
         objections += _of_forecast(report)
         clusters += len({result.cluster for result in report.objects if result.cluster})
         for result in report.objects:
@@ -95,6 +97,15 @@ def _with_classes(own: dict[Identity, Object], everything: dict[Identity, Object
         one.target for key, obj in whole.items() if key.group_kind == CLUSTER_CLASS for one in references.of(obj)
     )
     return {identity: everything[identity] for identity in targets if identity in everything} | whole
+
+
+def _too_old(given: dict[Identity, Object]) -> Iterator[Objection]:
+    """Cluster API's own providers came to serve v1beta2 together with its contract."""
+    core = providers.known(providers.CORE)
+    for label, release in providers.releases_in(Inventory.of(given.values())).items():
+        own = providers.known(label)
+        if core and own and own.source == core.source and providers.is_within(release, f"<{own.contracts[NEW]}"):
+            yield Objection(Risk.REFUSED, f"{label} v{release} lacks {NEW}; upgrade it to {own.contracts[NEW]} first")
 
 
 def _of_forecast(report: Report) -> Iterator[Objection]:

@@ -5,7 +5,7 @@ import pytest
 
 import support
 from capi_normalizers.kubeyaml import editor
-from support.objects import load_all
+from support.objects import dump, load_all, make
 from support.programs import capi_diff, commit, require, save
 
 SAMPLES = Path(support.__file__).with_name("v1beta1")
@@ -213,3 +213,14 @@ def test_plan_reads_the_untouched_folders_that_a_providers_upgrade_concerns(tmp_
     assert refused() == ["Cluster", "MachineDeployment", "MachineHealthCheck"]
     capi_diff("migrate", "--write", ".", cwd=tmp_path, status=0)
     assert refused() == []
+
+
+def test_a_template_that_stays_empty_stalls_nothing():
+    assert QUIET in capi_diff("migrate", stdin=CLASS.replace('names: ["*"]', "names: [general]"), status=0).stderr
+
+
+@pytest.mark.parametrize(("version", "status"), [("v1.10.9", 2), ("v1.11.0", 0)])
+def test_a_release_that_lacks_v1beta2_stops_it(version, status):
+    core = make("operator.cluster.x-k8s.io/v1alpha2 CoreProvider", {"spec": {"version": version}}, "cluster-api")
+    done = capi_diff("migrate", stdin=f"{STANDALONE}---\n{dump(core)}", status=status)
+    assert ("upgrade it to v1.11.0 first" in done.stderr) == bool(status)
