@@ -86,7 +86,7 @@ def convert(patch: Draft, targets: Sequence[Target]) -> list[Rest] | None:
     if pairs is None:
         return None
     if isinstance(patch.content, list):
-        _convert_operations(patch, targets)
+        _convert_operations(patch, targets, [before for before, _ in pairs])
         results = [_operated(patch.value(), before) for before, _ in pairs]
     else:
         _convert_merge(patch, targets[0].fields, pairs)
@@ -133,8 +133,8 @@ def _merge_between(old: Json, new: Json) -> Json:
     return changed | {name: None for name in old if name not in new}
 
 
-def _convert_operations(patch: Draft, targets: Sequence[Target]) -> None:
-    """An operation for which no form fits every target is left out."""
+def _convert_operations(patch: Draft, targets: Sequence[Target], made: list[Object]) -> None:
+    """An operation for which no form fits every target is left out, and so is one that then fails on what is `made`."""
     converted: list[Draft] = []
     for draft in patch.content:
         stated = draft.value()
@@ -142,7 +142,9 @@ def _convert_operations(patch: Draft, targets: Sequence[Target]) -> None:
         pairs = _converted_pairs(targets, results) or []
         choices = _choices(stated, targets[0].fields, pairs) if pairs else ()
         chosen = next((one for one in choices if all(same(_operated(one, old), new) for old, new in pairs)), [])
-        if chosen:
+        further = [result for obj in made if (result := _operated(chosen, obj))]
+        if chosen and len(further) == len(made):
+            made = further
             draft.become(chosen[0])
             converted += [draft, *map(Draft.of, chosen[1:])]
         targets = [target._replace(obj=result) for target, result in zip(targets, results, strict=True)]

@@ -11,7 +11,7 @@ from capi_normalizers.model.values import Object, same
 
 from ..sources.manifests import Entry
 from . import by_hand
-from .workspace import File, Mention, Workspace
+from .workspace import File, Mention, Workspace, nearness
 
 LAYOUT_IS_IN_THE_WAY = "convert this document by hand; a tag, a duplicate key or its layout is in the way"
 
@@ -37,7 +37,7 @@ class Manifests:
             by_nearness: dict[int, list[Object]] = {}
             for file, obj in self._templates.get((wanted.kind, wanted.name), ()):
                 if not wanted.namespace or objects.identify(obj).namespace in ("", wanted.namespace):
-                    by_nearness.setdefault(_nearness(file, home), []).append(obj)
+                    by_nearness.setdefault(nearness(file.source.name, home.source.name), []).append(obj)
             first, *others = by_nearness[max(by_nearness)] if by_nearness else [None]
             return first if first and all(same(first.get("spec"), one and one.get("spec")) for one in others) else None
 
@@ -73,9 +73,3 @@ class Manifests:
             self._converted.update(done)
         else:
             self._workspace.left.append(Mention(file, (document, ()), LAYOUT_IS_IN_THE_WAY))
-
-
-def _nearness(one: File, other: File) -> int:
-    """How many folders, and at best the file itself, two paths share."""
-    steps = zip(one.source.name.split("/"), other.source.name.split("/"), strict=False)
-    return next((depth for depth, (ours, theirs) in enumerate(steps) if ours != theirs), len(other.source.name))

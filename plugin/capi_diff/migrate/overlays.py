@@ -18,7 +18,6 @@ from .kustomizations import Kustomizations, Overlay, Patch, Resource
 from .manifests import Manifests
 from .workspace import File, Mention, Workspace
 
-_NO_FITTING_PATCH = "no patch could be found that gives each of its targets the same meaning at v1beta2"
 _STEP = re.compile(r"\[[^\]]*\]|[^.]+")
 
 
@@ -91,7 +90,7 @@ class Overlays:
         rests = overlay_patches.convert(draft, list(map(self._target, resources)))
         own = rests and _own_patches(patch, {id(one.obj): rest for one, rest in zip(resources, rests, strict=True)})
         if not isinstance(own, dict) or not self._retarget(patch, draft):
-            self._workspace.broken += self._by_hand(patch, _NO_FITTING_PATCH, fields)
+            self._workspace.broken += self._by_hand(patch, _why_nothing_fits(rests or []), fields)
             return
         for entry, added in own.items():
             self._added.setdefault(entry, []).extend(added)
@@ -172,6 +171,12 @@ def _own_patches(patch: Patch, rests: dict[int, Rest]) -> dict[tuple[Overlay, Lo
         if entries := list(filter(None, by_name.values())):
             added[overlay, location] = entries
     return added
+
+
+def _why_nothing_fits(rests: list[Rest]) -> str:
+    if places := sorted({operation["path"] for rest in rests for operation in rest.as_operations()[:1]}):
+        return f"at v1beta2 its targets need different patches for {places[0]}, so give each overlay its own copy"
+    return "no patch could be found that gives each of its targets the same meaning at v1beta2"
 
 
 def _as_pattern(name: str) -> str:

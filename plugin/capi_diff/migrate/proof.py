@@ -7,7 +7,7 @@ from typing import NamedTuple
 from capi_normalizers import Finding, Identity, Report, Result, format_path
 from capi_normalizers.clusterapi import cluster_class, providers, references
 from capi_normalizers.model import objects
-from capi_normalizers.model.objects import CLUSTER, CLUSTER_CLASS, Inventory
+from capi_normalizers.model.objects import CLUSTER_CLASS, Inventory
 from capi_normalizers.model.values import Object, list_at, map_at
 from capi_normalizers.pairing.objects import in_namespace
 from capi_normalizers.results import Status
@@ -15,6 +15,7 @@ from capi_normalizers.rules.rule import EffectName
 from capi_normalizers.versions import NEW
 
 from ..system.console import count
+from . import workspace
 
 _MOST_REASONS = 3
 Plan = Callable[[Sequence[Object], Sequence[Object]], Report]
@@ -39,8 +40,17 @@ class Objection(NamedTuple):
 class Unit(NamedTuple):
     """What one file or one kustomization gives, before the migration and after it."""
 
+    path: str
     before: list[Object]
     after: list[Object]
+
+
+class _Sides(NamedTuple):
+    before: Object | None
+    after: Object | None
+
+
+_Round = dict[Identity, _Sides]
 
 
 class Proof(NamedTuple):
@@ -52,57 +62,66 @@ class Proof(NamedTuple):
 
 def of(units: Sequence[Unit], plan: Plan, namespace: str) -> Proof:
     """`namespace` is that of the objects which state none."""
-    units = [Unit(*([in_namespace(obj, namespace) for obj in side] for side in unit)) for unit in units]
     objections: list[Objection] = []
-    clusters, used = 0, set[Identity]()
-    classes: dict[Identity, tuple[Result, Object]] = {}
-    for before, after in _rounds(units):
-        report = plan(list(after.values()), list(before.values()))
-        objections += _too_old(before)
-        objections += _of_forecast(report)
+    clusters, used = 0, set[int]()
+    classes: dict[int, tuple[Result, Object]] = {}
+    for one in _rounds([(unit.path, _paired(unit, namespace)) for unit in units]):
+        before, after = ([obj for sides in one.values() if (obj := sides[side])] for side in (0, 1))
+        report = plan(after, before)
+        objections += (*_too_old(before), *_of_forecast(report))
         clusters += len({result.cluster for result in report.objects if result.cluster})
         for result in report.objects:
             objections += _changes(result)
-            if result.identity.group_kind == CLUSTER_CLASS and result.drift:
-                classes[result.identity] = result, after[result.identity]
-                used.update([result.identity] if result.reaches else [])
-    unused = [identity for identity in classes if identity not in used]
-    objections += (_untried(identity) for identity in unused if _needs_a_cluster(*classes[identity]))
-    return Proof(list(dict.fromkeys(objections)), clusters, unused)
+            if result.identity.group_kind == CLUSTER_CLASS and result.drift and (owner := one[result.identity].after):
+                classes[id(owner)] = result, owner
+                used.update([id(owner)] if result.reaches else [])
+    unused = [classes[key] for key in classes if key not in used]
+    objections += (_untried(result.identity) for result, owner in unused if _needs_a_cluster(result, owner))
+    return Proof(list(dict.fromkeys(objections)), clusters, list(dict.fromkeys(one.identity for one, _ in unused)))
 
 
-def _rounds(units: Sequence[Unit]) -> Iterator[tuple[dict[Identity, Object], dict[Identity, Object]]]:
-    """Overlays for several management clusters may hold the same objects, which one plan cannot."""
-    rounds: list[tuple[dict[Identity, Object], dict[Identity, Object]]] = []
-    times_seen: dict[Identity, int] = {}
-    for unit in units:
-        sides = [{objects.identify(obj): obj for obj in side} for side in unit]
-        own = sides[0].keys() | sides[1].keys()
-        number = max((times_seen.get(identity, 0) for identity in own), default=0)
-        times_seen |= dict.fromkeys(own, number + 1)
-        if number == len(rounds):
-            rounds.append(({}, {}))
-        for side, added in zip(rounds[number], sides, strict=True):
-            side.update(added)
-    everything = [{objects.identify(obj): obj for unit in reversed(units) for obj in unit[side]} for side in (0, 1)]
-    for before, after in rounds:
-        yield _with_classes(before, everything[0]), _with_classes(after, everything[1])
+def _paired(unit: Unit, namespace: str) -> _Round:
+    placed = ([in_namespace(obj, namespace) for obj in side] for side in (unit.before, unit.after))
+    before, after = ({objects.identify(obj): obj for obj in side} for side in placed)
+    return {identity: _Sides(before.get(identity), after.get(identity)) for identity in before | after}
 
 
-def _with_classes(own: dict[Identity, Object], everything: dict[Identity, Object]) -> dict[Identity, Object]:
-    """A round gets the classes and the templates that it lacks from wherever they are."""
-    named = (cluster_class.class_identity(obj) for identity, obj in own.items() if identity.group_kind == CLUSTER)
-    whole = {identity: everything[identity] for identity in named if identity in everything} | own
-    targets = (
-        one.target for key, obj in whole.items() if key.group_kind == CLUSTER_CLASS for one in references.of(obj)
-    )
-    return {identity: everything[identity] for identity in targets if identity in everything} | whole
+def _rounds(units: list[tuple[str, _Round]]) -> list[_Round]:
+    """Folders for several management clusters may hold objects of one name, which one plan cannot."""
+    holders: dict[Identity, list[tuple[str, _Round]]] = {}
+    for path, own in units:
+        for identity in own:
+            holders.setdefault(identity, []).append((path, own))
+    rounds: list[_Round] = []
+    for path, own in units:
+        whole = _with_classes(path, own, holders)
+        fitting = (one for one in rounds if all(one.get(key, sides) is sides for key, sides in whole.items()))
+        if (chosen := next(fitting, None)) is None:
+            rounds.append(chosen := {})
+        chosen |= whole
+    return rounds
 
 
-def _too_old(given: dict[Identity, Object]) -> Iterator[Objection]:
+def _with_classes(path: str, own: _Round, holders: dict[Identity, list[tuple[str, _Round]]]) -> _Round:
+    """A Cluster gets the nearest class of its name, and a class the nearest templates."""
+    whole, waiting = dict(own), [(path, identity) for identity in own]
+    for home, identity in waiting:
+        obj = whole[identity].before or {}
+        needs = [cluster_class.class_identity(obj)]
+        if identity.group_kind == CLUSTER_CLASS:
+            needs = [reference.target for reference in references.of(obj)]
+        for needed in needs:
+            if needed and needed not in whole and needed in holders:
+                found, holder = max(holders[needed], key=lambda one: workspace.nearness(one[0], home))
+                whole[needed] = holder[needed]
+                waiting.append((found, needed))
+    return whole
+
+
+def _too_old(given: list[Object]) -> Iterator[Objection]:
     """Cluster API's own providers came to serve v1beta2 together with its contract."""
     core = providers.known(providers.CORE)
-    for label, release in providers.releases_in(Inventory.of(given.values())).items():
+    for label, release in providers.releases_in(Inventory.of(given)).items():
         own = providers.known(label)
         if core and own and own.source == core.source and providers.is_within(release, f"<{own.contracts[NEW]}"):
             yield Objection(Risk.REFUSED, f"{label} v{release} lacks {NEW}; upgrade it to {own.contracts[NEW]} first")

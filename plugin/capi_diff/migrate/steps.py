@@ -51,7 +51,7 @@ def _unit(file: File) -> Unit:
     """The new text is read back, so that what is proved is what is written."""
     named = [entry for entries in file.entries for entry in entries if text_at(entry.value, "metadata", "name")]
     before = [entry.value for entry in manifests.distinct(named, allow_copies=False)]
-    return Unit(before, _objects_in(file.rewritten()) if file.is_changed else before)
+    return Unit(file.source.name, before, _objects_in(file.rewritten()) if file.is_changed else before)
 
 
 def of_repository(files: Repository, converter: Converter, sandbox: Sandbox) -> Migration:
@@ -122,7 +122,7 @@ class _Builds:
             moment = "after the migration"
             rewritten = overlay.file.rewritten()
             after = File(rewritten, repository.documents_in(rewritten))
-            return Unit(before, self._built(overlay, self._after, after))
+            return Unit(name, before, self._built(overlay, self._after, after))
         except (InputError, OSError) as error:
             return Objection(Risk.UNKNOWN, f"{name} cannot be built {moment}: {error}")
 

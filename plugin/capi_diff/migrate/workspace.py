@@ -2,6 +2,8 @@
 
 import bisect
 import contextlib
+import itertools
+import os
 import re
 from collections.abc import Iterator
 from functools import cached_property
@@ -92,3 +94,9 @@ class Workspace:
 
     def changed(self) -> Iterator[tuple[str, File]]:
         return ((path, file) for path, file in self.files.items() if file.is_changed)
+
+
+def nearness(one: str, other: str) -> int:
+    """How many folders, and at best the file itself, two paths share."""
+    steps = zip(one.split(os.sep), other.split(os.sep), strict=False)
+    return sum(1 for _ in itertools.takewhile(lambda pair: pair[0] == pair[1], steps))

@@ -224,3 +224,11 @@ def test_a_release_that_lacks_v1beta2_stops_it(version, status):
     core = make("operator.cluster.x-k8s.io/v1alpha2 CoreProvider", {"spec": {"version": version}}, "cluster-api")
     done = capi_diff("migrate", stdin=f"{STANDALONE}---\n{dump(core)}", status=status)
     assert ("upgrade it to v1.11.0 first" in done.stderr) == bool(status)
+
+
+def test_a_cluster_is_planned_with_the_nearest_class_of_its_name(tmp_path):
+    for folder, text, cluster in (("a", CLASS, -1), ("b", ROLLING, -2)):
+        parts = text.split("---\n")
+        save(tmp_path / folder / "class.yaml", *parts[:-2])
+        save(tmp_path / folder / "cluster.yaml", parts[cluster])
+    assert "rollout: fleet/prod" in capi_diff("migrate", "--check", tmp_path, status=2).stderr

@@ -35,6 +35,7 @@ OPERATIONS = f"""# Sign-in.
 - {{op: replace, path: {SERVER}/timeoutForControlPlane, value: 5m}}
 - {{op: add, path: /spec/kubeadmConfigSpec/clusterConfiguration/scheduler/extraArgs/v, value: "4"}}
 - {{op: add, path: /spec/kubeadmConfigSpec/preKubeadmCommands/-, value: swapoff -a}}
+- {{op: add, path: /spec/kubeadmConfigSpec/preKubeadmCommands/-, value: sync}}
 - {{op: replace, path: /spec/kubeadmConfigSpec/clusterConfiguration/clusterName, value: other}}
 """
 OVERLAYS = {
@@ -140,6 +141,7 @@ def test_a_patch_that_targets_with_different_arguments_share(repository, entry):
     repository.save("shared/operations.yaml", OPERATIONS)
     overlay(repository, "a", entry)
     first = f"- {{op: add, path: {SERVER}/extraArgs/anonymous-auth, value: none}}"
+    first += "\n\n- {op: add, path: /spec/kubeadmConfigSpec/preKubeadmCommands/-, value: date}"
     overlay(repository, "middle", f"patches: [{{{PLANE}, patch: '{first}'}}]")
     repository.save("b/kustomization.yaml", f"resources: [../middle]\n{entry}\n")
     assert_migrates(repository, "a", "b")
