@@ -6,10 +6,10 @@ the cluster are imported where they are used, since the external diff needs neit
 
 import contextlib
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from functools import cache, partial
 from typing import TYPE_CHECKING, NamedTuple
 
-from capi_normalizers import Catalog, Report, load_pack
+from capi_normalizers import Catalog, Identity, Report, load_pack
 from capi_normalizers.drift import compare
 from capi_normalizers.drift.compare import Comparison
 from capi_normalizers.knowledge import Knowledge
@@ -31,6 +31,7 @@ from .system.console import Outcome
 
 if TYPE_CHECKING:
     from .gitops.delivery import Delivery
+    from .gitops.pruning import Pruning
     from .render.chart_traits import ClusterFacts
     from .render.sandbox import Sandbox
 
@@ -52,6 +53,7 @@ class Run:
     def __init__(self, given: Settings, diagnostics: Diagnostics) -> None:
         self.settings, self.diagnostics = given, diagnostics
         self.reader = manifests.Reader(given.max_input, diagnostics)
+        self._live_input = cache(lambda: self.reader.live(given.live) if given.live else [])
         self.redactor = Redactor(diagnostics.secrets)
         self.waivers = Waivers(given.waivers)
         sources = (source for path in given.rules for source in self.reader.sources(path))
@@ -70,6 +72,7 @@ class Run:
     def head(self, asks_the_cluster: bool = False) -> "Delivery":
         """The manifests, as their hosts deliver them."""
         from .gitops import reading
+        from .gitops.live_side import LiveSide
         from .gitops.revision import Revision
         from .sources.git import Checkout
 
@@ -78,13 +81,20 @@ class Run:
             sandbox.cluster_facts = partial(self.cluster_facts, asks_the_cluster)
             checkout = Checkout.around(next((path for path in given.paths if path != STDIN), "."), sandbox.runner)
             paths = {path: path for path in given.paths}
-            delivery = reading.delivery(Revision(given, self.reader, sandbox, paths, checkout))
+            live = LiveSide(self._live_input, cache(self._fetched)) if asks_the_cluster else LiveSide(self._live_input)
+            delivery = reading.delivery(Revision(given, self.reader, sandbox, paths, checkout, live=live))
         if given.paths_are_the_projects and manifests.is_piped_into():
             self.diagnostics.warn("standard input was not read, since the project names its paths; pass - to read it")
         if not delivery.objects and not (given.follow and delivery.unseen):
             raise reading.why_empty(delivery, given)
         self.diagnostics.unseen += delivery.unseen
         return delivery
+
+    def _fetched(self, identity: Identity) -> Object | None:
+        from .sources import cluster
+
+        with cluster.connect(self.settings) as connection:
+            return connection.if_allowed(identity)
 
     def cluster_facts(self, asks_the_cluster: bool = False) -> "ClusterFacts":
         from .render.chart_traits import ClusterFacts
@@ -98,20 +108,24 @@ class Run:
             version, api_versions = version or served_version, api_versions or served
         return ClusterFacts(version, api_versions)
 
-    def live(self, desired: Sequence[Object], offline: bool = False, for_check: bool = False) -> Live:
+    def live(
+        self, desired: Sequence[Object], offline: bool = False, for_check: bool = False, hosts: "Pruning | None" = None
+    ) -> Live:
         given = self.settings
         if given.live or offline:
-            return Live(self.reader.live(given.live) if given.live else [], given.namespace)
+            return Live(self._live_input(), given.namespace)
         from .sources import cluster
 
         with cluster.connect(given) as connection:
             survey = cluster.Survey(connection, desired, self.diagnostics)
-            found = survey.read(with_controllers=for_check or self._asks_for_releases(desired))
+            survey.read(with_controllers=for_check or self._asks_for_releases(desired))
             if given.prune_selector is not None:
-                found = survey.read_prunable(given.prune_selector, given.namespace)
+                survey.read_prunable(given.prune_selector, given.namespace)
+            elif hosts:
+                hosts.read(survey)
         if not for_check:  # It has a finding for each of these.
             self.diagnostics.warn(*_unserved_warnings(survey.unserved))
-        return Live(found, connection.namespace, survey.unserved)
+        return Live(list(survey.found.values()), connection.namespace, survey.unserved)
 
     def _asks_for_releases(self, desired: Sequence[Object]) -> bool:
         kinds = set(map(objects.group_kind, desired))
@@ -149,11 +163,17 @@ def context_of(desired: Sequence[Object], live: Sequence[Object]) -> Context:
 
 
 def against_live(run: Run, for_check: bool = False) -> "Sides":
+    from .gitops.pruning import Pruning
+
     is_looked_at, head = run.pruning(), run.head(asks_the_cluster=not run.settings.live)
-    live = run.live(head.objects, not head.objects, for_check)
+    hosts = Pruning(head, run.settings.destination)
+    live = run.live(head.objects, not head.objects, for_check, None if for_check else hosts)
+    hosts.find_departing(live.objects)
     knowledge = run.knowledge(context_of(head.objects, live.objects), head)
 
     def prunes(obj: Object) -> bool | None:
+        if run.settings.prune_selector is None:
+            return hosts.prunes(obj)
         return head.prunes_live(obj) if is_looked_at(obj) else None
 
     comparison = compare.with_live(knowledge, head.objects, live.objects, live.namespace, prunes)

@@ -51,6 +51,7 @@ SCHEMA = {
         "exclude": _texts("Paths, or hosts as Kind/name or Kind/namespace/name, to leave out. * is any text."),
         "repositories": {"description": "Local folders by URL.", "type": "object", "additionalProperties": _TEXT},
         "destination": _TEXT | {"description": "The Argo CD destination that is the management cluster."},
+        "cluster-secrets": _texts("Files with Argo CD's cluster Secrets, for the clusters generator."),
         "values": _texts("Values files for each chart that no host delivers."),
         "namespace": _TEXT | {"description": "The namespace of objects that state none."},
         "allow-remote": {"description": "Fetch remote charts and bases.", "type": "boolean"},
@@ -116,6 +117,7 @@ class Project(NamedTuple):
     exclude: tuple[str, ...] = ()
     repositories: tuple[tuple[str, str], ...] = ()
     destination: str = ""
+    cluster_secrets: tuple[str, ...] = ()
     values: tuple[str, ...] = ()
     namespace: str | None = None
     allow_remote: bool = False
@@ -163,6 +165,7 @@ def parse(contents: bytes, name: str, folder: str) -> Project:
         api_versions=tuple(data.get("api-versions", ())),
         repositories=tuple(data.get("repositories", {}).items()),
         destination=data.get("destination", ""),
+        cluster_secrets=tuple(data.get("cluster-secrets", ())),
         fail_on=tuple(data.get("fail-on", ())),
         allow_unknown=data.get("allow-unknown", False),
         limits=tuple(map(limits.parse, data.get("limits", ()))),
@@ -193,7 +196,7 @@ def _checked(text: str, name: str, folder: str) -> Object:
             line = reader.line_of(text, document, ("paths", index))
             raise UsageError(f"{name}:{line}: each of `paths` must lie beneath the file's own folder")
     root = checkouts.root_of(folder)
-    for key in ("rules", "crds", "values"):
+    for key in ("rules", "crds", "values", "cluster-secrets"):
         for index, path in enumerate(document.value.get(key, ())):
             if root and not checkouts.holds(root, os.path.join(folder, path)):
                 line = reader.line_of(text, document, (key, index))

@@ -71,6 +71,7 @@ class Settings(NamedTuple):
     api_versions: Sequence[str]
     repositories: Sequence[LocalRepository]
     destination: str
+    cluster_secrets: Sequence[str]
     exclusions: Exclusions
     output: Format
     explain: bool
@@ -120,6 +121,7 @@ def resolve(options: Options, project: Project = _NO_PROJECT) -> Settings:
         release_name=given.text("release_name") or "release",
         repositories=[*project.local_repositories(), *map(_checkout, given.words("repo"))],
         destination=given.text("destination") or project.destination,
+        cluster_secrets=given.paths("cluster_secrets") or project.resolved(project.cluster_secrets),
         exclusions=Exclusions(project.exclude, project.folder),
         output=output,
         explain=given.switch("explain"),

@@ -23,6 +23,7 @@ class Dialect(NamedTuple):
 
     functions: tuple[tuple[str, Callable[..., object]], ...] = ()
     missing_key_fails: bool = False
+    delimiters: tuple[str, str] = ("{{", "}}")
 
 
 CLUSTER_API = Dialect()
@@ -53,7 +54,8 @@ def render(text: str, variables: Object, dialect: Dialect = CLUSTER_API) -> str:
 @functools.lru_cache(maxsize=1024)
 def _parsed(text: str, dialect: Dialect) -> ParsedTemplate:
     names = functions.offered(dialect.functions).keys()
-    parsed = parse_template(text, functions=names)
+    left, right = dialect.delimiters
+    parsed = parse_template(text, functions=names, left_delimiter=left, right_delimiter=right)
     validate_template(text, parsed, functions=names)
     return parsed
 

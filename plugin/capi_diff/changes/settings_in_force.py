@@ -3,7 +3,7 @@
 from ..diagnostics import Diagnostics
 from ..project_file import NAME, Project
 
-_SAY_HOW_TO_RENDER = ("repositories", "values", "namespace", "kube_version", "api_versions")
+_SAY_HOW_TO_RENDER = ("repositories", "cluster_secrets", "values", "namespace", "kube_version", "api_versions")
 """A first project file may set these before it is merged."""
 _MAY_ONLY_WIDEN = ("folder", "paths", "follow", "is_merged")
 _KEYS = {"waivers": "accept"}

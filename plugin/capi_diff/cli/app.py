@@ -74,7 +74,7 @@ def diff(
     prune: o.Prune = None, selector: o.Selector = None,
     follow: o.Follow = None, allow_remote: o.AllowRemote = None, values: o.Values = None,
     release_name: o.ReleaseName = None, kube_version: o.KubeVersion = None, api_versions: o.ApiVersions = None,
-    repo: o.Repo = None, destination: o.Destination = None,
+    repo: o.Repo = None, destination: o.Destination = None, cluster_secrets: o.ClusterSecrets = None,
     rules: o.Rules = None, crds: o.Crds = None, max_input: o.MaxInput = None,
     context: o.Context = None, kubeconfig: o.Kubeconfig = None, namespace: o.Namespace = None, timeout: o.Timeout = 60,
 ) -> None:  # fmt: skip
@@ -90,7 +90,7 @@ def plan(
     allow_unknown: o.AllowUnknown = None, color: o.Color = None,
     follow: o.Follow = None, allow_remote: o.AllowRemote = None, values: o.Values = None,
     release_name: o.ReleaseName = None, kube_version: o.KubeVersion = None, api_versions: o.ApiVersions = None,
-    repo: o.Repo = None, destination: o.Destination = None,
+    repo: o.Repo = None, destination: o.Destination = None, cluster_secrets: o.ClusterSecrets = None,
     rules: o.Rules = None, crds: o.Crds = None, max_input: o.MaxInput = None, namespace: o.Namespace = None,
     timeout: o.Timeout = 60,
 ) -> None:  # fmt: skip
@@ -104,7 +104,8 @@ def render(
     paths: o.Paths = None, max_input: o.MaxInput = None,
     follow: o.Follow = None, allow_remote: o.AllowRemote = None, values: o.Values = None,
     release_name: o.ReleaseName = None, kube_version: o.KubeVersion = None, api_versions: o.ApiVersions = None,
-    repo: o.Repo = None, destination: o.Destination = None, namespace: o.Namespace = None, timeout: o.Timeout = 60,
+    repo: o.Repo = None, destination: o.Destination = None, cluster_secrets: o.ClusterSecrets = None,
+    namespace: o.Namespace = None, timeout: o.Timeout = 60,
 ) -> None:  # fmt: skip
     """Print the manifests that the other commands would read."""
     _finish(commands.render(_run(ctx)))
@@ -146,7 +147,7 @@ def ignore_rules(
     paths: o.Paths = None, live: o.Live = None,
     follow: o.Follow = None, allow_remote: o.AllowRemote = None, values: o.Values = None,
     release_name: o.ReleaseName = None, kube_version: o.KubeVersion = None, api_versions: o.ApiVersions = None,
-    repo: o.Repo = None, destination: o.Destination = None,
+    repo: o.Repo = None, destination: o.Destination = None, cluster_secrets: o.ClusterSecrets = None,
     rules: o.Rules = None, crds: o.Crds = None, max_input: o.MaxInput = None,
     context: o.Context = None, kubeconfig: o.Kubeconfig = None, namespace: o.Namespace = None, timeout: o.Timeout = 60,
 ) -> None:  # fmt: skip
@@ -161,7 +162,7 @@ def check(
     text_or_json: o.TextOrJson = "text", color: o.Color = None,
     follow: o.Follow = None, allow_remote: o.AllowRemote = None, values: o.Values = None,
     release_name: o.ReleaseName = None, kube_version: o.KubeVersion = None, api_versions: o.ApiVersions = None,
-    repo: o.Repo = None, destination: o.Destination = None,
+    repo: o.Repo = None, destination: o.Destination = None, cluster_secrets: o.ClusterSecrets = None,
     rules: o.Rules = None, crds: o.Crds = None, max_input: o.MaxInput = None,
     context: o.Context = None, kubeconfig: o.Kubeconfig = None, namespace: o.Namespace = None, timeout: o.Timeout = 60,
 ) -> None:  # fmt: skip
@@ -178,7 +179,7 @@ def snapshot(
     prune: o.Prune = None, selector: o.Selector = None,
     follow: o.Follow = None, allow_remote: o.AllowRemote = None, values: o.Values = None,
     release_name: o.ReleaseName = None, kube_version: o.KubeVersion = None, api_versions: o.ApiVersions = None,
-    repo: o.Repo = None, destination: o.Destination = None,
+    repo: o.Repo = None, destination: o.Destination = None, cluster_secrets: o.ClusterSecrets = None,
     context: o.Context = None, kubeconfig: o.Kubeconfig = None, namespace: o.Namespace = None, timeout: o.Timeout = 60,
 ) -> None:  # fmt: skip
     """Print what diff would read from the cluster, without secrets, for later use as --live."""
@@ -249,7 +250,7 @@ def suggest_rules(
     paths: o.Paths = None, live: o.Live = None,
     follow: o.Follow = None, allow_remote: o.AllowRemote = None, values: o.Values = None,
     release_name: o.ReleaseName = None, kube_version: o.KubeVersion = None, api_versions: o.ApiVersions = None,
-    repo: o.Repo = None, destination: o.Destination = None,
+    repo: o.Repo = None, destination: o.Destination = None, cluster_secrets: o.ClusterSecrets = None,
     rules: o.Rules = None, crds: o.Crds = None, max_input: o.MaxInput = None,
     context: o.Context = None, kubeconfig: o.Kubeconfig = None, namespace: o.Namespace = None, timeout: o.Timeout = 60,
 ) -> None:  # fmt: skip

@@ -44,6 +44,9 @@ Repo = Annotated[_Texts, _option("--repo", "The local checkout of another reposi
 Destination = Annotated[
     _Text, _option("--destination", "The Argo CD destination that is the management cluster.", "NAME")
 ]
+ClusterSecrets = Annotated[
+    _Texts, _option("--cluster-secrets", "Argo CD's cluster Secrets, for the clusters generator. Repeatable.", "FILE")
+]
 
 Rules = Annotated[_Texts, _option("--rules", "A rule pack, or a folder of them. Repeatable.", "PATH")]
 Crds = Annotated[_Texts, _option("--crds", "CRDs that override the bundled facts. Repeatable.", "PATH")]

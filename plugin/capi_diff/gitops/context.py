@@ -1,16 +1,24 @@
 """What a host's sources are worked out with, and the record of what they used."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from capi_normalizers import Identity
 from capi_normalizers.kubeyaml import reader
+from capi_normalizers.model.objects import GroupKind
 from capi_normalizers.model.values import Json, Object
 
+from ..render import fetching
+from ..render.fetching import OciArtifact
 from ..render.sandbox import Sandbox
-from ..render.source_tree import FilesRead, RenderError, SourceTree
+from ..render.source_tree import FileName, FilesRead, RenderError, SourceTree
+from ..sources.storage import Disk
+from ..system import texts
+from . import fields
+from .live_side import LiveSide
 from .repositories import Repositories, branch_or_pin, shown
+from .revision import Revision
 
 
 class NotInGit(RenderError):
@@ -36,17 +44,59 @@ class Usage:
 @dataclass
 class HostContext:
     repositories: Callable[[], Repositories]
-    sandbox: Sandbox
+    revision: Revision
     lookup: Callable[[Identity, bool], Object | None]
+    search: Callable[[GroupKind, str], Sequence[Identity]]
     is_last_resort: bool
     """Whether an object that is not found now will never be."""
     takes_branches_from_git: bool
     usage: Usage = field(default_factory=Usage)
 
+    @property
+    def sandbox(self) -> Sandbox:
+        return self.revision.sandbox
+
+    @property
+    def live(self) -> LiveSide:
+        return self.revision.live
+
     def find(self, identity: Identity, is_optional: bool = False) -> Object | None:
-        """Raises NotInGit."""
-        found = self.usage.objects[identity] = self.lookup(identity, is_optional)
+        """Git's object, or else the live one. Raises NotInGit."""
+        try:
+            found = self.lookup(identity, is_optional) or self.live.find(identity)
+        except NotInGit:
+            if not self.is_last_resort or not (found := self.live.find(identity)):
+                raise
+        self.usage.objects[identity] = found and fields.without_harmless(found)
+        if found and (obstacle := fields.obstacle(found)):
+            self.usage.obstacle = f"in {identity}, {obstacle}"
         return found
+
+    def find_all(self, kind: GroupKind, word: str = "") -> list[Object]:
+        """Git's objects of a kind that have a word among their labels. It waits until no more can be delivered."""
+        if not self.is_last_resort:
+            raise NotInGit(Identity(*kind, "", word or kind[1]))
+        found = {identity: self.lookup(identity, False) for identity in self.search(kind, word)}
+        return list(filter(None, found.values()))
+
+    def cluster_secrets(self) -> list[Object] | None:
+        """The objects in the files of --cluster-secrets. None if there is no such file."""
+        found = []
+        for file in self.revision.settings.cluster_secrets:
+            data = self.usage.files[FileName(os.path.realpath(file))] = self.revision.facts(file)
+            found += [entry.value for entry in self.revision.reader.entries_of(texts.decode(data, file))]
+        return found if self.revision.settings.cluster_secrets else None
+
+    def is_published(self, url: str, path: str) -> bool:
+        """Whether a source is an OCI artifact to fetch. One that may be made of this repository is not."""
+        repositories, folder = self.repositories(), os.path.normpath(path.strip("/"))
+        if not url.startswith("oci://") or repositories.knows(url) or repositories.resembles_own(url):
+            return False
+        return folder == os.curdir or not repositories.own.exists(folder)
+
+    def pulled(self, artifact: OciArtifact) -> SourceTree:
+        """Only a job that runs may ask for it."""
+        return SourceTree(Disk(fetching.artifact(artifact, self.sandbox)), self.revision.reader, shown(artifact.url))
 
     def watched(self, tree: SourceTree) -> SourceTree:
         return tree.logging_to(self.usage.files)

@@ -45,10 +45,12 @@ class Delivery:
         return by_namespace.get(identity.namespace) or by_namespace.get("")
 
     def host_that_made(self, live: Object) -> Host:
-        for kind in kinds.HOSTS:
-            if mark := kind.mark_on(live):
-                return self._by_mark.get((kind, mark), NO_HOST)
-        return NO_HOST
+        found = kinds.mark_on(live)
+        return self.host_with_mark(*found) if found else NO_HOST
+
+    def host_with_mark(self, kind: type[Host], mark: str) -> Host:
+        """A host in Git may state no namespace."""
+        return self._by_mark.get((kind, mark)) or self._by_mark.get((kind, "/" + mark.rpartition("/")[2]), NO_HOST)
 
     def ignoring_rule(self, desired: Object, finding: Finding) -> Rule | None:
         return self.host_of(objects.identify(desired)).ignoring_rule(desired, finding)

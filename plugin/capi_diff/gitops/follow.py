@@ -61,7 +61,9 @@ class Follower:
     def prepared(self, host: Host, is_last_resort: bool = True) -> Rendering:
         lookup = functools.partial(self._lookup.find, host, is_last_resort)
         is_switched = host.name in self._switched
-        context = HostContext(self._repositories, self.revision.sandbox, lookup, is_last_resort, is_switched)
+        context = HostContext(
+            self._repositories, self.revision, lookup, self._lookup.search, is_last_resort, is_switched
+        )
         return Rendering.prepared(host, context)
 
     def may_hold_hosts(self, made: Rendering) -> bool:

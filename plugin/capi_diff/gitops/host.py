@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Iterator
 from typing import ClassVar, NamedTuple, Self
 
-from capi_normalizers import Finding, Rule
+from capi_normalizers import Finding, Identity, Rule
 from capi_normalizers.model import objects
 from capi_normalizers.model.objects import GroupKind
 from capi_normalizers.model.values import Json, Object
@@ -12,6 +12,7 @@ from capi_normalizers.ownership import gitops_markers
 from capi_normalizers.ownership.gitops_markers import Tool
 
 from ..render.sandbox import Job
+from . import fields
 from .context import HostContext
 
 
@@ -38,6 +39,10 @@ class Host:
     """Whether it is usual that what it leads to delivers it in turn."""
     reads_release_history: ClassVar[bool] = True
     """Whether a chart may be given the release's revision and the cluster's objects. `helm template` gives neither."""
+    takes_the_last_copy: ClassVar[bool] = False
+    """Whether an object may stand twice in what it renders."""
+    selector_of_marks: ClassVar[str | None] = None
+    """A label selector for all that hosts of this kind have applied. It is empty if their mark is no label."""
     keep_mark: ClassVar[str] = ""
     """What an object needs for this kind of host to leave it behind."""
     way_to_orphan: ClassVar[str] = ""
@@ -57,6 +62,11 @@ class Host:
     def mark_on(cls, live: Object) -> str:
         """The mark of the host of this kind that applied a live object, if one did."""
         return ""
+
+    @classmethod
+    def inventory(cls, live: Object) -> list[Identity] | None:
+        """What a live host of this kind says that it has applied, if it says."""
+        return None
 
     def other_cluster(self, destination: str) -> str:
         """The cluster that it delivers to, if that is not the one that `destination` names."""
@@ -86,7 +96,7 @@ class Host:
 
     def modelled_settings(self) -> Json:
         """All of its object that can change its output."""
-        return self.obj.get("spec")
+        return fields.without_harmless(self.obj).get("spec")
 
     def prunes(self, obj: Object) -> bool:
         """Whether it deletes an object that it no longer delivers. `obj` is as it was last applied."""

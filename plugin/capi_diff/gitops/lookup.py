@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from capi_normalizers import Identity
 from capi_normalizers.model import objects
+from capi_normalizers.model.objects import GroupKind
 from capi_normalizers.model.values import Object, same
 
 from . import kinds
@@ -52,6 +53,15 @@ class Lookup:
         if is_optional:
             return None
         raise NotInGit(identity)
+
+    def search(self, kind: GroupKind, label: str) -> list[Identity]:
+        """The objects of a kind that Git holds or delivers. With a label, those that have it."""
+        found = [obj for copies in self._delivered.values() for obj in copies.values()]
+        pattern = word_pattern(label or kind[1])
+        for made in self._in_the_paths():
+            found += made.objects if made.is_rendered else [obj for obj, _ in made.written(pattern)]
+        of_the_kind = (obj for obj in found if objects.group_kind(obj) == kind)
+        return sorted({objects.identify(obj) for obj in of_the_kind if not label or label in objects.labels(obj)})
 
     def _built(self, identity: Identity) -> Iterator[_Copy]:
         for made in self._in_the_paths():

@@ -21,6 +21,7 @@ from ..render.source_tree import RenderError
 from ..sources import recognition
 from ..sources.manifests import Entry, Reader
 from ..system import texts
+from . import fields
 from .context import HostContext, NotInGit, Usage
 from .host import Host
 
@@ -44,6 +45,7 @@ class Rendering:
     def prepared(cls, host: Host, context: HostContext) -> "Rendering":
         """No renderer has run yet."""
         made = cls(host, context.usage)
+        context.usage.obstacle = fields.obstacle(host.obj)
         try:
             made.jobs, made.generated = list(host.jobs(context)), host.generated(context)
         except (InputError, OSError) as error:
@@ -77,18 +79,24 @@ class Rendering:
                 self.charts += output.charts
                 found = [entry for text in output.texts for entry in manifests.entries_of(text, output.were_found)]
                 # Of several sources that hold an object, the last one wins.
-                entries |= {objects.identify(one.value): one for one in map(self._placed, manifests.named(found))}
+                named = manifests.named(found, self.host.takes_the_last_copy)
+                entries |= {objects.identify(one.value): one for one in self._placed(named)}
         except (InputError, OSError) as error:
             self.error = error
         else:
             self.entries, self.is_rendered = list(entries.values()), True
 
-    def _placed(self, entry: Entry) -> Entry:
-        if not self.host.namespace or not registry.bundled_facts(objects.group_kind(entry.value)).get(
-            "namespaced", True
-        ):
-            return entry
-        return entry._replace(value=in_namespace(entry.value, self.host.namespace))
+    def _placed(self, entries: list[Entry]) -> Iterator[Entry]:
+        namespaced = {
+            (text_at(crd, "spec", "group"), text_at(crd, "spec", "names", "kind")): crd["spec"]["scope"] != "Cluster"
+            for crd in (entry.value for entry in entries)
+            if objects.group_kind(crd) == objects.CRD and text_at(crd, "spec", "scope")
+        }
+        for entry in entries:
+            kind = objects.group_kind(entry.value)
+            if self.host.namespace and namespaced.get(kind, registry.bundled_facts(kind).get("namespaced", True)):
+                entry = entry._replace(value=in_namespace(entry.value, self.host.namespace))
+            yield entry
 
     @functools.cached_property
     def _own_text(self) -> bytes:

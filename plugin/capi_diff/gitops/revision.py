@@ -5,12 +5,13 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 from ..render.sandbox import Sandbox
-from ..render.source_tree import SourceTree
+from ..render.source_tree import RenderError, SourceTree
 from ..settings import STDIN, Settings
 from ..sources.git import Checkout
 from ..sources.manifests import Reader
 from ..sources.storage import Disk
 from ..system import checkouts
+from .live_side import LiveSide
 
 
 def _unchanged(path: str) -> str:
@@ -32,6 +33,7 @@ class Revision:
     """For an absolute path, the head's counterpart."""
     read_values: Callable[[str], bytes] | None = None
     """How a file of `--values` is read, if not from the disk."""
+    live: LiveSide = field(default_factory=LiveSide)
     _on_disk: dict[str, SourceTree] = field(default_factory=dict)
 
     def main_tree(self) -> SourceTree:
@@ -56,3 +58,10 @@ class Revision:
 
     def values(self) -> list[bytes]:
         return [self.sandbox.once(self.read_values or self.reader.data, file) for file in self.settings.value_files]
+
+    def facts(self, file: str) -> bytes:
+        """A file that describes the world. That was the same before Git had the file."""
+        try:
+            return self.sandbox.once(self.read_values or self.reader.data, file)
+        except RenderError:
+            return self.sandbox.once(self.reader.data, file)

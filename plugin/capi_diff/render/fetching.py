@@ -17,6 +17,11 @@ from .source_tree import RenderError, word
 
 _MOST_OUTPUT = 2**20
 _EXACT_VERSION = r"v?[0-9]+\.[0-9]+\.[0-9]+([-+][\w.+-]+)?"
+_DIGEST, _TAG = r"sha(256|512):[0-9a-f]+", r"\w[\w.-]*"
+_RANGE = re.compile(r"v?[0-9xX]+(\.[0-9xX]+){0,2}(-|$)")
+"""Of the tags, those that helm reads as a version or as a range."""
+_LOOPBACK = re.compile(r"oci://(localhost|127\.0\.0\.1)[:/]")
+"""As for docker and flux, a registry there speaks plain HTTP."""
 _REPO_SPEC = re.compile(
     r"(?i)(?:git::)?(?P<host>(?:ssh|https?)://[^/]+/|[a-z][a-z0-9-]*@[^/:]+[/:]|github\.com[/:])(?P<path>[^?]+)"
     r"(?:\?(?P<query>.*))?"
@@ -29,9 +34,25 @@ class RemoteChart(NamedTuple):
     repository: str
     name: str
     version: str
+    """Or a range of them. In a registry it may be any tag, or a digest."""
+    is_insecure: bool = False
 
     def __str__(self) -> str:
         return f"the chart {self.name} of {self.repository}"
+
+
+class OciArtifact(NamedTuple):
+    url: str
+    reference: str
+    """A tag or a digest. For a chart it may be a range of versions."""
+    is_insecure: bool = False
+
+    def __str__(self) -> str:
+        return f"the artifact {self.url}"
+
+    def as_chart(self) -> RemoteChart:
+        registry, _, name = self.url.rstrip("/").rpartition("/")
+        return RemoteChart(registry, name, self.reference or "latest", self.is_insecure)
 
 
 class RepoSpec(NamedTuple):
@@ -74,9 +95,9 @@ def _from_cache(remote: RemoteChart, sandbox: Sandbox) -> bytes:
     home = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
     is_exact = re.fullmatch(_EXACT_VERSION, remote.version)
     cache = os.path.join(home, "capi-diff", "charts") if is_exact else sandbox.new_folder()
-    archive = os.path.join(cache, hashlib.sha256("\n".join(remote).encode()).hexdigest() + ".tgz")
+    archive = os.path.join(cache, hashlib.sha256("\n".join(remote[:3]).encode()).hexdigest() + ".tgz")
     if not os.path.exists(archive):
-        _run(["helm", "pull", *_where(remote), f"--version={remote.version}"], folder := sandbox.new_folder(), sandbox)
+        _run(["helm", "pull", *_where(remote)], folder := sandbox.new_folder(), sandbox)
         os.makedirs(cache, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=cache) as beside:  # So that the cache never holds half an archive.
             os.replace(shutil.move(os.path.join(folder, os.listdir(folder)[0]), beside), archive)
@@ -90,8 +111,45 @@ def _where(remote: RemoteChart) -> list[str]:
     name = word(remote.name, r"\w[\w./-]*", "chart name")
     url = word(remote.repository, r"((https?|oci)://)?\w[^\s]*", "chart repository")
     if url.startswith(("http://", "https://")):
-        return [name, f"--repo={url}"]
-    return [f"oci://{word(url.removeprefix('oci://'), r'[^:]+(:[0-9]+[^:]*)?', 'registry').rstrip('/')}/{name}"]
+        return [name, f"--repo={url}", f"--version={remote.version}"]
+    place = _in_a_registry(f"{url.rstrip('/')}/{name}")
+    flags = ["--plain-http"] if remote.is_insecure or _LOOPBACK.match(place) else []
+    if re.fullmatch(_DIGEST, remote.version) or (
+        re.fullmatch(_TAG, remote.version) and not _RANGE.match(remote.version)
+    ):
+        return [_pinned(place, remote.version), *flags]
+    return [place, f"--version={remote.version}", *flags]
+
+
+def _in_a_registry(url: str) -> str:
+    return "oci://" + word(url.removeprefix("oci://").rstrip("/"), r"\w[^:@\s]*(:[0-9]+[^:@\s]*)?", "registry")
+
+
+def _pinned(place: str, reference: str) -> str:
+    return f"{place}@{reference}" if re.fullmatch(_DIGEST, reference) else f"{place}:{word(reference, _TAG, 'tag')}"
+
+
+def is_a_chart(remote: OciArtifact, sandbox: Sandbox) -> bool:
+    """helm pulls nothing else. If it fails for another reason, so does `artifact`."""
+    _need_permission(str(remote), sandbox)
+    try:
+        chart(remote.as_chart(), sandbox)
+    except RenderError:
+        return False
+    return True
+
+
+def artifact(remote: OciArtifact, sandbox: Sandbox) -> str:
+    """A folder with the files of its first layer."""
+    _need_permission(str(remote), sandbox)
+    return sandbox.once(_pulled, remote, sandbox)
+
+
+def _pulled(remote: OciArtifact, sandbox: Sandbox) -> str:
+    folder, place = sandbox.new_folder(), _pinned(_in_a_registry(remote.url), remote.reference or "latest")
+    flags = ["--insecure-registry"] if remote.is_insecure else []
+    _run(["flux", "pull", "artifact", place, "--output=.", *flags], folder, sandbox)
+    return folder
 
 
 def file(url: str, what: str, sandbox: Sandbox) -> bytes:

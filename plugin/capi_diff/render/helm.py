@@ -97,18 +97,31 @@ def _embed(chart: Chart, place: str, dependency: Chart) -> None:
     chart.remotes.update({f"{place}/{path}": remote for path, remote in dependency.remotes.items()})
 
 
+class ChartFile(NamedTuple):
+    """A values file inside a packed chart."""
+
+    path: str
+    is_optional: bool
+
+
+ValueFile = bytes | str | ChartFile
+"""The contents of a values file, its URL, or its place in the chart."""
+
+
 class Release(NamedTuple):
     name: str
     namespace: str = ""
-    values: Sequence[bytes | str] = ()
-    """Each wins over those before it: the contents of a values file, or its URL."""
+    values: Sequence[ValueFile] = ()
+    """Each wins over those before it."""
     settings: Sequence[tuple[str, str, str | bytes]] = ()
     """A flag such as `set-string`, a key, and its value, or for `set-file` the contents."""
     kube_version: str = ""
     api_versions: str = ""
     with_crds: bool = True
-    with_own_values: bool = True
-    """Whether the values.yaml of a chart in a folder counts."""
+    replacing_own_values: int = 0
+    """How many of the first `values` take the place of the chart's values.yaml, if one of them exists."""
+    with_tests: bool = True
+    checks_schema: bool = True
 
 
 def value_file(tree: SourceTree, folder: str, name: str, is_optional: bool = False) -> bytes | str:
@@ -122,10 +135,24 @@ def value_file(tree: SourceTree, folder: str, name: str, is_optional: bool = Fal
     return tree.read(path) if tree.is_file(path) else b""
 
 
-def of_folder(tree: SourceTree, folder: str, release: Callable[[], Release], sandbox: Sandbox) -> Job:
+def of_folder(
+    tree: SourceTree,
+    folder: str,
+    release: Callable[[], Release],
+    sandbox: Sandbox,
+    is_left_out: Callable[[str], bool] | None = None,
+) -> Job:
     """The chart is read first, so that its files are known even if the release cannot be made."""
-    chart, made = tree.shared(local, folder), release()
+    chart = tree.shared(local, folder)
+    if is_left_out:
+        kept = (path for path in chart.files if not is_left_out(os.path.normpath(os.path.join(folder, path))))
+        chart = chart._replace(files={path: chart.files[path] for path in kept})
+    made = release()
     return Job(lambda: _rendered(chart, made, sandbox, tree.shown(folder)), bool(chart.remotes))
+
+
+def of_archive(files: Files, release: Release, sandbox: Sandbox, name: str) -> Job:
+    return Job(lambda: _template(_as_if_packed(files), release, sandbox, name))
 
 
 def of_remote(remote: RemoteChart, release: Release, sandbox: Sandbox) -> Job:
@@ -133,8 +160,11 @@ def of_remote(remote: RemoteChart, release: Release, sandbox: Sandbox) -> Job:
 
 
 def unpacked(remote: RemoteChart, sandbox: Sandbox) -> Files:
+    return _as_if_packed(chart_files.unpacked(fetching.chart(remote, sandbox), str(remote)))
+
+
+def _as_if_packed(files: Files) -> Files:
     """Without `.helmignore`, which helm applies only to a folder."""
-    files = chart_files.unpacked(fetching.chart(remote, sandbox), str(remote))
     return {path: data for path, data in files.items() if path != ".helmignore"}
 
 
@@ -148,13 +178,22 @@ def _template(chart: Files, release: Release, sandbox: Sandbox, name: str) -> Ou
     files = {os.path.join("chart", path): data for path, data in given.items()}
     facts = facts_for(traits, ClusterFacts(release.kube_version, release.api_versions), sandbox)
     release = release._replace(kube_version=facts.kube_version, api_versions=facts.api_versions)
-    if not release.with_own_values:
+    values = [_inside(chart, one) if isinstance(one, ChartFile) else one for one in release.values]
+    release = release._replace(values=values)
+    if any(values[: release.replacing_own_values]):
         files.pop("chart/values.yaml", None)
     command = ["helm", "template", word(release.name, r"[a-z0-9][a-z0-9.-]*", "release name"), "./chart"]
-    if sandbox.obstacle("helm"):
-        command.append("--skip-schema-validation")  # A schema is helm's only way out.
+    if sandbox.obstacle("helm") or not release.checks_schema:  # A schema is helm's only way out.
+        command.append("--skip-schema-validation")
     command += _flags(release, files, sandbox)
     return Output([sandbox.output_of(command, files, name)], charts=[traits.told(facts)])
+
+
+def _inside(chart: Files, file: ChartFile) -> bytes:
+    path = os.path.normpath(file.path).lstrip("/")
+    if path not in chart and not file.is_optional:
+        raise RenderError(f"its chart holds no value file {file.path}")
+    return chart.get(path, b"")
 
 
 def facts_for(traits: ChartTraits, stated: ClusterFacts, sandbox: Sandbox) -> ClusterFacts:
@@ -180,6 +219,8 @@ def _flags(release: Release, files: Files, sandbox: Sandbox) -> Iterator[str]:
     """It adds to `files` what the flags name."""
     if release.with_crds:
         yield "--include-crds"
+    if not release.with_tests:
+        yield "--skip-tests"
     if release.namespace:
         yield "--namespace=" + word(release.namespace, r"[a-z0-9][a-z0-9-]*", "namespace")
     if release.kube_version:
@@ -187,7 +228,7 @@ def _flags(release: Release, files: Files, sandbox: Sandbox) -> Iterator[str]:
     if release.api_versions:
         yield f"--api-versions={release.api_versions}"
     for number, values in enumerate(release.values):
-        if values:
+        if values and not isinstance(values, ChartFile):
             contents = fetching.file(values, f"the value file {values}", sandbox) if isinstance(values, str) else values
             files[f"values-{number}.yaml"] = contents
             yield f"--values=values-{number}.yaml"

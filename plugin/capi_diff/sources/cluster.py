@@ -97,6 +97,16 @@ class Client:
             obj for found in self.each(lambda batch: self.kubectl.get_named(resource, batch), batches) for obj in found
         ]
 
+    def if_allowed(self, identity: Identity) -> Object | None:
+        """None also if it may not be read."""
+        resource, placed = (
+            self.resource(identity.group_kind),
+            identity._replace(namespace=identity.namespace or self.namespace),
+        )
+        with contextlib.suppress(Forbidden):
+            return next(iter(self.fetch(resource, [placed])), None) if resource else None
+        return None
+
     def listing(self, resource: Resource, namespaces: set[str], selector: str = "") -> list[Object]:
         """The objects in some namespaces; with many of them, in all namespaces if that is allowed."""
         if len(namespaces) > _FEW:
@@ -244,24 +254,49 @@ class Survey:
         classes = self._client.listing(resource, self._namespaces) if resource else []
         return classes + self._everywhere(self._client.resource(CLUSTER)) if classes else []
 
-    def read_prunable(self, selector: str, namespace: str | None) -> list[Object]:
-        """All that was read, and what a selector finds of the manifests' kinds, common ones and all of Cluster API."""
+    def read_hosts(self, hosts: Sequence[Identity]) -> dict[Identity, Object]:
+        """Those that exist, and may be read."""
+        for kind, wanted in self._unread_by_kind(hosts).items():
+            with contextlib.suppress(Forbidden):
+                self._keep(self._named(kind, wanted))
+        return {host: self.found[self._placed(host)] for host in hosts if self._placed(host) in self.found}
+
+    def read_applied(self, applied: Iterable[Identity]) -> None:
+        """What the hosts' inventories name. The manifests' own objects have been asked for already."""
+        desired = {self._placed(objects.identify(obj)) for obj in self._desired}
+        for kind, wanted in self._unread_by_kind(one for one in applied if self._placed(one) not in desired).items():
+            try:
+                self._keep(self._named(kind, wanted))
+            except Forbidden:
+                reason = "a host has applied it and Git no longer holds it, but it is not allowed to read it"
+                self._diagnostics.unseen += [Unseen(str(identity), reason) for identity in wanted]
+
+    def _unread_by_kind(self, identities: Iterable[Identity]) -> dict[GroupKind, list[Identity]]:
+        unread: dict[GroupKind, list[Identity]] = {}
+        for identity in identities:
+            if identity not in self.found and self._placed(identity) not in self.found:
+                unread.setdefault(identity.group_kind, []).append(self._placed(identity))
+        return unread
+
+    def read_prunable(self, selector: str, namespace: str | None, more: Sequence[GroupKind] = ()) -> None:
+        """What a selector finds of the manifests' kinds, common ones, all of Cluster API, and `more`."""
         client = self._client
         ours = {kind: resource for (kind, _), resource in self._resources.items() if resource}
         groups = [versions for group, versions in client.groups().items() if objects.is_cluster_api(group)]
         served = client.served(version for versions in groups for version in versions)
         others = [(resource.api_version.rpartition("/")[0], resource.kind) for resource in served] + _ALWAYS_PRUNED
-        resources = {kind: found for kind in others if (found := client.resource(kind))} | ours
+        resources = {kind: found for kind in (*others, *more) if (found := client.resource(kind))} | ours
         resources.pop(SECRET, None)
-        self._diagnostics.warn("Secrets are never listed, so --prune cannot find one that Git no longer holds")
+        self._diagnostics.warn(
+            "Secrets are never listed, so only a host's inventory shows one that Git no longer holds"
+        )
         pages = client.each(lambda resource: self._to_prune(resource, selector, namespace), resources.values())
         self._keep(obj for page in pages for obj in page)
-        return list(self.found.values())
 
     def _to_prune(self, resource: Resource, selector: str, namespace: str | None) -> list[Object]:
         with contextlib.suppress(Forbidden):
             return self._client.kubectl.list(resource, namespace or "", selector)
-        reason, found = "not allowed to list them, so --prune cannot tell what Git no longer holds", []
+        reason, found = "not allowed to list them, so it is not known what Git no longer holds", []
         if resource.namespaced and not namespace:
             with contextlib.suppress(Forbidden):
                 found = self._client.listing(resource, self._namespaces, selector)

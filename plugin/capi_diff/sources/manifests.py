@@ -125,7 +125,7 @@ class Reader:
     def entries_of(self, source: Source, was_found: bool = False) -> list[Entry]:
         return [entry for _, entries in self.documents(source, was_found) for entry in entries]
 
-    def named(self, entries: list[Entry]) -> list[Entry]:
+    def named(self, entries: list[Entry], takes_the_last_copy: bool = False) -> list[Entry]:
         """Git's objects, each once."""
         named = []
         for entry in entries:
@@ -133,7 +133,13 @@ class Reader:
                 named.append(entry)
             else:
                 self.diagnostics.warn(f"{entry.where}: not compared: a hook with a generated name")
-        return distinct(named, allow_copies=False)
+        if not takes_the_last_copy:
+            return distinct(named, allow_copies=False)
+        last = {objects.identify(entry.value): entry for entry in named}
+        for entry in named:
+            if (winner := last[identity := objects.identify(entry.value)]) is not entry:
+                self.diagnostics.warn(f"{entry.where}: {identity} stands twice, and the one at {winner.where} counts")
+        return list(last.values())
 
     def live(self, paths: Sequence[str]) -> list[Object]:
         entries = self.entries(paths)

@@ -162,12 +162,12 @@ def test_generators_in_both_template_styles(repo, generator, name, names, is_go)
 @pytest.mark.parametrize(
     ("generator", "name", "says"),
     [
-        ("clusters: {}", "a", "clusters generator needs more than Git"),
+        ("pullRequest: {github: {}}", "a", "generator needs more than Git"),
         ("list: {elements: [{a: b}, {a: c}]}", "same", "two Applications of one name"),
         ("list: {elements: [{a: b}]}", "{{ range 2000000000 }}{{ end }}", "too much work"),
         ("matrix: {generators: [&l {list: {elements: [" + "{}, " * 100 + "]}}, *l]}", "a", "more than 5,000"),
     ],
-    ids=["needs a cluster", "repeats", "loops", "multiplies"],
+    ids=["needs a service", "repeats", "loops", "multiplies"],
 )
 def test_a_generator_that_cannot_be_followed_says_why(repo, generator, name, says):
     assert says in repo.refusal(application_set(generator, name, "{path: chart}", goTemplate=True))

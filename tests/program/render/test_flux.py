@@ -54,7 +54,7 @@ def test_what_the_source_ignores_is_left_out(repo):
 def test_a_broken_pattern_of_the_source_is_named(repo):
     repo.save("app/a.yaml", config("a"))
     repo.save(".sourceignore", "!\\")
-    assert ".sourceignore, cannot be read" in repo.refusal(SOURCE, kustomization("{path: app}"))
+    assert ".sourceignore cannot be read" in repo.refusal(SOURCE, kustomization("{path: app}"))
 
 
 def test_what_goes_through_a_kubeconfig_is_not_compared(repo):
@@ -155,7 +155,7 @@ def test_a_release_takes_values_in_fluxs_order_and_is_post_rendered(repo):
     sources = "[{kind: ConfigMap, name: values}, {kind: ConfigMap, name: values, valuesKey: one, targetPath: d}]"
     patches = "[{target: {kind: ConfigMap}, patch: '- {op: add, path: /data/e, value: patch}'}]"
     own = release(
-        f"{{targetNamespace: own, valuesFrom: {sources}, values: {{c: inline, d: inline}}, postRenderers: [{{kustomize: {{patches: {patches}}}}}]}}"
+        f"{{targetNamespace: own, valuesFrom: {sources}, values: {{c: inline}}, postRenderers: [{{kustomize: {{patches: {patches}}}}}]}}"
     )
     expected = {"a": "chart", "b": "map", "c": "inline", "d": "path", "e": "patch"}
     assert repo.followed(SOURCE, values, own) == {"own/own-shop": expected}

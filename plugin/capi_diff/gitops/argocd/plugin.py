@@ -1,6 +1,7 @@
 """What our own Argo CD plugin renders, given an Application's parameters. Anybody who can edit one sets them."""
 
 import fnmatch
+import json
 import os
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from ...render import helm, kustomize
 from ...render.helm import Release
 from ...render.sandbox import Job, Output, Sandbox
 from ...render.source_tree import RenderError, SourceTree, word
+from ...system.texts import Source
 
 _STRINGS = ("release-name", "namespace", "values", "recurse", "include", "exclude")
 _ARRAYS = ("value-files", "enable")
@@ -71,11 +73,22 @@ class Directory(NamedTuple):
         if any(path.endswith(".jsonnet") for path in picked):
             tree.read_all(folder)
             raise RenderError("capi-diff cannot render Jsonnet, and leaving it out would prune its objects")
-        return Job(lambda: Output(list(map(tree.text, picked)), were_found=True), runs_a_program=False)
+        return Job(lambda: Output([_text(tree, path) for path in picked], were_found=True), runs_a_program=False)
 
     def _picks(self, path: str) -> bool:
         is_included = not self.include or _fits(self.include, path)
         return path.endswith(_ENDINGS) and is_included and not _fits(self.exclude, path)
+
+
+def _text(tree: SourceTree, path: str) -> Source:
+    """Argo CD passes over YAML that is no manifest, and fails on a JSON file that is not one mapping."""
+    source = tree.text(path)
+    try:
+        if path.endswith(".json") and not isinstance(json.loads(source.text), dict | None):
+            raise RenderError(f"{source.name} holds no JSON object, so Argo CD fails on it; exclude it")
+    except (ValueError, RecursionError) as error:
+        raise RenderError(f"{source.name} is no valid JSON, so Argo CD fails on it: {error}") from None
+    return source
 
 
 def _fits(glob: str, path: str) -> bool:

@@ -1,23 +1,24 @@
 """A Flux HelmRelease, rendered as helm-controller would install it."""
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import NamedTuple, Self
 
-from capi_normalizers.kubeyaml import writer
-from capi_normalizers.model.values import Object, list_at, map_at, merged, text_at
+from capi_normalizers.kubeyaml import reader, writer
+from capi_normalizers.model.values import Object, clone, dig, list_at, map_at, merged, text_at
 from capi_normalizers.ownership.gitops_markers import Tool
 
-from ...render import helm, kustomize
+from ...render import chart_files, helm, kustomize
 from ...render.fetching import RemoteChart
-from ...render.helm import Release
+from ...render.helm import ChartFile, Release, ValueFile
 from ...render.sandbox import Job, Output, Sandbox
 from ...render.source_tree import RenderError
 from ..context import HostContext, parsed
 from ..host import Advice, Host
+from . import strvals
 from .ciphertexts import is_unknown
-from .sources import FluxHost, SourceReference
+from .sources import FluxHost, SourceReference, ValuesReference, oci_artifact, with_common_metadata
 
 _LONGEST_NAME = 53
 
@@ -54,6 +55,7 @@ class HelmRelease(FluxHost):
     kind = ("helm.toolkit.fluxcd.io", "HelmRelease")
     tool = Tool.HELM
     is_delivered_by_others = True
+    selector_of_marks = "helm.toolkit.fluxcd.io/name"
     keep_mark = "the annotation helm.sh/resource-policy: keep"
     way_to_orphan = "set suspend: true in the HelmRelease"
 
@@ -68,7 +70,13 @@ class HelmRelease(FluxHost):
         self._chart = HelmChartSpec.parse(map_at(spec, "chart", "spec"), own)
         self._chart_ref = SourceReference.parse(chart_ref, own) if chart_ref else None
         self._values, self._values_from = map_at(spec, "values"), self.references(list_at(spec, "valuesFrom"))
-        self._with_crds = text_at(spec, "install", "crds") != "Skip"
+        crds = text_at(spec, "install", "crds")
+        self._with_crds = crds != "Skip" if crds else dig(spec, "install", "skipCRDs") is not True
+        self._checks_schema = not any(
+            dig(spec, key, "disableSchemaValidation") is True for key in ("install", "upgrade")
+        )
+        self._common_metadata = map_at(spec, "commonMetadata")
+        self._uninstalls_on_failure = _uninstalls_on_failure(map_at(spec, "upgrade"))
         self._post_renderers = list(_post_renderers(spec))
         self._storage_namespace = text_at(spec, "storageNamespace") or own
         self._updates_in_place = text_at(spec, "upgrade", "chartNameChangeStrategy") == "InPlaceUpdate"
@@ -76,6 +84,9 @@ class HelmRelease(FluxHost):
 
     def cascades_to(self, obj: Object) -> bool:
         return not self.is_suspended and self.prunes(obj)
+
+    def forces(self, obj: Object) -> bool:
+        return self._uninstalls_on_failure and self.prunes(obj)
 
     def uninstalls(self, earlier: Self) -> Advice | None:
         """As ReleaseTargetChanged in helm-controller internal/action/verify.go."""
@@ -115,58 +126,93 @@ class HelmRelease(FluxHost):
         if reference := self._chart_ref:
             spec = reference.spec(context)
             if reference.kind == "OCIRepository":
-                registry, _, name = text_at(spec, "url").rpartition("/")
-                version = text_at(spec, "ref", "tag") or text_at(spec, "ref", "semver")
-                self._found = _Chart(name)
-                return helm.of_remote(RemoteChart(registry, name, version), self._release([], context), context.sandbox)
+                return self._of_remote(oci_artifact(spec).as_chart(), [], context)
+            if reference.kind != "HelmChart":
+                raise RenderError(f"its chart comes from {reference}, whose files only the cluster holds")
             chart = HelmChartSpec.parse(spec, reference.namespace)
+        inside = [ChartFile(name, chart.ignore_missing_values_files) for name in chart.values_files]
         if chart.source.kind == "HelmRepository":
-            remote = RemoteChart(text_at(chart.source.spec(context), "url"), chart.chart, chart.version)
-            if chart.values_files:
-                raise RenderError("its valuesFiles lie inside a remote chart")
-            self._found = _Chart(chart.chart.rpartition("/")[2])
-            return helm.of_remote(remote, self._release([], context), context.sandbox)
-        tree, _ = chart.source.files(context, chart.chart)
+            spec = chart.source.spec(context)
+            remote = RemoteChart(text_at(spec, "url"), chart.chart, chart.version, spec.get("insecure") is True)
+            return self._of_remote(remote, inside, context)
+        artifact, sandbox = chart.source.artifact(context, chart.chart), context.sandbox
+        tree = artifact.tree
+        path = tree.join(".", chart.chart.lstrip("/"), f"the chart {chart.chart}")
+        if tree.is_file(path):
+            packed = chart_files.unpacked(tree.read(path), tree.shown(path))
+            self._found = _Chart(*helm.name_and_version(packed, tree.shown(path)), chart)
+            return helm.of_archive(packed, self._release(inside, context), sandbox, tree.shown(path))
         files = [helm.value_file(tree, ".", name, chart.ignore_missing_values_files) for name in chart.values_files]
-        folder = tree.join(".", chart.chart.lstrip("/"), f"the chart {chart.chart}")
-        description = helm.description(tree, folder)
+        description = helm.description(tree, path)
         self._found = _Chart(text_at(description, "name"), str(description.get("version", "")), chart)
-        return helm.of_folder(tree, folder, partial(self._release, files, context), context.sandbox)
+        return helm.of_folder(tree, path, partial(self._release, files, context), sandbox, artifact.is_left_out)
 
-    def _release(self, files: list[bytes | str], context: HostContext) -> Release:
-        """`files` replace the chart's values. Then come referred values, inline ones, and those with a target path.
+    def _of_remote(self, remote: RemoteChart, files: Sequence[ValueFile], context: HostContext) -> Job:
+        self._found = _Chart(remote.name.rpartition("/")[2])
+        return helm.of_remote(remote, self._release(files, context), context.sandbox)
 
-        The order is that of ChartValuesFromReferences in fluxcd/pkg chartutil/values.go.
+    def _release(self, files: Sequence[ValueFile], context: HostContext) -> Release:
+        """`files` replace the chart's own values."""
+        return Release(
+            self._release_name,
+            self.namespace,
+            [*files, writer.dump(self._composed_values(context)).encode()],
+            with_crds=self._with_crds,
+            replacing_own_values=len(files),
+            checks_schema=self._checks_schema,
+        )
+
+    def _composed_values(self, context: HostContext) -> Object:
+        """As ChartValuesFromReferences in fluxcd/pkg chartutil/values.go: the references in order, then inline values.
+
+        There as here, a merge shares the mappings that only one side has. So a targetPath beats an inline value if it
+        leads into such a mapping, and loses to it otherwise.
         """
         values: Object = {}
-        settings, diagnostics = [], context.sandbox.diagnostics
+        inline, diagnostics = clone(self._values), context.sandbox.diagnostics
         for reference in self._values_from:
             data, key, what = reference.data(context), reference.values_key, f"{reference.kind} {reference.name}"
             if data is None:
                 diagnostics.warn(f"{self.name} was rendered without its optional {what}, which is not in Git")
             elif key not in data:
-                raise RenderError(f"its {what} has no key {key}")
+                if not reference.optional:
+                    raise RenderError(f"its {what} has no key {key}")
             elif reference.target_path:
-                settings.append(("set-string" if is_unknown(data[key]) else "set", reference.target_path, data[key]))
+                values = merged(values, inline)
+                _set_at_target_path(values, reference, data[key])
             elif is_unknown(data[key]):
-                raise RenderError(f"its values in {what} are encrypted as a whole")
+                raise RenderError(f"its values in {what} are encrypted as a whole, or lie only in the cluster")
             else:
-                values = merged(values, map_at(parsed(data[key], what)))
-        inline = writer.dump(merged(values, self._values)).encode()
-        return Release(
-            self._release_name,
-            self.namespace,
-            [*files, inline],
-            settings,
-            with_crds=self._with_crds,
-            with_own_values=not any(files),
-        )
+                values = merged(values, clone(map_at(parsed(data[key], what))))
+        return map_at(merged(values, inline))
 
     def _post_rendered(self, output: Output, sandbox: Sandbox) -> Output:
         (source,) = output.texts
         for settings in self._post_renderers:
             source = kustomize.transformed(source, settings, sandbox, self.name)
+        if self._common_metadata:
+            built = (map_at(document.value) for document in reader.read(source.text, source.name))
+            marked = (writer.dump(with_common_metadata(obj, self._common_metadata)) for obj in built)
+            source = source._replace(text="---\n".join(marked))
         return output._replace(texts=[source])
+
+
+def _set_at_target_path(values: Object, reference: ValuesReference, text: str) -> None:
+    """As ReplacePathValue in fluxcd/pkg chartutil/values.go."""
+    if reference.literal or is_unknown(text):
+        strvals.set_at(values, reference.target_path, text)
+        return
+    is_quoted = text[:1] in ("'", '"') and text.endswith(text[0])
+    bare = text.strip("'\"") if is_quoted else text
+    strvals.parse_into(values, f"{reference.target_path}={bare}", as_strings=is_quoted)
+
+
+def _uninstalls_on_failure(upgrade: Object) -> bool:
+    """By default helm-controller remedies a failed upgrade only if it may try again."""
+    remediation = map_at(upgrade, "remediation")
+    is_remedied = bool(remediation.get("retries")) or remediation.get("remediateLastFailure") is True
+    only_retries = text_at(upgrade, "strategy", "name") == "RetryOnFailure"
+    return text_at(remediation, "strategy") == "uninstall" and is_remedied and not only_retries
 
 
 def _shortened(name: str) -> str:
@@ -179,5 +225,3 @@ def _post_renderers(spec: Object) -> Iterator[Object]:
     for renderer in list_at(spec, "postRenderers"):
         inline = kustomize.inline_patches(list_at(renderer, "kustomize", "patches"))
         yield {"images": list_at(renderer, "kustomize", "images"), "patches": inline}
-    if common := map_at(spec, "commonMetadata"):
-        yield {"labels": [{"pairs": map_at(common, "labels")}], "commonAnnotations": map_at(common, "annotations")}

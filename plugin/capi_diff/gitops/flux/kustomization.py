@@ -2,10 +2,12 @@
 
 import json
 import os
+import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple, Self
 
 from capi_normalizers import Finding, Identity, Rule
+from capi_normalizers.kubeyaml import writer
 from capi_normalizers.model import objects, paths, units
 from capi_normalizers.model.values import Object, list_at, map_at, text_at
 from capi_normalizers.ownership.gitops_markers import Tool
@@ -13,15 +15,19 @@ from capi_normalizers.rules.rule import RuleType
 
 from ...render import kustomize
 from ...render.sandbox import Job, Output, Sandbox
-from ...render.source_tree import RenderError, SourceTree, word
+from ...render.source_tree import RenderError, word
 from ...sources import label_selector
 from ...system.texts import Source
 from ..context import HostContext
 from ..host import Host
 from . import ciphertexts
+from .artifact import Artifact
 from .sources import FluxHost, SourceReference
 
 _NAME = r"[a-z0-9][a-z0-9.-]*"
+_UNSET = re.compile(r"variable not set \(strict mode\): \W*(\w+)")
+_ANY_VARIABLE = {"CAPI_DIFF_SUBSTITUTES": "true"}
+"""flux substitutes only if it has a variable."""
 _FOR_THE_BUILD = (
     "targetNamespace",
     "patches",
@@ -31,8 +37,6 @@ _FOR_THE_BUILD = (
     "nameSuffix",
     "commonMetadata",
     "ignoreMissingComponents",
-    "patchesStrategicMerge",
-    "patchesJson6902",
 )
 _IGNORED = Rule(
     "flux/ignored",
@@ -74,6 +78,7 @@ class Kustomization(FluxHost):
     kind = ("kustomize.toolkit.fluxcd.io", "Kustomization")
     tool = Tool.FLUX
     label_prefix = "kustomize.toolkit.fluxcd.io"
+    selector_of_marks = "kustomize.toolkit.fluxcd.io/name"
     keep_mark = "the annotation kustomize.toolkit.fluxcd.io/prune: disabled"
     way_to_orphan = "set deletionPolicy: Orphan in the Kustomization"
 
@@ -93,6 +98,8 @@ class Kustomization(FluxHost):
         self._source = SourceReference.parse(map_at(spec, "sourceRef"), self.identity.namespace)
         self._path = text_at(spec, "path")
         self._for_the_build = {key: spec[key] for key in _FOR_THE_BUILD if key in spec}
+        self._build_metadata = list_at(spec, "buildMetadata")
+        self._substitutes_always = text_at(spec, "postBuild", "substituteStrategy") == "Always"
         self._substitute = map_at(spec, "postBuild", "substitute")
         self._substitute_from = self.references(list_at(spec, "postBuild", "substituteFrom"))
 
@@ -118,25 +125,43 @@ class Kustomization(FluxHost):
         return _IGNORED if any(rule.covers(desired, finding) for rule in self._ignore) else None
 
     def jobs(self, context: HostContext) -> Iterator[Job]:
-        tree, is_left_out = self._source.files(context, self._path)
-        folder = tree.join(".", self._path.lstrip("/") or ".", f"the path {self._path}")
-        if not tree.is_folder(folder):
-            raise RenderError(f"its path {folder} does not exist")
-        folder = tree.real(folder)
+        if not (published := self._source.published(context, self._path)):
+            yield self._job(self._source.artifact(context, self._path), context, lambda: self._referred(context))
+            return
+        ignore, referred = text_at(self._source.spec(context), "ignore"), self._referred(context)
+        yield Job(lambda: self._job(Artifact(context.pulled(published), ignore), context, lambda: referred).run(), True)
+
+    def _referred(self, context: HostContext) -> list[dict[str, str] | None]:
+        return [reference.data(context) for reference in self._substitute_from]
+
+    def _job(
+        self, artifact: Artifact, context: HostContext, variables: Callable[[], list[dict[str, str] | None]]
+    ) -> Job:
+        """The files are read first, so that they are known even if a ConfigMap with variables is not."""
+        folder = artifact.folder(self._path)
 
         def fill(closure: kustomize.Closure) -> None:
-            _add_folder(closure, tree, folder, is_left_out)
+            self._add_root(closure, artifact, folder)
             closure.add_named_by({key: self._for_the_build.get(key) for key in ("components", "patches")}, folder)
 
-        closure = kustomize.Closure(tree, context.sandbox, fill, is_left_out)
-        referred = [reference.data(context) for reference in self._substitute_from]
+        closure = kustomize.Closure(artifact.tree, context.sandbox, fill, artifact.is_left_out)
+        referred, shown = variables(), artifact.tree.shown(folder)
 
         def run() -> Output:
-            return Output(
-                [self._built(closure.ready_for("flux"), folder, tree.shown(folder), referred, context.sandbox)]
-            )
+            return Output([self._built(closure.ready_for("flux"), folder, shown, referred, context.sandbox)])
 
-        yield Job(run, closure.has_remotes)
+        return Job(run, closure.has_remotes)
+
+    def _add_root(self, closure: kustomize.Closure, artifact: Artifact, folder: str) -> None:
+        """`buildMetadata` goes into the kustomization here, since flux knows the field only from 2.9."""
+        own = {"buildMetadata": self._build_metadata} if self._build_metadata else {}
+        if _has_kustomization(artifact, folder):
+            closure.add_kustomization(folder, lambda settings: settings | own)
+            return
+        resources = [os.path.relpath(path, folder) for path in _add_resources(closure, artifact, folder)]
+        if own and resources:
+            file = os.path.normpath(os.path.join(folder, "kustomization.yaml"))
+            closure.files[file] = writer.dump(own | {"resources": resources}).encode()
 
     def _built(
         self,
@@ -149,14 +174,13 @@ class Kustomization(FluxHost):
         name = word(self.identity.name, _NAME, "name")
         namespace = word(self.identity.namespace or "default", _NAME, "namespace")
         command = ["flux", "build", "kustomization", name, f"--namespace={namespace}", f"--path=source/{folder}"]
-        command += ["--dry-run", "--kustomization-file=kustomization.json"]
-        if None in referred:
-            command.append("--strict-substitute")  # An unset variable may be set in the cluster alone.
+        command += ["--dry-run", "--strict-substitute", "--kustomization-file=kustomization.json"]
         variables = {key: ciphertexts.as_variable(value) for data in referred for key, value in (data or {}).items()}
         spec = self._for_the_build | {"interval": "1h", "prune": False}
         spec["sourceRef"] = {"kind": "GitRepository", "name": "source"}
-        if variables or self._substitute:
-            spec["postBuild"] = {"substitute": variables | self._substitute}
+        # A ConfigMap that was not found may well be in the cluster, so the variables that it would set count as unset.
+        if variables or self._substitute or self._substitutes_always or None in referred:
+            spec["postBuild"] = {"substitute": _ANY_VARIABLE | variables | self._substitute}
         head = {
             "apiVersion": f"{self.kind[0]}/v1",
             "kind": self.kind[1],
@@ -167,7 +191,21 @@ class Kustomization(FluxHost):
             "kustomization.json": json.dumps(head | {"spec": spec}).encode(),
             os.path.join("source", folder, ".keep"): b"",
         }
-        return ciphertexts.restored(sandbox.output_of(command, files, shown))
+        try:
+            return ciphertexts.restored(sandbox.output_of(command, files, shown))
+        except RenderError as error:
+            if unset := _UNSET.search(str(error)):
+                raise RenderError(self._about_unset(unset[1], referred)) from None
+            raise
+
+    def _about_unset(self, variable: str, referred: list[dict[str, str] | None]) -> str:
+        pairs = zip(self._substitute_from, referred, strict=True)
+        if absent := [f"{one.kind} {one.name}" for one, data in pairs if data is None]:
+            return f"its variable {variable} is not set, unless by the {' or the '.join(absent)}, which is not in Git"
+        return (
+            f"its variable {variable} is not set. kustomize-controller 1.9 fails on that, and earlier releases blank "
+            f"it. Set it in postBuild, give it a default as in ${{{variable}:=}}, or write $${{{variable}}} to keep it"
+        )
 
 
 def _stage(obj: Object) -> int:
@@ -177,15 +215,24 @@ def _stage(obj: Object) -> int:
     return 1 if kind.endswith("Class") else 2
 
 
-def _add_folder(closure: kustomize.Closure, tree: SourceTree, folder: str, is_left_out: Callable[[str], bool]) -> None:
+def _has_kustomization(artifact: Artifact, folder: str) -> bool:
+    file = kustomize.file_in(artifact.tree, folder)
+    return file is not None and not artifact.is_left_out(file)
+
+
+def _add_resources(closure: kustomize.Closure, artifact: Artifact, folder: str) -> list[str]:
     """Without a kustomization Flux takes every YAML file, and each folder that has one (fluxcd/pkg kustomize)."""
-    if (file := kustomize.file_in(tree, folder)) and not is_left_out(file):
-        closure.add_kustomization(folder)
-        return
+    tree, added = artifact.tree, []
     for path in tree.entries(folder):
-        if tree.storage.is_submodule(path) and is_left_out(path):
+        if tree.storage.is_submodule(path) and artifact.is_left_out(path):
             continue
-        if tree.is_folder(path) and not tree.is_link(path):
-            _add_folder(closure, tree, path, is_left_out)
-        elif path.endswith((".yaml", ".yml")):
-            closure.add_file(path)
+        if not tree.is_folder(path) or tree.is_link(path):
+            if path.endswith((".yaml", ".yml")) and not artifact.is_left_out(path):
+                closure.add_file(path)
+                added.append(path)
+        elif _has_kustomization(artifact, path):
+            closure.add_kustomization(path)
+            added.append(path)
+        else:
+            added += _add_resources(closure, artifact, path)
+    return added

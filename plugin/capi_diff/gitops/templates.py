@@ -1,0 +1,48 @@
+"""Go templates, as the hosts that generate objects use them."""
+
+import re
+from collections.abc import Callable, Mapping
+
+from capi_normalizers.kubeyaml import writer
+from capi_normalizers.model.errors import Stall, Unknowable
+from capi_normalizers.model.values import Json, Object
+
+from ..render.source_tree import RenderError
+
+
+def rendered(
+    template: str,
+    data: Object,
+    functions: Mapping[str, Callable[..., object]],
+    missing_key_fails: bool,
+    delimiters: tuple[str, str] = ("{{", "}}"),
+) -> str:
+    """`functions` come on top of sprig's."""
+    from capi_normalizers.topology import go_templates
+
+    try:
+        dialect = go_templates.Dialect(tuple(functions.items()), missing_key_fails, delimiters)
+        return go_templates.render(template, data, dialect)
+    except (Stall, Unknowable) as error:
+        raise RenderError(f"{error}: {template[:120]}") from None
+
+
+def slug(name: str, longest: int, keeps_words_whole: bool = True) -> str:
+    """As gosimple/slug makes it of ASCII."""
+    spelled = re.sub("['\"]", "", name.lower()).replace("&", "and").replace("@", "at")
+    whole = re.sub(r"[^a-z0-9_]+", "-", spelled).strip("-_")
+    if len(whole) > longest and keeps_words_whole:
+        return whole[: longest + 1].rpartition("-")[0] or whole[:longest]
+    return whole[:longest].strip("-_")
+
+
+def to_yaml(value: object) -> str:
+    return writer.dump(_whole_numbers(value))
+
+
+def _whole_numbers(value: Json) -> Json:
+    if isinstance(value, dict):
+        return {key: _whole_numbers(value[key]) for key in sorted(value)}
+    if isinstance(value, list):
+        return list(map(_whole_numbers, value))
+    return int(value) if isinstance(value, float) and value.is_integer() else value
