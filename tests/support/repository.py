@@ -25,6 +25,19 @@ def application(source="{}", name="app", **spec):
     return make("argoproj.io/v1alpha1 Application", {"spec": application_spec(source, **spec)}, name)
 
 
+def application_set(generator, name, source, **spec):
+    template = {"metadata": {"name": name}, "spec": application_spec(source)}
+    generators = [load(generator.replace(" URL", f' "{URL}"'))]
+    return make(
+        "argoproj.io/v1alpha1 ApplicationSet", {"spec": {"generators": generators, "template": template} | spec}
+    )
+
+
+def release(spec):
+    chart = {"chart": {"spec": {"chart": "./chart", "sourceRef": {"kind": "GitRepository", "name": "git"}}}}
+    return make("helm.toolkit.fluxcd.io/v2 HelmRelease", {"spec": chart | load(spec)})
+
+
 def kustomization(spec, name="sync"):
     spec = {"prune": True, "sourceRef": {"kind": "GitRepository", "name": "git"}} | load(spec)
     return make("kustomize.toolkit.fluxcd.io/v1 Kustomization", {"spec": spec}, name)

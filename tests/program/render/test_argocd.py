@@ -3,17 +3,8 @@
 import pytest
 
 from support.fleet import URL
-from support.objects import load, make
 from support.programs import commit, git, run, save
-from support.repository import application, application_spec, config
-
-
-def application_set(generator, name, source, **spec):
-    template = {"metadata": {"name": name}, "spec": application_spec(source)}
-    generators = [load(generator.replace(" URL", f' "{URL}"'))]
-    return make(
-        "argoproj.io/v1alpha1 ApplicationSet", {"spec": {"generators": generators, "template": template} | spec}
-    )
+from support.repository import application, application_set, config
 
 
 @pytest.mark.parametrize(

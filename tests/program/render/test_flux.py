@@ -4,17 +4,12 @@ import hashlib
 
 import pytest
 
-from support.objects import CONFIG_MAP, load, make
+from support.objects import CONFIG_MAP, make
 from support.programs import FORMATS, commit, run
-from support.repository import SOURCE, config, kustomization
+from support.repository import SOURCE, config, kustomization, release
 
 SECRET = make("v1 Secret", {"stringData": {"token": "ENC[AES256_GCM,data:YQ==,iv:YQ==,tag:YQ==,type:str]"}}, "vault")
 SECRET |= {"sops": {"mac": "ENC[AES256_GCM,data:Yg==,iv:YQ==,tag:YQ==,type:str]", "version": "3.9.0"}}
-
-
-def release(spec):
-    chart = {"chart": {"spec": {"chart": "./chart", "sourceRef": {"kind": "GitRepository", "name": "git"}}}}
-    return make("helm.toolkit.fluxcd.io/v2 HelmRelease", {"spec": chart | load(spec)})
 
 
 def test_a_kustomization_takes_its_namespace_patches_and_components(repo):
