@@ -76,7 +76,7 @@ def diff(
     prune: o.Prune = None, selector: o.Selector = None,
     follow: o.Follow = None, allow_remote: o.AllowRemote = None, values: o.Values = None,
     release_name: o.ReleaseName = None, kube_version: o.KubeVersion = None, api_versions: o.ApiVersions = None,
-    repo: o.Repo = None, destination: o.Destination = None,
+    repo: o.Repo = None, destination: o.Destination = None, cluster_secrets: o.ClusterSecrets = None,
     rules: o.Rules = None, crds: o.Crds = None, max_input: o.MaxInput = None,
     context: o.Context = None, kubeconfig: o.Kubeconfig = None, namespace: o.Namespace = None, timeout: o.Timeout = 60,
 ) -> None:  # fmt: skip
@@ -92,7 +92,7 @@ def plan(
     allow_unknown: o.AllowUnknown = None, color: o.Color = None,
     follow: o.Follow = None, allow_remote: o.AllowRemote = None, values: o.Values = None,
     release_name: o.ReleaseName = None, kube_version: o.KubeVersion = None, api_versions: o.ApiVersions = None,
-    repo: o.Repo = None, destination: o.Destination = None,
+    repo: o.Repo = None, destination: o.Destination = None, cluster_secrets: o.ClusterSecrets = None,
     rules: o.Rules = None, crds: o.Crds = None, max_input: o.MaxInput = None, namespace: o.Namespace = None,
     timeout: o.Timeout = 60,
 ) -> None:  # fmt: skip
@@ -114,7 +114,8 @@ def render(
     paths: o.Paths = None, max_input: o.MaxInput = None,
     follow: o.Follow = None, allow_remote: o.AllowRemote = None, values: o.Values = None,
     release_name: o.ReleaseName = None, kube_version: o.KubeVersion = None, api_versions: o.ApiVersions = None,
-    repo: o.Repo = None, destination: o.Destination = None, namespace: o.Namespace = None, timeout: o.Timeout = 60,
+    repo: o.Repo = None, destination: o.Destination = None, cluster_secrets: o.ClusterSecrets = None,
+    namespace: o.Namespace = None, timeout: o.Timeout = 60,
 ) -> None:  # fmt: skip
     """Print the manifests that the other commands would read."""
     _finish(commands.render(_run(ctx)))
@@ -156,7 +157,7 @@ def ignore_rules(
     paths: o.Paths = None, live: o.Live = None,
     follow: o.Follow = None, allow_remote: o.AllowRemote = None, values: o.Values = None,
     release_name: o.ReleaseName = None, kube_version: o.KubeVersion = None, api_versions: o.ApiVersions = None,
-    repo: o.Repo = None, destination: o.Destination = None,
+    repo: o.Repo = None, destination: o.Destination = None, cluster_secrets: o.ClusterSecrets = None,
     rules: o.Rules = None, crds: o.Crds = None, max_input: o.MaxInput = None,
     context: o.Context = None, kubeconfig: o.Kubeconfig = None, namespace: o.Namespace = None, timeout: o.Timeout = 60,
 ) -> None:  # fmt: skip
@@ -171,7 +172,7 @@ def check(
     text_or_json: o.TextOrJson = "text", color: o.Color = None,
     follow: o.Follow = None, allow_remote: o.AllowRemote = None, values: o.Values = None,
     release_name: o.ReleaseName = None, kube_version: o.KubeVersion = None, api_versions: o.ApiVersions = None,
-    repo: o.Repo = None, destination: o.Destination = None,
+    repo: o.Repo = None, destination: o.Destination = None, cluster_secrets: o.ClusterSecrets = None,
     rules: o.Rules = None, crds: o.Crds = None, max_input: o.MaxInput = None,
     context: o.Context = None, kubeconfig: o.Kubeconfig = None, namespace: o.Namespace = None, timeout: o.Timeout = 60,
 ) -> None:  # fmt: skip
@@ -188,7 +189,7 @@ def snapshot(
     prune: o.Prune = None, selector: o.Selector = None,
     follow: o.Follow = None, allow_remote: o.AllowRemote = None, values: o.Values = None,
     release_name: o.ReleaseName = None, kube_version: o.KubeVersion = None, api_versions: o.ApiVersions = None,
-    repo: o.Repo = None, destination: o.Destination = None,
+    repo: o.Repo = None, destination: o.Destination = None, cluster_secrets: o.ClusterSecrets = None,
     context: o.Context = None, kubeconfig: o.Kubeconfig = None, namespace: o.Namespace = None, timeout: o.Timeout = 60,
 ) -> None:  # fmt: skip
     """Print what diff would read from the cluster, without secrets, for later use as --live."""
@@ -283,7 +284,7 @@ def suggest_rules(
     paths: o.Paths = None, live: o.Live = None,
     follow: o.Follow = None, allow_remote: o.AllowRemote = None, values: o.Values = None,
     release_name: o.ReleaseName = None, kube_version: o.KubeVersion = None, api_versions: o.ApiVersions = None,
-    repo: o.Repo = None, destination: o.Destination = None,
+    repo: o.Repo = None, destination: o.Destination = None, cluster_secrets: o.ClusterSecrets = None,
     rules: o.Rules = None, crds: o.Crds = None, max_input: o.MaxInput = None,
     context: o.Context = None, kubeconfig: o.Kubeconfig = None, namespace: o.Namespace = None, timeout: o.Timeout = 60,
 ) -> None:  # fmt: skip

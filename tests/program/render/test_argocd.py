@@ -3,17 +3,8 @@
 import pytest
 
 from support.fleet import URL
-from support.objects import load, make
 from support.programs import commit, git, run, save
-from support.repository import application, application_spec, config
-
-
-def application_set(generator, name, source, **spec):
-    template = {"metadata": {"name": name}, "spec": application_spec(source)}
-    generators = [load(generator.replace(" URL", f' "{URL}"'))]
-    return make(
-        "argoproj.io/v1alpha1 ApplicationSet", {"spec": {"generators": generators, "template": template} | spec}
-    )
+from support.repository import application, application_set, config
 
 
 @pytest.mark.parametrize(
@@ -162,12 +153,12 @@ def test_generators_in_both_template_styles(repo, generator, name, names, is_go)
 @pytest.mark.parametrize(
     ("generator", "name", "says"),
     [
-        ("clusters: {}", "a", "clusters generator needs more than Git"),
+        ("pullRequest: {github: {}}", "a", "generator needs more than Git"),
         ("list: {elements: [{a: b}, {a: c}]}", "same", "two Applications of one name"),
         ("list: {elements: [{a: b}]}", "{{ range 2000000000 }}{{ end }}", "too much work"),
         ("matrix: {generators: [&l {list: {elements: [" + "{}, " * 100 + "]}}, *l]}", "a", "more than 5,000"),
     ],
-    ids=["needs a cluster", "repeats", "loops", "multiplies"],
+    ids=["needs a service", "repeats", "loops", "multiplies"],
 )
 def test_a_generator_that_cannot_be_followed_says_why(repo, generator, name, says):
     assert says in repo.refusal(application_set(generator, name, "{path: chart}", goTemplate=True))
