@@ -164,10 +164,17 @@ def context_of(desired: Sequence[Object], live: Sequence[Object]) -> Context:
 
 def against_live(run: Run, for_check: bool = False) -> "Sides":
     from .gitops.pruning import Pruning
+    from .sources import cluster
 
-    is_looked_at, head = run.pruning(), run.head(asks_the_cluster=not run.settings.live)
+    is_offline = bool(run.settings.live)
+    if for_check and not is_offline and not cluster.is_named(run.settings):
+        run.diagnostics.warn(
+            "kubectl knows no cluster and there is no --live input, so only the manifests were checked"
+        )
+        is_offline = True
+    is_looked_at, head = run.pruning(), run.head(asks_the_cluster=not is_offline)
     hosts = Pruning(head, run.settings.destination)
-    live = run.live(head.objects, not head.objects, for_check, None if for_check else hosts)
+    live = run.live(head.objects, is_offline or not head.objects, for_check, None if for_check else hosts)
     hosts.find_departing(live.objects)
     knowledge = run.knowledge(context_of(head.objects, live.objects), head)
 

@@ -111,14 +111,14 @@ def init(ctx: typer.Context, max_input: o.MaxInput = None, timeout: o.Timeout = 
 @app.command()
 def render(
     ctx: typer.Context,
-    paths: o.Paths = None, max_input: o.MaxInput = None,
+    paths: o.Paths = None, topology: o.Topology = False, max_input: o.MaxInput = None,
     follow: o.Follow = None, allow_remote: o.AllowRemote = None, values: o.Values = None,
     release_name: o.ReleaseName = None, kube_version: o.KubeVersion = None, api_versions: o.ApiVersions = None,
     repo: o.Repo = None, destination: o.Destination = None, cluster_secrets: o.ClusterSecrets = None,
     namespace: o.Namespace = None, timeout: o.Timeout = 60,
 ) -> None:  # fmt: skip
     """Print the manifests that the other commands would read."""
-    _finish(commands.render(_run(ctx)))
+    _finish((commands.render_topologies if topology else commands.render)(_run(ctx)))
 
 
 @app.command()

@@ -2,8 +2,10 @@
 
 from enum import StrEnum
 
+from capi_normalizers import UsageError
 from capi_normalizers.kubeyaml import writer
 from capi_normalizers.model import objects
+from capi_normalizers.results import Unseen
 from capi_normalizers.rules.rule import EffectName
 
 from .. import pipeline
@@ -34,6 +36,20 @@ def render(run: Run) -> Outcome:
         documents.append((f"# From {console.inert(name)}\n" if name else "") + writer.dump(obj))
     notes = [f"left out: {one.identity}: {one.reason}" for one in delivery.skipped]
     return Outcome(out_of_yaml("---\n".join(documents)), 0, notes)
+
+
+def render_topologies(run: Run) -> Outcome:
+    """Output that lacks a Cluster would look whole, so then there is none."""
+    from capi_normalizers.forecast import topologies
+
+    manifests, documents = run.head().objects, []
+    for one in topologies.of(manifests, run.knowledge(pipeline.context_of(manifests, ())), run.settings.namespace):
+        if one.fault:
+            run.diagnostics.unseen.append(Unseen(str(one.cluster), one.fault))
+        documents += (f"# For {console.inert(str(one.cluster))}\n{writer.dump(obj)}" for obj in one.objects)
+    if not documents and not run.diagnostics.unseen:
+        raise UsageError("no Cluster among the manifests has a class")
+    return Outcome("" if run.diagnostics.unseen else out_of_yaml("---\n".join(documents)))
 
 
 def snapshot(run: Run) -> Outcome:

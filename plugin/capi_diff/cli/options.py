@@ -7,10 +7,20 @@ import typer
 _Text = str | None
 _Texts = list[str] | None
 _Switch = bool | None
+_PANELS = {
+    "What to compare with": "live base base-ref context kubeconfig prune selector",
+    "The report and the gate": "output explain fail-on allow-unknown no-fold color",
+    "Argo CD and Flux": "follow repo destination cluster-secrets",
+    "Charts": "values release-name kube-version api-versions allow-remote",
+    "Rules and schemas": "rules crds",
+}
+"""The headings under which `--help` lists the options."""
 
 
 def _option(names: str, about: str, metavar: str | None = None) -> Any:
-    return typer.Option(*names.split(), metavar=metavar, help=about, show_default=False)
+    first = names.split()[0].partition("/")[0].removeprefix("--")
+    panel = next((title for title, members in _PANELS.items() if first in members.split()), None)
+    return typer.Option(*names.split(), metavar=metavar, help=about, show_default=False, rich_help_panel=panel)
 
 
 _ABOUT_PATHS = "Files, folders, kustomizations, charts or -. Default: the project file's, or standard input."
@@ -58,6 +68,8 @@ Namespace = Annotated[_Text, _option("--namespace -n", "The namespace of objects
 Timeout = Annotated[
     float, typer.Option("--timeout", min=0.001, max=86400, help="Seconds to wait for each request or renderer.")
 ]
+
+Topology = Annotated[bool, _option("--topology", "Print what its class makes of each Cluster.")]
 
 Spelling = Annotated[_Texts, _option("--live", "Take spelling and order from these objects.", "PATH")]
 Cluster = Annotated[bool, _option("--cluster", "Take spelling and order from the cluster.")]

@@ -1,6 +1,7 @@
 """Reading a cluster: finding kinds, fetching objects in few requests, and what a set of manifests needs of it."""
 
 import contextlib
+import shutil
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 
@@ -16,7 +17,7 @@ from ..settings import Settings
 from ..system import parallel
 from ..system.parallel import Advance, Pool
 from ..system.processes import Runner
-from .kubectl import Forbidden, Kubectl, NoSuchPath, Prompting, Resource, base_url
+from .kubectl import Forbidden, Kubectl, NoContext, NoSuchPath, Prompting, Resource, base_url
 
 _WORKERS = 8
 _FEW = 3
@@ -125,6 +126,19 @@ def connect(given: Settings) -> Iterator[Client]:
         # A bar would draw over a credential plugin's prompt.
         with parallel.bar("Reading the cluster", shown=kubectl.access.prompting is Prompting.NEVER) as advance:
             yield Client(kubectl, given.namespace, advance)
+
+
+def is_named(given: Settings) -> bool:
+    """Whether an option, a kubeconfig or the pod that this runs in says which cluster to read."""
+    if given.context or given.kubeconfig:
+        return True
+    if not shutil.which("kubectl"):
+        return False
+    try:
+        with connect(given):
+            return True
+    except NoContext:
+        return False
 
 
 class Survey:

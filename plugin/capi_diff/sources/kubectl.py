@@ -78,6 +78,10 @@ class ClusterError(InputError):
     """The cluster cannot be read."""
 
 
+class NoContext(ClusterError):
+    """Nothing says which cluster to read."""
+
+
 class Forbidden(ClusterError):
     """The credentials do not allow a request."""
 
@@ -122,7 +126,7 @@ class Kubectl:
             raise _failure(finished, "the kubeconfig")
         if found := in_pod():
             return found
-        raise ClusterError("kubectl has no current context; pass --context or --kubeconfig, or a file with --live")
+        raise NoContext("kubectl has no current context; pass --context or --kubeconfig, or a file with --live")
 
     def _path_to_add(self) -> str:
         if not self.access.server_path:

@@ -1,0 +1,33 @@
+"""`capi-diff render --topology`, and `check` where there is no cluster."""
+
+import json
+
+from support import fleet
+from support.objects import load_all
+from support.programs import capi_diff, save
+
+*CLASS, PROD, _ = fleet.objects()
+
+
+def test_it_prints_what_a_class_makes_of_a_cluster(tmp_path):
+    made = load_all(capi_diff("render", "--topology", save(tmp_path / "all.yaml", *CLASS, PROD), status=0).stdout)
+    assert {obj["kind"] for obj in made} >= {"Cluster", "AWSCluster", "KubeadmControlPlane", "MachineDeployment"}
+    sizes = {
+        obj["metadata"]["name"]: obj["spec"]["template"]["spec"]["instanceType"]
+        for obj in made
+        if obj["kind"] == "AWSMachineTemplate"
+    }
+    assert sizes["prod-web-xxxxx"].startswith("m6i")
+
+
+def test_without_the_class_it_prints_nothing(tmp_path):
+    done = capi_diff("render", "--topology", save(tmp_path / "all.yaml", PROD), status=2)
+    assert done.stdout == "" and "its class is not among the inputs" in done.stderr
+
+
+def test_check_needs_no_cluster_for_what_the_manifests_show(tmp_path):
+    (unquoted,) = fleet.edited([PROD], {"Cluster/prod /spec/topology/version": 1.3})
+    file, env = save(tmp_path / "all.yaml", *CLASS, unquoted), {"KUBECONFIG": tmp_path / "none"}
+    report = json.loads(capi_diff("check", file, "-o", "json", env=env, status=1).stdout)
+    assert "unquoted-string" in {one["id"] for one in report["findings"]} and report["unchecked"]
+    assert "kubectl" in capi_diff("diff", file, env=env, status=2).stderr
