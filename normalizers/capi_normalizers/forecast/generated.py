@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from ..model import objects
 from ..model.errors import Unknowable
-from ..model.values import Object, dig, merged
+from ..model.values import ABSENT, Object, dig, merged
 from ..refusals import Refusal
 from ..topology import desired_state, patches
 from ..topology.blueprint import PatchedTemplate
