@@ -26,6 +26,10 @@ rules:
   - apiGroups: [apps]
     resources: [deployments]
     verbs: [get, list]
+  # `diff --follow` reads the hosts' inventories, and else looks for hosts that Git no longer holds.
+  - apiGroups: [argoproj.io, kustomize.toolkit.fluxcd.io, helm.toolkit.fluxcd.io, fluxcd.controlplane.io]
+    resources: [applications, applicationsets, kustomizations, helmreleases, resourcesets, fluxinstances]
+    verbs: [get, list]
   # `--prune` also looks through these. Without them it says what it could not see, and exits 2.
   - apiGroups: ["", apps, batch, networking.k8s.io]
     resources: [configmaps, namespaces, persistentvolumeclaims, services, serviceaccounts, daemonsets, statefulsets,

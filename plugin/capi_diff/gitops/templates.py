@@ -1,13 +1,18 @@
-"""Go templates, as the hosts that generate objects use them."""
+"""What the hosts that generate objects from templates have in common."""
 
+import contextlib
+import os
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
+from capi_normalizers import InputError
 from capi_normalizers.kubeyaml import writer
 from capi_normalizers.model.errors import Stall, Unknowable
 from capi_normalizers.model.values import Json, Object
 
-from ..render.source_tree import RenderError
+from ..render.source_tree import RenderError, SourceTree
+from ..sources import recognition, storage
+from .context import HostContext
 
 
 def rendered(
@@ -25,6 +30,21 @@ def rendered(
         return go_templates.render(template, data, dialect)
     except (Stall, Unknowable) as error:
         raise RenderError(f"{error}: {template[:120]}") from None
+
+
+def read_what_may_be_named(starts_of_paths: Iterable[str], context: HostContext) -> None:
+    """The hosts that a template makes are not known, so a change to any file that they could read concerns it."""
+    tree = context.watched(context.repositories().own)
+    starts = tuple(re.sub(r"^(\$[\w-]+)?[./]*", "", start) for start in starts_of_paths)
+    for path in tree.shared(all_files):
+        is_for_a_renderer = recognition.has_data_ending(path) or path.endswith(".tpl")
+        if path.startswith(starts) and is_for_a_renderer and not path.startswith("."):
+            with contextlib.suppress(InputError):
+                tree.read(path)
+
+
+def all_files(tree: SourceTree) -> list[str]:
+    return sorted(path for path, _ in storage.files_beneath(tree.storage, os.curdir))
 
 
 def slug(name: str, longest: int, keeps_words_whole: bool = True) -> str:

@@ -3,6 +3,7 @@
 import base64
 import hashlib
 import os
+import pathlib
 import re
 import shutil
 import tempfile
@@ -39,6 +40,13 @@ class RemoteChart(NamedTuple):
 
     def __str__(self) -> str:
         return f"the chart {self.name} of {self.repository}"
+
+    def by_tag(self) -> "OciArtifact | None":
+        """helm cannot pull a tag such as `latest`, which is neither a version nor a range."""
+        is_such_a_tag = re.fullmatch(_TAG, self.version) and not _RANGE.match(self.version)
+        if not is_such_a_tag or not self.repository.startswith("oci://"):
+            return None
+        return OciArtifact(f"{self.repository.rstrip('/')}/{self.name}", self.version, self.is_insecure)
 
 
 class OciArtifact(NamedTuple):
@@ -114,9 +122,7 @@ def _where(remote: RemoteChart) -> list[str]:
         return [name, f"--repo={url}", f"--version={remote.version}"]
     place = _in_a_registry(f"{url.rstrip('/')}/{name}")
     flags = ["--plain-http"] if remote.is_insecure or _LOOPBACK.match(place) else []
-    if re.fullmatch(_DIGEST, remote.version) or (
-        re.fullmatch(_TAG, remote.version) and not _RANGE.match(remote.version)
-    ):
+    if re.fullmatch(_DIGEST, remote.version):
         return [_pinned(place, remote.version), *flags]
     return [place, f"--version={remote.version}", *flags]
 
@@ -132,6 +138,8 @@ def _pinned(place: str, reference: str) -> str:
 def is_a_chart(remote: OciArtifact, sandbox: Sandbox) -> bool:
     """helm pulls nothing else. If it fails for another reason, so does `artifact`."""
     _need_permission(str(remote), sandbox)
+    if remote.as_chart().by_tag():
+        return chart_folder(remote, sandbox) is not None
     try:
         chart(remote.as_chart(), sandbox)
     except RenderError:
@@ -143,6 +151,12 @@ def artifact(remote: OciArtifact, sandbox: Sandbox) -> str:
     """A folder with the files of its first layer."""
     _need_permission(str(remote), sandbox)
     return sandbox.once(_pulled, remote, sandbox)
+
+
+def chart_folder(remote: OciArtifact, sandbox: Sandbox) -> pathlib.Path | None:
+    """That of an artifact which is a packed chart."""
+    top = list(pathlib.Path(artifact(remote, sandbox)).iterdir())
+    return top[0] if len(top) == 1 and (top[0] / "Chart.yaml").is_file() else None
 
 
 def _pulled(remote: OciArtifact, sandbox: Sandbox) -> str:

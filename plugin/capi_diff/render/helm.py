@@ -160,7 +160,13 @@ def of_remote(remote: RemoteChart, release: Release, sandbox: Sandbox) -> Job:
 
 
 def unpacked(remote: RemoteChart, sandbox: Sandbox) -> Files:
-    return _as_if_packed(chart_files.unpacked(fetching.chart(remote, sandbox), str(remote)))
+    if not (artifact := remote.by_tag()):
+        return _as_if_packed(chart_files.unpacked(fetching.chart(remote, sandbox), str(remote)))
+    if not (folder := fetching.chart_folder(artifact, sandbox)):
+        raise RenderError(f"{artifact} is no chart")
+    paths = [path for path in folder.rglob("*") if path.is_file() and not path.is_symlink()]
+    sandbox.budget.spend(sum(path.stat().st_size for path in paths), str(remote))
+    return _as_if_packed({str(path.relative_to(folder)): path.read_bytes() for path in paths})
 
 
 def _as_if_packed(files: Files) -> Files:

@@ -53,7 +53,7 @@ def test_inputs_are_permuted_with_those_of_a_static_provider(repo, reference):
 @pytest.mark.parametrize(
     ("spec", "says"),
     [
-        ("{inputs: [{tenant: a}]}", "inputs.zone"),
+        ("{inputs: [{tenant: a}]}", "its template"),
         ("{inputsFrom: [{name: the-zone}]}", "only a Static provider"),
         ("{inputsFrom: [{selector: {matchLabels: {a: c}}}]}", "no ResourceSetInputProvider in Git"),
     ],
@@ -87,3 +87,14 @@ def test_a_copy_takes_the_data_of_its_original(repo):
     copy = make("v1 ConfigMap", "{}", "copy", annotations={f"{GROUP}/copyFrom": "fleet/shop"})
     found = repo.followed(resource_set("{}", [copy]), make("v1 ConfigMap", "{data: {a: b}}"))
     assert found == {"fleet/copy": {"a": "b"}}
+
+
+def test_a_change_to_a_file_that_a_failing_resource_set_may_deliver_is_not_cleared(repo):
+    each = kustomization("{path: './tenants/<< inputs.tenant >>'}")
+    repo.save(
+        "hosts/all.yaml", resource_set("{inputsFrom: [{name: the-zone}]}", [each]), provider("{type: GitHubBranch}")
+    )
+    repo.save("tenants/a/a.yaml", config("a"))
+    commit(repo.root)
+    repo.save("tenants/a/a.yaml", config("a", key="new"))
+    assert "only a Static provider" in repo.run("plan", "--follow", "hosts", status=2).stderr

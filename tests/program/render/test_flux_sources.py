@@ -63,7 +63,7 @@ def test_an_edit_to_an_included_file_is_a_change(repo):
     repo.save("hosts/all.yaml", including, source("{}", "copy"), kustomization("{path: app}"))
     commit(repo.root)
     repo.save("shared/a.yaml", config("a", key="new"))
-    assert "ConfigMap a" in repo.run("plan", "--follow", "hosts", status=1).stdout
+    assert "ConfigMap default/a" in repo.run("plan", "--follow", "hosts", status=1).stdout
 
 
 def test_a_source_may_not_include_itself(repo):

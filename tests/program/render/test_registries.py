@@ -16,8 +16,10 @@ from support.repository import application, config, kustomization, release
 class Registry(http.server.BaseHTTPRequestHandler):
     """As much of the OCI distribution API as those two use."""
 
+    timeout = 1  # flux tries TLS first, whose greeting may hold no end of line.
+
     def log_message(self, *_):
-        self.server.asked.append(self.path)
+        self.server.asked.append(self.requestline)
 
     def answer(self, status, body=b"", **headers):
         self.send_response(status)
@@ -110,7 +112,10 @@ def test_each_way_to_name_a_chart_in_a_registry(repo, registry, tmp_path):
 
 def test_an_artifact_of_manifests(repo, registry, tmp_path):
     save(tmp_path / "published/deploy/a.yaml", config("a", key="${v}"))
-    url, flags = f"{registry.url}/manifests", [f"--path={tmp_path}/published", "--source=a", "--revision=a"]
+    url, flags = (
+        f"{registry.url}/manifests",
+        [f"--path={tmp_path}/published", "--source=a", "--revision=a", "--timeout=20s"],
+    )
     run("flux", "push", "artifact", f"{url}:stable", *flags, status=0)
     sync = kustomization("{path: deploy, sourceRef: {kind: OCIRepository, name: oci}, postBuild: {substitute: {v: w}}}")
     app = application(f"{{repoURL: '{url}', targetRevision: stable, path: deploy}}")

@@ -3,7 +3,6 @@
 This restates argo-cd applicationset/controllers/template.
 """
 
-import contextlib
 import re
 
 from capi_normalizers import Identity, InputError
@@ -11,12 +10,12 @@ from capi_normalizers.model import objects
 from capi_normalizers.model.values import Object, dig, leaves, list_at, map_at, merged, text_at
 from capi_normalizers.ownership.gitops_markers import Tool
 
-from ...render.source_tree import RenderError, SourceTree
-from ...sources import recognition
+from ...render.source_tree import RenderError
+from .. import templates
 from ..context import HostContext, NotInGit, parsed
 from ..host import Host
 from .application import FINALIZER, resources_in_status
-from .generators import Generators, all_files
+from .generators import Generators
 from .source import merge_patched
 from .templating import Templating
 
@@ -66,18 +65,9 @@ class ApplicationSet(Host):
             return self._applications(context)
         except InputError as error:
             if context.is_last_resort or not isinstance(error, NotInGit):
-                self._read_what_the_template_may_name(context.watched(context.repositories().own))
+                named = (value for at, value in leaves(self._template) if "path" in at[-1:] or "valueFiles" in at[-2:])
+                templates.read_what_may_be_named((str(path).partition("{{")[0] for path in named), context)
             raise
-
-    def _read_what_the_template_may_name(self, tree: SourceTree) -> None:
-        """Its Applications are not known, so a change to any file that they could read concerns it."""
-        named = [value for at, value in leaves(self._template) if "path" in at[-1:] or "valueFiles" in at[-2:]]
-        starts = tuple(re.sub(r"^(\$[\w-]+)?[./]*", "", str(path).partition("{{")[0]) for path in named)
-        for path in tree.shared(all_files):
-            is_for_a_renderer = recognition.has_data_ending(path) or path.endswith(".tpl")
-            if path.startswith(starts) and is_for_a_renderer and not path.startswith("."):
-                with contextlib.suppress(InputError):
-                    tree.read(path)
 
     def _applications(self, context: HostContext) -> list[Object]:
         made, generators = [], Generators(self._templating, context, self.identity.namespace)

@@ -10,7 +10,8 @@ from capi_normalizers.model.values import Json, Object, dig, list_at, map_at, me
 
 from ...render import globs
 from ...render.source_tree import RenderError, SourceTree
-from ...sources import label_selector, storage
+from ...sources import label_selector
+from .. import templates
 from ..context import HostContext, parsed
 from . import clusters
 from .templating import Templating, as_text, flattened, normalized
@@ -100,7 +101,7 @@ class Generators:
 
     def _of_git(self, settings: Object) -> Iterator[Object]:
         tree = self._context.tree(text_at(settings, "repoURL"), text_at(settings, "revision"))
-        files, prefix = tree.shared(all_files), text_at(settings, "pathParamPrefix")
+        files, prefix = tree.shared(templates.all_files), text_at(settings, "pathParamPrefix")
         if directories := list_at(settings, "directories"):
             for folder in _chosen(_visible_folders(files), directories, globs.path_match):
                 yield self._path_parameters(folder, "", prefix)
@@ -134,10 +135,6 @@ def _by_keys(sets: list[Object], merge_keys: list[str]) -> dict[str, Object]:
     if len(found) < len(sets):
         raise RenderError(f"a generator of its merge gives the same {', '.join(merge_keys)} twice")
     return found
-
-
-def all_files(tree: SourceTree) -> list[str]:
-    return sorted(path for path, _ in storage.files_beneath(tree.storage, os.curdir))
 
 
 def _visible_folders(files: list[str]) -> list[str]:

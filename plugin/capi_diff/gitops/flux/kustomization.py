@@ -175,6 +175,7 @@ class Kustomization(FluxHost):
         namespace = word(self.identity.namespace or "default", _NAME, "namespace")
         command = ["flux", "build", "kustomization", name, f"--namespace={namespace}", f"--path=source/{folder}"]
         command += ["--dry-run", "--strict-substitute", "--kustomization-file=kustomization.json"]
+        command.append("--ignore-paths=!*")  # It gets only the artifact's files, and would leave out more by itself.
         variables = {key: ciphertexts.as_variable(value) for data in referred for key, value in (data or {}).items()}
         spec = self._for_the_build | {"interval": "1h", "prune": False}
         spec["sourceRef"] = {"kind": "GitRepository", "name": "source"}

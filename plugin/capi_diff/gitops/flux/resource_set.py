@@ -8,12 +8,13 @@ import json
 import math
 import re
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextvars import ContextVar
 from typing import NamedTuple, Self
 
 import yaml
 
-from capi_normalizers import Identity
+from capi_normalizers import Identity, InputError
 from capi_normalizers.kubeyaml import reader, scalars, writer
 from capi_normalizers.model import objects
 from capi_normalizers.model.values import Json, Object, list_at, map_at, merged, text_at
@@ -24,13 +25,17 @@ from ...render.source_tree import RenderError
 from ...sources import label_selector
 from ...system.texts import Source
 from .. import templates
-from ..context import HostContext
+from ..context import HostContext, NotInGit
 from ..host import Host
 from .sources import FluxHost, with_common_metadata
 
 GROUP = "fluxcd.controlplane.io"
 _PROVIDER = (GROUP, "ResourceSetInputProvider")
 _MOST_INPUTS = 10_000
+_ACTION = re.compile(r"(?s)<<.*?(?:>>|\Z)")
+_STRING_OR_CALL = re.compile(r'("(?:\\.|[^"\\])*"|`[^`]*`)|(?<![\w.$])inputs(?=\.)')
+_START_OF_A_PATH = re.compile(r"""\b(?:path|chart): *["']?([^\s"'<,}]*)""")
+_INPUTS = ContextVar[Object]("inputs")
 
 
 def has_mark(obj: Object, name: str, value: str) -> bool:
@@ -100,6 +105,15 @@ class ResourceSet(FluxHost):
 
     def generated(self, context: HostContext) -> list[Object]:
         """All of its objects, since it takes no renderer to know the hosts and sources among them."""
+        try:
+            return self._objects(context)
+        except InputError as error:
+            if context.is_last_resort or not isinstance(error, NotInGit):
+                texts = (text for step in self._steps for text in (*step.resources, step.resources_template))
+                templates.read_what_may_be_named(_START_OF_A_PATH.findall("\n".join(texts)), context)
+            raise
+
+    def _objects(self, context: HostContext) -> list[Object]:
         if self._has_two_forms:
             raise RenderError("it has steps beside resources or a resourcesTemplate, which the operator refuses")
         inputs, made = self._inputs(context), dict[Identity, Object]()
@@ -179,10 +193,25 @@ def _slugify(name: str) -> str:
     return templates.slug(name, 63)
 
 
+def _inputs() -> Object:
+    return _INPUTS.get()
+
+
+_FUNCTIONS: dict[str, Callable[..., object]] = {
+    "inputs": _inputs,
+    "slugify": _slugify,
+    "toYaml": templates.to_yaml,
+    "mustToYaml": templates.to_yaml,
+}
+
+
 def _filled(template: str, inputs: Object) -> str:
-    as_decoded_by_go = json.loads(json.dumps(inputs), parse_int=float)
-    functions = {"slugify": _slugify, "toYaml": templates.to_yaml, "mustToYaml": templates.to_yaml}
-    return templates.rendered(template, {}, {**functions, "inputs": lambda: as_decoded_by_go}, True, ("<<", ">>"))
+    def with_parentheses(action: re.Match[str]) -> str:
+        """gotpl takes a field of a function's result only so."""
+        return _STRING_OR_CALL.sub(lambda found: found[1] or "(inputs)", action[0])
+
+    _INPUTS.set(json.loads(json.dumps(inputs), parse_int=float))  # As Go decodes numbers.
+    return templates.rendered(_ACTION.sub(with_parentheses, template), {}, _FUNCTIONS, True, ("<<", ">>"))
 
 
 class _GoDumper(yaml.SafeDumper):
