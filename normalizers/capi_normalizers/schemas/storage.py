@@ -2,22 +2,22 @@
 
 from collections.abc import Iterable, Iterator
 
-from ..model.values import ABSENT, Json, Location, Object, clone, dig, is_zero
+from ..model.values import Json, Location, Object, clone, dig, is_zero
 from .registry import UNKNOWN, Defaulting, Node, Served
 
 _ZEROS: dict[str, Json] = {"string": "", "integer": 0, "number": 0, "boolean": False}
 
 
 def emptied(value: Json, old: Json, node: Node, location: Location = ()) -> Iterator[Location]:
-    """Where a server-side apply leaves a null: in a keyed list or a mapping that is stated, and loses all that it held.
+    """Each keyed list or mapping that is stated, and loses all that it held.
 
-    That is what structured-merge-diff typed/remove.go does.
+    A server-side apply drops such a list, and leaves a null for such a mapping (structured-merge-diff typed/remove.go).
     """
-    if type(value) is not type(old) or node.atomic or not old:
+    if type(value) is not type(old) or node.atomic or node.opaque or not old or value == old:
         return
-    has_defaults = any(inner.default is not ABSENT for inner in node.fields.values())
-    if value in ([], {}) and node.type and not has_defaults and not node.limits.get("nullable"):
-        yield location
+    if value in ([], {}):
+        if node.type and not node.defaulted and not node.limits.get("nullable"):
+            yield location
     elif type(value) is list and node.keys:
         earlier = {node.key_of(item): item for item in old}
         for index, item in enumerate(value):
@@ -28,7 +28,7 @@ def emptied(value: Json, old: Json, node: Node, location: Location = ()) -> Iter
 
 
 def without(obj: Object, locations: Iterable[Location]) -> Object:
-    """As a mutating webhook drops nulls. A mapping that held nothing else goes too."""
+    """A mapping that held nothing else goes too."""
     result: Object = clone(obj)
     for location in locations:
         while len(location) > 1 and isinstance(holder := dig(result, *location[:-1]), dict):
@@ -51,8 +51,8 @@ def as_stored(obj: Object, served: Served) -> Object:
     if served.storage or served.defaulting is Defaulting.DROPS:
         result = _without_zeros(result, served.root, served.storage or UNKNOWN)
     if served.storage or served.defaulting:
-        result = _with_what_go_writes(result, served.root)
-    return with_defaults(result, served.root)  # type: ignore[no-any-return]
+        result = with_defaults(_with_what_go_writes(result, served.root), served.root)
+    return result  # type: ignore[no-any-return]
 
 
 def as_converted(obj: Object, root: Node) -> Object:
@@ -63,16 +63,20 @@ def as_converted(obj: Object, root: Node) -> Object:
 
 def with_defaults(value: Json, node: Node) -> Json:
     """As in apiextensions-apiserver pkg/apiserver/schema/defaulting/algorithm.go."""
+    if not node.holds_defaults:
+        return value
     if type(value) is list:
         return [with_defaults(item, node.item()) for item in value]
     if type(value) is not dict or not (node.fields or node.values):
         return value
     filled = dict(value)
-    for name, inner in node.fields.items():
-        is_unset = name not in value or (value[name] is None and not inner.limits.get("nullable"))
-        if inner.default is not ABSENT and is_unset:
+    for name, inner in node.defaulted.items():
+        if name not in value or (value[name] is None and not inner.limits.get("nullable")):
             filled[name] = clone(inner.default)
-    return {name: with_defaults(item, node.field(name)) for name, item in filled.items()}
+    for name, item in filled.items():
+        if type(item) is dict or type(item) is list:
+            filled[name] = with_defaults(item, node.field(name))
+    return filled
 
 
 def without_nulls(value: Json, node: Node) -> Json:
@@ -80,7 +84,11 @@ def without_nulls(value: Json, node: Node) -> Json:
         return [without_nulls(item, node.item()) for item in value]
     if type(value) is not dict or not (node.fields or node.values):
         return value
-    return {name: without_nulls(item, node.field(name)) for name, item in value.items() if item is not None}
+    return {
+        name: item if type(item) is str else without_nulls(item, node.field(name))
+        for name, item in value.items()
+        if item is not None
+    }
 
 
 def _without_unknown(value: Json, node: Node) -> Json:
@@ -108,6 +116,8 @@ def _without_zeros(value: Json, node: Node, stored: Node) -> Json:
 
 
 def _with_what_go_writes(value: Json, node: Node) -> Json:
+    if not node.holds_always_written:
+        return value
     if type(value) is list:
         return [_with_what_go_writes(item, node.item()) for item in value]
     if type(value) is not dict or not (node.fields or node.values):

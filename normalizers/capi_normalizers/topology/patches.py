@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from ..kubeyaml import reader
@@ -48,9 +48,14 @@ class PatchResult(NamedTuple):
 
 
 def read_by(template: str) -> set[Location]:
+    return set(_read_by(template))
+
+
+@lru_cache(maxsize=1024)
+def _read_by(template: str) -> frozenset[Location]:
     """Inside `with` or `range` a chain of fields is relative to one that is already counted whole."""
     code = " ".join(_STRING.sub('""', action) for action in _ACTION.findall(template))
-    chains: set[Location] = {tuple(chain.split(".")[1:]) for chain in _CHAIN.findall(code)}
+    chains: frozenset[Location] = frozenset(tuple(chain.split(".")[1:]) for chain in _CHAIN.findall(code))
     return chains | {EVERYTHING} if _ALL_OF_THE_DATA.search(code) else chains
 
 
@@ -135,7 +140,7 @@ class Patcher:
             self._reads[template] = sorted(read_by(template))
         key = template, digest(variables, self._reads[template])
         if key not in self._rendered:
-            self._rendered[key] = self._render(template, variables)
+            self._rendered[key] = self._render(template, _only_what_is_read(variables, self._reads[template]))
         return self._rendered[key]
 
     def _render(self, template: str, variables: Object) -> Json:
@@ -150,6 +155,13 @@ class Patcher:
                 self._runaways[template] = doubt
             raise
         return documents[0].value if documents else None
+
+
+def _only_what_is_read(variables: Object, locations: list[Location]) -> Object:
+    """So that a template's time does not grow with the variables of the others."""
+    if EVERYTHING in locations:
+        return variables
+    return {name: variables[name] for name in (str(location[0]) for location in locations) if name in variables}
 
 
 def digest(variables: Object, locations: list[Location]) -> str:
