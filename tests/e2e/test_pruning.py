@@ -63,8 +63,8 @@ def named(obj):
     return obj["metadata"]["name"], obj["apiVersion"].rpartition("/")[0], obj["kind"]
 
 
-def extra(server, repo, status):
-    done = capi_diff("diff", "--follow", "hosts", "-o", "json", cwd=repo.root, env=server.env, status=status)
+def extra(server, repo, status, *flags):
+    done = capi_diff("diff", "--follow", "hosts", "-o", "json", *flags, cwd=repo.root, env=server.env, status=status)
     return {one["name"] for one in json.loads(done.stdout)["objects"] if one["status"] == "extra"}
 
 
@@ -77,6 +77,8 @@ def test_fluxs_inventory_shows_objects_of_any_kind(server, repo):
     repo.save("app/a.yaml", kept)
     repo.save("hosts/all.yaml", SOURCE, kustomization("{path: app}"))
     assert extra(server, repo, 1) == {"thing", "secret"}
+    snapshot = capi_diff("snapshot", "--follow", "hosts", cwd=repo.root, env=server.env, status=0).stdout
+    assert extra(server, repo, 1, "--live", repo.save("live.json", snapshot)) == {"thing", "secret"}
     repo.save("hosts/all.yaml", SOURCE, kustomization("{path: app, prune: false}"))
     assert extra(server, repo, 0) == set()
 

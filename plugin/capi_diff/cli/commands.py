@@ -37,8 +37,11 @@ def render(run: Run) -> Outcome:
 
 
 def snapshot(run: Run) -> Outcome:
+    from ..gitops.pruning import Pruning
+
     run.pruning()  # A selector that `diff` could not read is refused here too.
-    live = run.live(desired := run.head(asks_the_cluster=True).objects)
+    head = run.head(asks_the_cluster=True)
+    live = run.live(desired := head.objects, hosts=Pruning(head, run.settings.destination))
     run.redactor.follow_variables(pipeline.context_of(desired, live.objects))
     return Outcome(json_report.snapshot(map(run.redactor.stored, live.objects)))
 

@@ -2,6 +2,7 @@
 
 import pytest
 
+from capi_diff.gitops.argocd.application import FINALIZER, Application
 from capi_diff.gitops.argocd.build_environment import BuildEnvironment
 from support.fleet import URL
 from support.objects import load_all, make
@@ -139,3 +140,11 @@ def test_the_hydrators_dry_source_is_rendered(repo):
     dry = {"repoURL": URL, "path": "chart", "helm": {"valuesObject": {"a": "dry"}}}
     app = application("{path: unused}", sourceHydrator={"drySource": dry, "syncSource": {"targetBranch": "prod"}})
     assert repo.followed(app) == {"apps/app": {"a": "dry"}}
+
+
+@pytest.mark.parametrize(("policy", "is_deleted"), [("keep", False), ("Keep", True)])
+def test_argo_cd_honours_helms_keep_only_in_lower_case(policy, is_deleted):
+    app = application()
+    app["metadata"]["finalizers"] = [FINALIZER]
+    marked = make("v1 ConfigMap", annotations={"helm.sh/resource-policy": policy})
+    assert Application(app, None).cascades_to(marked) is is_deleted

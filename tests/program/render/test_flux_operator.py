@@ -7,7 +7,7 @@ import pytest
 from support.fleet import URL
 from support.objects import load, make
 from support.programs import commit
-from support.repository import config, kustomization
+from support.repository import application, config, kustomization
 
 GROUP = "fluxcd.controlplane.io"
 TENANT = config("<< inputs.tenant >>", zone="<< inputs.zone | quote >>")
@@ -98,3 +98,11 @@ def test_a_change_to_a_file_that_a_failing_resource_set_may_deliver_is_not_clear
     commit(repo.root)
     repo.save("tenants/a/a.yaml", config("a", key="new"))
     assert "only a Static provider" in repo.run("plan", "--follow", "hosts", status=2).stderr
+
+
+@pytest.mark.parametrize("kind", ["ResourceSet", "FluxInstance"])
+def test_the_operators_hosts_are_suspended_by_an_annotation(repo, kind):
+    host = make(f"{GROUP}/v1 {kind}", "{spec: {}}", annotations={f"{GROUP}/reconcile": "disabled"})
+    repo.save("app/a.yaml", config("a"))
+    repo.save("hosts/all.yaml", host, application("{path: app}"))
+    assert f"{kind} fleet/shop is suspended" in repo.run("render", "--follow", "hosts", status=0).stderr

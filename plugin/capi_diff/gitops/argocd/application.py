@@ -74,7 +74,8 @@ class Application(Host):
 
     def cascades_to(self, obj: Object) -> bool:
         """As shouldBeDeleted in argo-cd controller/appcontroller.go, for which Prune=false does not count."""
-        is_spared = self._option(obj, "Delete") == "false" or gitops_markers.has_helms_keep(obj)
+        policies = text_at(objects.annotations(obj), "helm.sh/resource-policy").split(",")  # Here the case counts.
+        is_spared = self._option(obj, "Delete") == "false" or "keep" in map(str.strip, policies)
         return self._has_finalizer and not is_spared and objects.group_kind(obj) != objects.CRD
 
     def forces(self, obj: Object) -> bool:

@@ -3,31 +3,36 @@
 This restates flux-operator internal/builder/templates.go.
 """
 
-from capi_normalizers.model.values import Object, list_at, map_at, text_at
+from capi_normalizers.model.values import Json, Object, list_at, map_at, text_at
 from capi_normalizers.ownership.gitops_markers import Tool
 
 from ...render import kustomize
 from ..context import HostContext
 from ..host import Host
 from .kustomization import Kustomization
+from .resource_set import GROUP, is_disabled
 from .sources import SOURCE_GROUP
 
 _REFERENCE_FIELDS = {"GitRepository": "name", "OCIRepository": "tag"}
 
 
 class FluxInstance(Host):
-    kind = ("fluxcd.controlplane.io", "FluxInstance")
+    kind = (GROUP, "FluxInstance")
     tool = Tool.OTHER
     starts_flux = True
 
     def __init__(self, obj: Object, parent: Host | None) -> None:
         super().__init__(obj, parent)
+        self.is_suspended = is_disabled(obj)
         self._sync = map_at(obj, "spec", "sync")
         self._patches = [
             patch
             for patch in list_at(obj, "spec", "kustomize", "patches")
             if text_at(patch, "target", "kind") in (Kustomization.kind[1], *_REFERENCE_FIELDS)
         ]
+
+    def modelled_settings(self) -> Json:
+        return [super().modelled_settings(), self.is_suspended]
 
     def cascades_to(self, obj: Object) -> bool:
         """On uninstalling, the operator takes the finalizers off Flux's objects first."""

@@ -38,7 +38,12 @@ _START_OF_A_PATH = re.compile(r"""\b(?:path|chart): *["']?([^\s"'<,}]*)""")
 _INPUTS = ContextVar[Object]("inputs")
 
 
-def has_mark(obj: Object, name: str, value: str) -> bool:
+def is_disabled(host: Object) -> bool:
+    """The operator's objects are suspended by an annotation."""
+    return text_at(objects.annotations(host), f"{GROUP}/reconcile").lower() == "disabled"
+
+
+def _has_mark(obj: Object, name: str, value: str) -> bool:
     holders = (objects.labels(obj), objects.annotations(obj))
     return any(text_at(holder, f"{GROUP}/{name}").lower() == value for holder in holders)
 
@@ -76,7 +81,7 @@ class ResourceSet(FluxHost):
     def __init__(self, obj: Object, parent: Host | None) -> None:
         super().__init__(obj, parent)
         spec = map_at(obj, "spec")
-        self.is_suspended = text_at(objects.annotations(obj), f"{GROUP}/reconcile").lower() == "disabled"
+        self.is_suspended = is_disabled(obj)
         self._steps = [Step.parse(map_at(step)) for step in list_at(spec, "steps") or [spec]]
         self._has_two_forms = bool(list_at(spec, "steps")) and any(Step.parse(spec))
         self._own_inputs = list(map(map_at, list_at(spec, "inputs")))
@@ -89,14 +94,14 @@ class ResourceSet(FluxHost):
         return [super().modelled_settings(), self.is_suspended]
 
     def prunes(self, obj: Object) -> bool:
-        return not has_mark(obj, "prune", "disabled")
+        return not _has_mark(obj, "prune", "disabled")
 
     def cascades_to(self, obj: Object) -> bool:
         """As uninstall in flux-operator internal/controller/resourceset_controller.go."""
         return not self.is_suspended and self.prunes(obj)
 
     def forces(self, obj: Object) -> bool:
-        return has_mark(obj, "force", "enabled")
+        return _has_mark(obj, "force", "enabled")
 
     def jobs(self, context: HostContext) -> Iterator[Job]:
         made = self.generated(context)
