@@ -7,7 +7,7 @@ import pytest
 from support.fleet import URL
 from support.objects import load, make
 from support.programs import commit
-from support.repository import config, kustomization
+from support.repository import application, config, kustomization
 
 GROUP = "fluxcd.controlplane.io"
 TENANT = config("<< inputs.tenant >>", zone="<< inputs.zone | quote >>")
@@ -53,7 +53,7 @@ def test_inputs_are_permuted_with_those_of_a_static_provider(repo, reference):
 @pytest.mark.parametrize(
     ("spec", "says"),
     [
-        ("{inputs: [{tenant: a}]}", "inputs.zone"),
+        ("{inputs: [{tenant: a}]}", "its template"),
         ("{inputsFrom: [{name: the-zone}]}", "only a Static provider"),
         ("{inputsFrom: [{selector: {matchLabels: {a: c}}}]}", "no ResourceSetInputProvider in Git"),
     ],
@@ -87,3 +87,22 @@ def test_a_copy_takes_the_data_of_its_original(repo):
     copy = make("v1 ConfigMap", "{}", "copy", annotations={f"{GROUP}/copyFrom": "fleet/shop"})
     found = repo.followed(resource_set("{}", [copy]), make("v1 ConfigMap", "{data: {a: b}}"))
     assert found == {"fleet/copy": {"a": "b"}}
+
+
+def test_a_change_to_a_file_that_a_failing_resource_set_may_deliver_is_not_cleared(repo):
+    each = kustomization("{path: './tenants/<< inputs.tenant >>'}")
+    repo.save(
+        "hosts/all.yaml", resource_set("{inputsFrom: [{name: the-zone}]}", [each]), provider("{type: GitHubBranch}")
+    )
+    repo.save("tenants/a/a.yaml", config("a"))
+    commit(repo.root)
+    repo.save("tenants/a/a.yaml", config("a", key="new"))
+    assert "only a Static provider" in repo.run("plan", "--follow", "hosts", status=2).stderr
+
+
+@pytest.mark.parametrize("kind", ["ResourceSet", "FluxInstance"])
+def test_the_operators_hosts_are_suspended_by_an_annotation(repo, kind):
+    host = make(f"{GROUP}/v1 {kind}", "{spec: {}}", annotations={f"{GROUP}/reconcile": "disabled"})
+    repo.save("app/a.yaml", config("a"))
+    repo.save("hosts/all.yaml", host, application("{path: app}"))
+    assert f"{kind} fleet/shop is suspended" in repo.run("render", "--follow", "hosts", status=0).stderr

@@ -8,12 +8,13 @@ import json
 import math
 import re
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextvars import ContextVar
 from typing import NamedTuple, Self
 
 import yaml
 
-from capi_normalizers import Identity
+from capi_normalizers import Identity, InputError
 from capi_normalizers.kubeyaml import reader, scalars, writer
 from capi_normalizers.model import objects
 from capi_normalizers.model.values import Json, Object, list_at, map_at, merged, text_at
@@ -24,16 +25,25 @@ from ...render.source_tree import RenderError
 from ...sources import label_selector
 from ...system.texts import Source
 from .. import templates
-from ..context import HostContext
+from ..context import HostContext, NotInGit
 from ..host import Host
 from .sources import FluxHost, with_common_metadata
 
 GROUP = "fluxcd.controlplane.io"
 _PROVIDER = (GROUP, "ResourceSetInputProvider")
 _MOST_INPUTS = 10_000
+_ACTION = re.compile(r"(?s)<<.*?(?:>>|\Z)")
+_STRING_OR_CALL = re.compile(r'("(?:\\.|[^"\\])*"|`[^`]*`)|(?<![\w.$])inputs(?=\.)')
+_START_OF_A_PATH = re.compile(r"""\b(?:path|chart): *["']?([^\s"'<,}]*)""")
+_INPUTS = ContextVar[Object]("inputs")
 
 
-def has_mark(obj: Object, name: str, value: str) -> bool:
+def is_disabled(host: Object) -> bool:
+    """The operator's objects are suspended by an annotation."""
+    return text_at(objects.annotations(host), f"{GROUP}/reconcile").lower() == "disabled"
+
+
+def _has_mark(obj: Object, name: str, value: str) -> bool:
     holders = (objects.labels(obj), objects.annotations(obj))
     return any(text_at(holder, f"{GROUP}/{name}").lower() == value for holder in holders)
 
@@ -71,7 +81,7 @@ class ResourceSet(FluxHost):
     def __init__(self, obj: Object, parent: Host | None) -> None:
         super().__init__(obj, parent)
         spec = map_at(obj, "spec")
-        self.is_suspended = text_at(objects.annotations(obj), f"{GROUP}/reconcile").lower() == "disabled"
+        self.is_suspended = is_disabled(obj)
         self._steps = [Step.parse(map_at(step)) for step in list_at(spec, "steps") or [spec]]
         self._has_two_forms = bool(list_at(spec, "steps")) and any(Step.parse(spec))
         self._own_inputs = list(map(map_at, list_at(spec, "inputs")))
@@ -84,14 +94,14 @@ class ResourceSet(FluxHost):
         return [super().modelled_settings(), self.is_suspended]
 
     def prunes(self, obj: Object) -> bool:
-        return not has_mark(obj, "prune", "disabled")
+        return not _has_mark(obj, "prune", "disabled")
 
     def cascades_to(self, obj: Object) -> bool:
         """As uninstall in flux-operator internal/controller/resourceset_controller.go."""
         return not self.is_suspended and self.prunes(obj)
 
     def forces(self, obj: Object) -> bool:
-        return has_mark(obj, "force", "enabled")
+        return _has_mark(obj, "force", "enabled")
 
     def jobs(self, context: HostContext) -> Iterator[Job]:
         made = self.generated(context)
@@ -100,6 +110,15 @@ class ResourceSet(FluxHost):
 
     def generated(self, context: HostContext) -> list[Object]:
         """All of its objects, since it takes no renderer to know the hosts and sources among them."""
+        try:
+            return self._objects(context)
+        except InputError as error:
+            if context.is_last_resort or not isinstance(error, NotInGit):
+                texts = (text for step in self._steps for text in (*step.resources, step.resources_template))
+                templates.read_what_may_be_named(_START_OF_A_PATH.findall("\n".join(texts)), context)
+            raise
+
+    def _objects(self, context: HostContext) -> list[Object]:
         if self._has_two_forms:
             raise RenderError("it has steps beside resources or a resourcesTemplate, which the operator refuses")
         inputs, made = self._inputs(context), dict[Identity, Object]()
@@ -179,10 +198,25 @@ def _slugify(name: str) -> str:
     return templates.slug(name, 63)
 
 
+def _inputs() -> Object:
+    return _INPUTS.get()
+
+
+_FUNCTIONS: dict[str, Callable[..., object]] = {
+    "inputs": _inputs,
+    "slugify": _slugify,
+    "toYaml": templates.to_yaml,
+    "mustToYaml": templates.to_yaml,
+}
+
+
 def _filled(template: str, inputs: Object) -> str:
-    as_decoded_by_go = json.loads(json.dumps(inputs), parse_int=float)
-    functions = {"slugify": _slugify, "toYaml": templates.to_yaml, "mustToYaml": templates.to_yaml}
-    return templates.rendered(template, {}, {**functions, "inputs": lambda: as_decoded_by_go}, True, ("<<", ">>"))
+    def with_parentheses(action: re.Match[str]) -> str:
+        """gotpl takes a field of a function's result only so."""
+        return _STRING_OR_CALL.sub(lambda found: found[1] or "(inputs)", action[0])
+
+    _INPUTS.set(json.loads(json.dumps(inputs), parse_int=float))  # As Go decodes numbers.
+    return templates.rendered(_ACTION.sub(with_parentheses, template), {}, _FUNCTIONS, True, ("<<", ">>"))
 
 
 class _GoDumper(yaml.SafeDumper):
