@@ -42,7 +42,7 @@ def render_topologies(run: Run) -> Outcome:
     """Output that lacks a Cluster would look whole, so then there is none."""
     from capi_normalizers.forecast import topologies
 
-    manifests, documents = run.head().objects, []
+    manifests, documents = run.head().objects, list[str]()
     for one in topologies.of(manifests, run.knowledge(pipeline.context_of(manifests, ())), run.settings.namespace):
         if one.fault:
             run.diagnostics.unseen.append(Unseen(str(one.cluster), one.fault))

@@ -130,7 +130,7 @@ def test_the_reach_of_a_class_is_in_doubt_beside_an_unread_source(repo, name, st
 def test_a_cluster_takes_the_nearest_class_of_its_name(repo):
     other = fleet.edited(CLASS, {"ClusterClass/standard /spec/workers/machineDeployments/0/class": "unheard-of"})
     base = {"east/class.yaml": other, "west/class.yaml": CLASS, "west/prod.yaml": PROD}
-    plan = repo.change(base, {"west/prod.yaml": upgraded(PROD)}).plan()
+    plan = repo.change(base, {"west/prod.yaml": upgraded(PROD)}).plan("-n", "fleet")
     assert {one.partition(" ")[0] for one in plan.groups} == {"rollout"} and not plan.report["refused"]
 
 

@@ -10,7 +10,9 @@ from support.programs import capi_diff, save
 
 
 def test_it_prints_what_a_class_makes_of_a_cluster(tmp_path):
-    made = load_all(capi_diff("render", "--topology", save(tmp_path / "all.yaml", *CLASS, PROD), status=0).stdout)
+    made = load_all(
+        capi_diff("render", "--topology", "-n", "fleet", save(tmp_path / "all.yaml", *CLASS, PROD), status=0).stdout
+    )
     assert {obj["kind"] for obj in made} >= {"Cluster", "AWSCluster", "KubeadmControlPlane", "MachineDeployment"}
     sizes = {
         obj["metadata"]["name"]: obj["spec"]["template"]["spec"]["instanceType"]
