@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterator, Sequence
 from capi_normalizers import Skipped
 from capi_normalizers.model.values import text_at
 from capi_normalizers.results import Doubt, Unseen
+from capi_normalizers.rules.rule import EffectName
 
 from ..gitops import reading, unhosted
 from ..gitops.follow import Follower
@@ -20,6 +21,7 @@ from .base import Change
 from .lifecycle import ROLLING, Lives
 from .needs import CLUSTER_API, Needs
 from .pairing import Pairing, Scope, Source
+from .wrappers import ANYTHING
 
 _GROUP_KINDS = kind_pattern("Cluster", "ClusterClass", "MachineDeployment", "MachinePool")
 _VALUES_OF_A_CLUSTER = re.compile(
@@ -118,10 +120,15 @@ class Survey:
         for source in (source for source in self.sources if source.is_touched):
             if _leaves_the_comparison(source) and source.head:
                 yield Unseen(source.host.name, f"the change takes it out of the comparison: {source.head.passed_over}")
-            elif source.error:
+            elif source.error and not self._lies_elsewhere(source):
                 is_only_at_the_base = not (source.head and source.head.error)
                 yield Unseen(source.host.name + (" at the base" if is_only_at_the_base else ""), str(source.error))
         yield from (fault for fault in self.pairing.head.faults if fault not in self.pairing.base.faults)
+
+    def _lies_elsewhere(self, source: Source) -> bool:
+        """Whether a host that nobody asked to follow has no file here. It is then a wrapper that was not rendered."""
+        was_asked_for = Scope.UNHOSTED not in self._scope or not source.is_hosted
+        return not was_asked_for and all(side.error and not (side.usage.files or side.jobs) for side in source.sides)
 
     def skipped(self) -> Iterator[Skipped]:
         for source in self.sources:
@@ -137,6 +144,13 @@ class Survey:
         return [*(made.host.name for made in failed if head.hides_hosts(made)), *(one.what for one in head.faults)]
 
     def doubts(self) -> Iterator[Doubt]:
+        for source in self.sources:
+            if source.is_touched and source.error and self._lies_elsewhere(source):
+                could_be = ANYTHING if source.base else frozenset([EffectName.CREATE])
+                yield Doubt(source.host.name, f"what it delivers was not rendered: {source.error}", could_be)
+        yield from self._doubts_about_needs()
+
+    def _doubts_about_needs(self) -> Iterator[Doubt]:
         """About the untouched sources that the forecast needs and that failed. Those with no sign of it share one."""
         failed: dict[Source, str] = {}
         for need in Needs(self.sources, Scope.HOSTED in self._scope):

@@ -235,3 +235,10 @@ def test_init_writes_what_a_repository_needs(repo):
     written = (repo.root / ".capi-diff.yaml").read_text()
     assert "exists already" in repo.run("init", status=2).stderr
     assert (repo.root / ".capi-diff.yaml").read_text() == written
+
+
+def test_a_changed_host_that_reads_another_repository_could_do_anything(repo):
+    before, after = (synced(path, source={"repoURL": "https://git.example.com/other.git"}) for path in ("a", "b"))
+    repo.change({"app.yaml": before}, {"app.yaml": after})
+    assert "--repo" in repo.plan("--fail-on", "delete", status=1).doubts
+    assert "--repo" in repo.plan("--follow", ".", status=2).errors
