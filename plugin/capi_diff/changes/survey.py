@@ -73,7 +73,15 @@ class Survey:
         if source.base and source.head:
             return False
         above = (self.lives.source_of(host) for host in source.host.lineage() if host is not source.host)
-        return any(one and one.is_touched and (one.error or _leaves_the_comparison(one)) for one in above)
+        return any(
+            one and one.is_touched and (self._hides_its_hosts(one) or _leaves_the_comparison(one)) for one in above
+        )
+
+    def _hides_its_hosts(self, source: Source) -> bool:
+        """The hosts in a kustomization that cannot be built are taken as they are written."""
+        failed = [side for side in source.sides if side.error and not side.passed_over]
+        as_written = self.pairing.base.taken_as_written | self.pairing.head.taken_as_written
+        return not as_written.issuperset(failed)
 
     def _add_charts_with_own_values(self) -> None:
         for source in self.sources if not self._change.head.settings.value_files else ():

@@ -40,6 +40,8 @@ class Follower:
         self._by_host: dict[Host | None, Rendering] = {}
         self.roots: list[Rendering] = []
         """Those of `found` whose hosts were followed."""
+        self.taken_as_written: set[Rendering] = set()
+        """The roots that failed, and whose hosts were followed as they stand in their files."""
         self.faults: list[Unseen] = []
         self.consumed: set[str] = set()
         """The files that hosts read."""
@@ -113,7 +115,7 @@ class Follower:
             return kinds.hosts_among(root.objects, root.host)
         if isinstance(root.host, Folder) and root.host.place is not Place.NAMED and (hosts := self._written_in(root)):
             self.revision.reader.diagnostics.warn(f"the hosts in {root.host.name} were taken as written: {root.error}")
-            root.passed_over = "" if self._is_lazy else "its hosts were taken as written"
+            self.taken_as_written.add(root)
             return hosts
         return []
 

@@ -84,7 +84,7 @@ def _followed(follower: Follower) -> Delivery:
     result, warn = Delivery(made.host for made in follower.hosted), follower.revision.reader.diagnostics.warn
     for made in follower.roots:
         raise_if_named(made)
-        if made.error and not made.passed_over:
+        if made.error and made not in follower.taken_as_written:
             result.fail(made.host.name, str(made.error))
     for what, reason in follower.faults:
         result.fail(what, reason)

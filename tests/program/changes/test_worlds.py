@@ -139,3 +139,9 @@ def test_another_cluster_counts_only_if_it_manages_clusters(repo, contents, fate
     before = config("a") if fate == "excluded" else workers()
     repo.change({"app.yaml": synced("c", destination={"name": "edge"}), "c/a.yaml": before}, {"c/a.yaml": contents})
     assert repo.plan().fates == {"c/a.yaml": fate}
+
+
+def test_a_removed_host_is_seen_in_a_kustomization_that_cannot_be_built(repo):
+    base = {"argo/kustomization.yaml": {"resources": ["https://example.com/install.yaml", "apps.yaml"]}}
+    base |= {"argo/apps.yaml": [synced("c"), synced("d", "other")], "c/web.yaml": workers(), "d/a.yaml": config("a")}
+    assert repo.change(base, {"argo/apps.yaml": synced("d", "other")}).plan(status=2).groups == ["delete web"]
