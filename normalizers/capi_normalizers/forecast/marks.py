@@ -35,7 +35,8 @@ def deferred(comparison: Comparison, tools: Mapping[Identity, Tool]) -> dict[Ide
 def doubts(comparison: Comparison, tools: Mapping[Identity, Tool]) -> Iterator[Doubt]:
     for one in _edited(comparison):
         before, after = _marks(one, tools)
-        if not objects.is_cluster_api(one.identity.group):
+        takes_others_along = one.identity.group_kind in (("", "Namespace"), objects.CRD)
+        if not objects.is_cluster_api(one.identity.group) and not (takes_others_along and after == HOOK):
             continue
         if after == HOOK:
             reason = "it is a hook, and by default a hook is deleted and created anew each time that it is run"

@@ -77,7 +77,7 @@ class Commit(Base):
             crds=tuple(self._copied_out(earlier, path) for path in project.resolved(project.crds)),
         )
         self.is_bare = not (paths or project.paths or project.follow or given.follow)
-        self.head_paths = [os.curdir] if self.is_bare else paths
+        self.head_paths = [of_base.folder if of_base else os.path.relpath(checkout.root)] if self.is_bare else paths
 
     def _projects(self, earlier: SourceTree) -> tuple[Project, Project | None]:
         """The head's and the base's. A new file nearer to the working directory does not hide the base's."""

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator, Sequence
 
 from capi_normalizers.model import objects
-from capi_normalizers.model.values import same
+from capi_normalizers.model.values import dig, same
 from capi_normalizers.results import Doubt
 from capi_normalizers.rules.rule import EffectName
 
@@ -12,9 +12,12 @@ from ..diagnostics import Diagnostics
 from ..gitops import kinds
 from ..gitops.unhosted import File, Folder
 from ..render.chart_traits import Asks, ChartTraits
+from . import destinations, needs
+from .base import Change, is_beneath
 from .lifecycle import ROLLING
 from .pairing import Source
 from .worlds import Worlds
+from .wrappers import ANYTHING
 
 _OPTIONS = {Asks.KUBE_VERSION: "--kube-version", Asks.API_VERSIONS: "--api-versions"}
 
@@ -40,13 +43,66 @@ def _unknowns(chart: ChartTraits, source: Source) -> Iterator[tuple[str, frozens
         yield "its chart makes random values, which were held still here, and may differ in each rendering", frozenset()
 
 
+def of_released_edits(sources: Sequence[Source], change: Change) -> Iterator[Doubt]:
+    """The base is taken to have been applied. That is not so where its edits were held back."""
+    resumed = {source.sides[-1].host: name for source in sources if (name := _what_is_resumed(source))}
+    for source in sources:
+        if not source.base or not source.head or not (resumed or source.is_touched):
+            continue
+        names = [resumed[host] for host in source.host.lineage() if host in resumed]
+        if names and (needs.mentions(source, needs.CLUSTER_API) or destinations.shows_clusters(source)):
+            yield Doubt(
+                names[0], "it is resumed, so every edit that was merged while it was suspended arrives now", ANYTHING
+            )
+        if (marker := source.host.file_that_releases(source.base.host)) and (
+            edited := _waiting_files(source, marker, change)
+        ):
+            reason = f"it also gets the earlier edits to {edited[0]}, which have waited for this release"
+            yield Doubt(source.host.name, reason, ROLLING if needs.mentions(source, needs.CLUSTER_API) else frozenset())
+
+
+def _what_is_resumed(source: Source) -> str:
+    if not source.base or not source.head or not source.is_touched:
+        return ""
+    if source.base.host.is_suspended and not source.host.is_suspended:
+        return source.host.name
+    for identity, obj in source.base.usage.objects.items():
+        if (
+            dig(obj, "spec", "suspend") is True
+            and dig(source.head.usage.objects.get(identity), "spec", "suspend") is not True
+        ):
+            return str(identity)
+    return ""
+
+
+def _waiting_files(source: Source, marker: str, change: Change) -> list[str]:
+    """Only Git's history shows them."""
+    checkout, commit, paths = change.base.checkout, change.base.base_commit, source.sides[0].paths
+    own = min((path for path in paths if os.path.basename(path) == marker), key=len, default="")
+    if not checkout or not commit or not own or not is_beneath(own, checkout.root):
+        return []
+    edited = checkout.edited_since_version(commit, os.path.relpath(own, checkout.root)) & paths
+    return sorted(os.path.relpath(path, checkout.root) for path in edited if not path.endswith(".md"))
+
+
 def of_default_values(touched: Sequence[Source]) -> Iterator[Doubt]:
     """For a run that looked for the host of each chart, and was given no values."""
     for source in touched:
         is_plain_chart = isinstance(source.host, Folder) and source.host.is_chart and not source.host.values
         if is_plain_chart and any(chart.has_cluster_api for side in source.sides for chart in side.charts):
             reason = "no host in this repository delivers this chart, so it got only its default values"
-            yield Doubt(source.host.name, f"{reason}; give yours with --values")
+            could_be = ROLLING if _hides_its_edit(source) else frozenset()
+            yield Doubt(source.host.name, f"{reason}; give yours with --values", could_be)
+
+
+def _hides_its_edit(chart: Source) -> bool:
+    """Whether a template changes, and nothing that the chart makes of its default values does."""
+    if not chart.base or not chart.head or not same(chart.base.objects, chart.head.objects):
+        return False
+    before, after = (
+        {data for name, data in side.usage.files.items() if "/templates/" in name.path} for side in chart.sides
+    )
+    return before != after
 
 
 def of_new_copies(worlds: Worlds) -> Iterator[Doubt]:
@@ -60,13 +116,18 @@ def of_new_copies(worlds: Worlds) -> Iterator[Doubt]:
             if identity in worlds.after[source]
         }
         for source in (source for source in now if identity not in worlds.before[source]):
-            for other in (other for other in now if _are_related(source, other) and not same(now[source], now[other])):
+            for other in (
+                other for other in now if _are_related(source, other, worlds) and not same(now[source], now[other])
+            ):
                 names = " and ".join(sorted((source.host.name, other.host.name)))
                 yield Doubt(str(identity), f"it now stands twice, in {names}, and the two differ; keep one", ROLLING)
 
 
-def _are_related(one: Source, other: Source) -> bool:
-    """Whether they have one root, or roots that are files of one folder, and deliver to one cluster."""
-    roots = (source.host.root for source in (one, other))
-    places = {os.path.dirname(root.marker) if isinstance(root, File) else root.name for root in roots}
-    return len(places) == 1 and one.host.cluster_of_its_objects() == other.host.cluster_of_its_objects()
+def _are_related(gainer: Source, other: Source, worlds: Worlds) -> bool:
+    """Whether the two may well deliver to one cluster."""
+    if gainer.is_hosted and other.is_hosted:
+        return worlds.may_share_a_cluster(gainer, other)
+    if gainer.is_hosted:
+        return not gainer.paths.isdisjoint(other.paths)
+    files = [source.host.marker for source in (gainer, other) if isinstance(source.host, File)]
+    return len(files) == 2 and os.path.dirname(files[0]) == os.path.dirname(files[1])

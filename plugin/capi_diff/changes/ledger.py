@@ -16,12 +16,17 @@ from ..sources import recognition, storage
 from ..sources.storage import Kind
 from ..system import texts
 from .base import Change, ChangedPath, is_beneath
+from .needs import CLUSTER_API
 from .pairing import Scope, Source
 
 _KEY_ABOUT_CLUSTERS = re.compile(
-    rb"(?i)(kubernetes|k8s)_?version|control_?plane|machine_?(deployment|pool|type|template)|node_?(group|pool)"
-    rb"|instance_?type|cluster_?(name|class)|\bworkers\b|\bflavor\b"
+    rb"(?im)^\W*(export )?\w*((kubernetes|k8s)_?version|control_?plane|machine_?(deployment|pool|type|template)"
+    rb"""|node_?(group|pool)|instance_?type|cluster_?(name|class)|\bworkers\b|\bflavor\b)\w*["']?\s*[:=]"""
 )
+_MANIFEST_OF_CLUSTER_API = re.compile(rb"""(?m)^\W*apiVersion\W+[\w.]*cluster\.x-k8s\.io/""")
+_PROSE_AND_PROGRAMS = (".md", ".mdx", ".rst", ".adoc", ".html", ".go", ".py", ".golden", ".snap", ".patch", ".diff")
+_LARGEST_LOOKED_INTO = 2**23
+_FOLDERS_OF_TOOLS = (".github", ".gitlab", ".circleci", ".vscode", ".devcontainer", ".tekton", ".idea", ".renovate")
 _TEMPLATE_ENDINGS = (
     *(".jsonnet", ".libsonnet", ".cue", ".k", ".pkl", ".dhall", ".ncl", ".star", ".tf", ".tftpl"),
     *(".j2", ".jinja", ".jinja2", ".tpl", ".tmpl", ".gotmpl", ".template", ".envsubst", ".in"),
@@ -97,29 +102,40 @@ class Ledger:
         sides, name = [side for side in (one.before, one.after) if side], os.path.basename(one.shown)
         if any(side.kind is Kind.UNAVAILABLE for side in sides):
             return source_tree.unavailable(one.shown) if self._scope is not Scope.HOSTED or self._blind else ""
-        is_data, is_template = recognition.has_data_ending(name), name.endswith(_TEMPLATE_ENDINGS)
-        if _is_a_tools_own(one.shown) or not (is_data or is_template or name.endswith(_VARIABLE_ENDINGS)):
+        if _is_a_tools_own(one.shown) or name.endswith(_PROSE_AND_PROGRAMS):
             return ""
-        if self._blind:
+        may_be_an_input = recognition.has_data_ending(name) or name.endswith((*_TEMPLATE_ENDINGS, *_VARIABLE_ENDINGS))
+        if self._blind and may_be_an_input:
             return f"no known source reads it, and the hosts that {self._blind[0]} delivers are not known"
         if self._scope is Scope.HOSTED:
             return ""
-        contents = [self._contents(side.place, one.shown) for side in sides if side.kind is Kind.FILE]
-        documents = [value for data in contents for value in _documents(data)] if is_data else []
+        if any(side.kind is Kind.LINK for side in sides) and one.before and one.after:
+            return f"it is a link that now leads elsewhere, and no known source reads it; {_EXCLUDE_IT}"
+        files = (
+            side for side in sides if side.kind is Kind.FILE and os.path.getsize(side.place) < _LARGEST_LOOKED_INTO
+        )
+        return self._by_its_contents(
+            one.shown, [self._contents(side.place, one.shown) for side in files], may_be_an_input
+        )
+
+    def _by_its_contents(self, path: str, contents: Sequence[bytes], may_be_an_input: bool) -> str:
+        documents = (
+            [value for data in contents for value in _documents(data)] if recognition.has_data_ending(path) else []
+        )
         if documents and all(recognition.is_configuration(value) or _is_an_object(value) for value in documents):
             return ""  # A manifest is unread only if the kustomization beside it leaves it out.
-        if name in _OF_RENDERERS_THAT_ARE_NOT_RUN or any(b"cluster.x-k8s.io/v" in data for data in contents):
-            return (
-                f"it is for a renderer that capi-diff does not run; render it yourself and use --base, or {_EXCLUDE_IT}"
-            )
-        keys = "\n".join(str(step) for value in documents for at, _ in leaves(value) for step in at).encode(
-            errors="replace"
+        has_objects = any(
+            _MANIFEST_OF_CLUSTER_API.search(data) or (may_be_an_input and CLUSTER_API.search(data)) for data in contents
         )
-        if is_data and (
-            re.search(r"(?i)values", one.shown) or _KEY_ABOUT_CLUSTERS.search(keys) or self._fits_a_chart(documents)
-        ):
+        if has_objects or os.path.basename(path) in _OF_RENDERERS_THAT_ARE_NOT_RUN:
+            return f"it is for a renderer that capi-diff does not run; render it and use --base, or {_EXCLUDE_IT}"
+        if not may_be_an_input:
+            return ""
+        keys = "".join(f"{step}:\n" for value in documents for at, _ in leaves(value) for step in at)
+        has_such_a_key = any(map(_KEY_ABOUT_CLUSTERS.search, (keys.encode(errors="replace"), *contents)))
+        if "values" in path.lower() or has_such_a_key or self._fits_a_chart(documents):
             return f"it looks like values, and no known source reads it; give it with --values, or {_EXCLUDE_IT}"
-        if template := self._template_of_clusters():
+        if not path.endswith(".toml") and (template := self._template_of_clusters()):
             return f"it may be an input of {template}, which capi-diff cannot render; {_EXCLUDE_IT}"
         return ""
 
@@ -166,7 +182,7 @@ def _holds_no_manifest(source: Source) -> bool:
 
 def _is_a_tools_own(path: str) -> bool:
     steps = os.path.normpath(path).split(os.sep)
-    is_hidden = any(step.startswith(".") and step not in (os.pardir, ".env") for step in steps)
+    is_hidden = not set(steps).isdisjoint(_FOLDERS_OF_TOOLS) or (steps[-1].startswith(".") and steps[-1] != ".env")
     return is_hidden or _OF_OTHER_TOOLS.fullmatch(steps[-1]) is not None
 
 

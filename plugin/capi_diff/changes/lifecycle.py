@@ -14,7 +14,6 @@ from ..gitops.host import Host
 from ..gitops.rendering import Rendering
 from ..gitops.unhosted import Place, Unhosted
 from .pairing import Source
-from .wrappers import ANYTHING
 
 ROLLING = frozenset((EffectName.ROLLOUT, EffectName.SCALE))
 _WITHOUT_A_HOST = (
@@ -60,6 +59,18 @@ class Lives:
             return None
         way = parent.way_to_orphan if parent.is_a_generator else ""
         return Removal(f"{host.name} is deleted by {parent.name}", way, removal.is_certain)
+
+    def keeper_of(self, source: Source) -> Host | None:
+        """For a host that leaves Git and stays in the cluster for now: the nearest one above it that stays."""
+        host = source.host
+        if not host.parent or not host.parent.obj:
+            return None
+        above = self._of[host.parent]
+        waits_for_somebody = above.head and above.head.host.prunes_only_by_hand(host.obj) and not host.cascades_to({})
+        if above.error or (self.deletion(source) and not waits_for_somebody):
+            return None
+        staying = (one.head.host for one in map(self._of.get, host.parent.lineage()) if one and one.head)
+        return next(staying, host.root)
 
     def interruption(self, source: Source) -> Removal | None:
         """Why a host that both revisions have may be deleted on the way, and then made anew."""
@@ -216,10 +227,9 @@ def _folder(source: Source) -> str:
 
 
 def _doubts_about_the_host(earlier: Host, host: Host) -> Iterator[Doubt]:
-    if earlier.is_suspended and not host.is_suspended:
-        yield Doubt(
-            host.name, "it is resumed, so every edit that was merged while it was suspended arrives now", ANYTHING
-        )
+    if any(entry not in host.ignored_paths() for entry in earlier.ignored_paths()):
+        reason = "it no longer ignores a path, so Git's value there is applied now, whatever the cluster has"
+        yield Doubt(host.name, reason, ROLLING)
     if (old := earlier.cluster_of_its_objects()) != (new := host.cluster_of_its_objects()):
         reason = (
             f"its destination goes from {old or 'its own cluster'} to {new or 'its own cluster'}. Unless these are one "

@@ -17,7 +17,7 @@ from ..gitops.rendering import Rendering, kind_pattern, word_pattern
 from . import wrappers
 from .pairing import Source
 
-CLUSTER_API = re.compile(rb"cluster\.x-k8s\.io/v")
+CLUSTER_API = re.compile(rb"cluster\.x-k8s\.io/[v{$%]")
 _IN_CLUSTER_API = re.compile(rb"group\W+[\w.]*cluster\.x-k8s\.io")
 _OPERATOR = re.compile(rb"operator\.cluster\.x-k8s\.io/v")
 _Name = tuple[str, str]
@@ -84,6 +84,10 @@ class Needs:
         if ours:
             known = [(source, obj) for source in self._rendered for side in source.sides for obj in side.objects]
             yield from self._of_providers(ours)
+            adopted = _files_of([one for one in ours if not one.before and one.source.is_hosted])
+            yield Need(
+                [source for source in self._others if not source.is_hosted and not adopted.isdisjoint(source.paths)]
+            )
             yield from self._by_name(ours)
             yield from self._users_of_what_is_shared(ours, [obj for _, obj in known])
             yield from self._targets(ours, known)

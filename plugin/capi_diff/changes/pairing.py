@@ -109,6 +109,13 @@ class Pairing:
         self._made[base, head].is_compared = is_compared
         return self._made[base, head]
 
+    def charts(self) -> Iterator[Source]:
+        """Each chart that stands by itself in the head's paths, whether a host delivers it or not."""
+        before = _by_name(self.base)
+        for one, made in self.head.found.items():
+            if isinstance(one, Folder) and one.is_chart:
+                yield Source(before.get(one.name), made, self.base.revision.in_head)
+
     def add_with_values(self, chart: Source, file: str) -> None:
         """A chart that no host delivers, once more with a values file that lies inside it."""
 

@@ -51,6 +51,7 @@ def plan(change: Change, scope: Scope, is_bare: bool, knowledge_of: KnowledgeOf)
     touched = [source for source in rendered if source.is_touched]
     worlds = Worlds(rendered, survey.pairing.installations(), given.namespace or "default")
     found = [*survey.doubts(), *doubts.of_charts(touched, diagnostics), *doubts.of_new_copies(worlds)]
+    found += doubts.of_released_edits([source for source in survey.sources if not source.passed_over], change)
     if is_bare and not given.value_files:
         found += doubts.of_default_values(touched)
     parted, parts = worlds.parted(lambda source: source.is_touched or bool(survey.lives.interruption(source))), []
@@ -116,7 +117,8 @@ def _part(
             never_applied[one.identity] = f"{rules[0].reason} Take the path out of that list to deliver the edit."
     if never_applied:
         comparison = compared()
-    followed = {source.host.identity for source in survey.sources if source.is_hosted}
+    hosted = [side for source in survey.sources if source.is_hosted for side in source.sides]
+    followed = {identity for side in hosted for identity in (side.host.identity, *side.usage.objects)}
     found = [*consequences.doubts, *wrappers.doubts(comparison, followed, Scope.HOSTED in scope)]
     borrowed = _identities(world.borrowed, place) - _identities(world.own, place) if world.borrowed else set()
     comparison = comparison._replace(warnings=[*comparison.warnings, *warnings])

@@ -1,8 +1,6 @@
 """Rendering as much of both revisions as a change concerns, and no more."""
 
-import os
-import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from capi_normalizers import Skipped
 from capi_normalizers.model.values import text_at
@@ -11,25 +9,15 @@ from capi_normalizers.rules.rule import EffectName
 
 from ..gitops import reading, unhosted
 from ..gitops.follow import Follower
-from ..gitops.rendering import Rendering, kind_pattern
-from ..gitops.unhosted import Folder
-from ..sources import recognition
+from ..gitops.rendering import Rendering
 from ..system.console import count
 from ..system.parallel import Pool
-from . import needs
+from . import destinations, needs, own_values
 from .base import Change
 from .lifecycle import ROLLING, Lives
 from .needs import CLUSTER_API, Needs
 from .pairing import Pairing, Scope, Source
 from .wrappers import ANYTHING
-
-_GROUP_KINDS = kind_pattern("Cluster", "ClusterClass", "MachineDeployment", "MachinePool")
-_VALUES_OF_A_CLUSTER = re.compile(
-    rb"""(?i)\b(kubernetesVersion|controlPlane|machineDeployments|machinePools|nodeGroups|nodePools|clusterClass)["']?:"""
-    rb"""|[-"](capi|cluster)["]|"cluster-(?!api|autoscaler|issuer)"""
-)
-"""A key of a chart that makes clusters, or such a chart's name in its host."""
-_NO_VALUES = re.compile(r"(templates|charts|crds|files|tests)/.*|(Chart|values|requirements)\.yaml|.*\.json|\..*")
 
 
 class Survey:
@@ -38,16 +26,19 @@ class Survey:
     def __init__(self, change: Change, scope: Scope, pool: Pool) -> None:
         self._change, self._scope, self._pool = change, scope, pool
         self._start(switched=())
-        if switched := [source.host.name for source in self.sources if _switches_its_branch(source)]:
+        if switched := _with_another_branch(self.sources):
             self._start(switched)
-        self._add_charts_with_own_values()
+        self._keep_hosts_that_are_left_behind()
+        for chart, file in own_values.files_to_try(change, self.pairing, self.sources, scope):
+            self.pairing.add_with_values(chart, file)
+        self._pair()
         while wanted := self._wanted():
             self._render(wanted)
 
     def _start(self, switched: Collection[str]) -> None:
         base, head = (Follower(side, self._pool, True, switched) for side in (self._change.base, self._change.head))
         for follower in (head, base):
-            follower.take(unhosted.search(follower.revision, in_hidden_folders=True))
+            follower.take(unhosted.search(follower.revision, is_for_a_change=True))
             for made in follower.found.values():
                 reading.raise_if_named(made)
             if Scope.HOSTED in self._scope:
@@ -61,10 +52,9 @@ class Survey:
         while adrift := [source.head for source in sources if source.head and lives.deletion(source)]:
             self.pairing.head.forget(adrift)
             lives = Lives(sources := self.pairing.sources())
-        for source in sources:
-            if cluster := _only_for_a_workload_cluster(source):
-                for side in source.sides:
-                    side.passed_over = side.passed_over or f"it delivers to another cluster: {cluster}"
+        for source, cluster in destinations.only_for_workload_clusters(sources):
+            for side in source.sides:
+                side.passed_over = side.passed_over or f"it delivers to another cluster: {cluster}"
         self.lives = lives
         self.sources = [source for source in sources if not self._is_beneath_a_failure(source)]
 
@@ -83,13 +73,11 @@ class Survey:
         as_written = self.pairing.base.taken_as_written | self.pairing.head.taken_as_written
         return not as_written.issuperset(failed)
 
-    def _add_charts_with_own_values(self) -> None:
-        for source in self.sources if not self._change.head.settings.value_files else ():
-            if isinstance(chart := source.host, Folder) and chart.is_chart and source.is_compared:
-                top = os.path.dirname(source.in_head(chart.marker))
-                changed = (one.absolute for one in self._change.paths if one.absolute in source.paths)
-                for file in filter(_may_be_values, (os.path.relpath(path, top) for path in changed)):
-                    self.pairing.add_with_values(source, file)
+    def _keep_hosts_that_are_left_behind(self) -> None:
+        """Such a host goes on applying its files, and pruning."""
+        for source in self.sources:
+            if source.base and not source.head and (parent := self.lives.keeper_of(source)):
+                self.pairing.head.keep(type(source.host)(source.host.obj, parent))
         self._pair()
 
     def _wanted(self) -> list[Source]:
@@ -165,7 +153,7 @@ class Survey:
             failed = {source: need.what for source in need.sources if need.what and source.error} | failed
         unlikely = []
         for source, what in failed.items():
-            if needs.mentions(source, CLUSTER_API, _GROUP_KINDS) or needs.mentions(source, _VALUES_OF_A_CLUSTER):
+            if destinations.shows_clusters(source):
                 yield Doubt(source.host.name, f"it may hold {what}, and was not read: {source.error}", ROLLING)
             else:
                 unlikely.append(source)
@@ -175,29 +163,19 @@ class Survey:
             yield Doubt(first.host.name + more, reason)
 
 
-def _may_be_values(file: str) -> bool:
-    """`file` is a path in a chart."""
-    if not recognition.has_data_ending(file) or _NO_VALUES.fullmatch(file):
-        return False
-    return "values" in file.lower() or file.startswith(("ci/", "env", "clusters/")) or os.sep not in file
+def _with_another_branch(sources: Sequence[Source]) -> list[str]:
+    """The hosts whose branch changes, also where the change renames them. HEAD may be any default branch."""
 
+    def revisions(sides: Iterable[Rendering | None]) -> set[str]:
+        return {name for side in sides if side for name in side.usage.revisions}
 
-def _switches_its_branch(source: Source) -> bool:
-    return len({frozenset(side.usage.revisions) for side in source.sides if side.usage.revisions}) > 1
+    pairs = [(source.host.name, revisions([source.base]), revisions([source.head])) for source in sources]
+    gone = [source for source in sources if not source.head]
+    before = revisions(source.base for source in gone)
+    pairs += [(source.host.name, before, revisions([source.head])) for source in sources if gone and not source.base]
+    switches = ((name, old ^ new) for name, old, new in pairs if old and new and not new <= old)
+    return [name for name, differing in switches if differing not in ({"", "main"}, {"", "master"})]
 
 
 def _leaves_the_comparison(source: Source) -> bool:
     return bool(source.base and source.head and source.head.passed_over and not source.base.passed_over)
-
-
-def _only_for_a_workload_cluster(source: Source) -> str:
-    """The cluster that it delivers to, if that is another one and nothing shows that it manages clusters."""
-    clusters = [side.host.cluster_of_its_objects() for side in source.sides]
-    if not all(clusters) or any(map(_may_make_clusters, source.sides)):
-        return ""
-    return clusters[-1]
-
-
-def _may_make_clusters(side: Rendering) -> bool:
-    is_opaque = side.is_remote or side.error is not None
-    return side.mentions(CLUSTER_API) or (is_opaque and side.mentions(_VALUES_OF_A_CLUSTER))

@@ -80,14 +80,18 @@ class Worlds:
             self._borrow(world, claims)
         return [world for world in worlds if world is worlds[0] or any(map(may_change, world.sources))]
 
+    def may_share_a_cluster(self, one: Source, other: Source) -> bool:
+        return World(claims=self._place_of(one)).admits(self._place_of(other))
+
+    def _place_of(self, hosted: Source) -> _Claims:
+        claims: _Claims = {"cluster": hosted.sides[0].host.cluster_of_its_objects()}
+        return claims | {
+            ("root of", name): root for name, root in self._installations.get(hosted.host.root.name, {}).items()
+        }
+
     def _claims(self, source: Source) -> _Claims:
         before, after = self.before[source], self.after[source]
-        claims: _Claims = {}
-        if source.is_hosted:
-            claims |= {
-                ("root of", name): root for name, root in self._installations.get(source.host.root.name, {}).items()
-            }
-            claims["cluster"] = source.sides[0].host.cluster_of_its_objects()
+        claims = self._place_of(source) if source.is_hosted else {}
         for identity in before.keys() | after.keys():
             if len(self.holders[identity]) == 1:
                 continue

@@ -8,8 +8,9 @@ from importlib import resources
 from capi_normalizers import Identity
 from capi_normalizers.drift.compare import Compared, Comparison
 from capi_normalizers.kubeyaml import reader
+from capi_normalizers.model import objects
 from capi_normalizers.model.objects import GroupKind
-from capi_normalizers.model.values import leaves
+from capi_normalizers.model.values import dig, leaves
 from capi_normalizers.results import Doubt, Status
 from capi_normalizers.rules.rule import EffectName
 
@@ -17,7 +18,19 @@ from ..gitops import kinds
 from ..gitops.flux.sources import SOURCE_GROUP
 
 ANYTHING = frozenset((EffectName.DELETE, EffectName.ROLLOUT, EffectName.SCALE, EffectName.CREATE))
-HOLDERS_OF_VALUES = (("", "ConfigMap"), ("", "Secret"))
+HOLDERS_OF_VALUES = (
+    ("", "ConfigMap"),
+    ("", "Secret"),
+    *((SOURCE_GROUP, kind) for kind in ("HelmChart", "GitRepository", "OCIRepository")),
+)
+_OF_ADD_ONS_TOO = (
+    "helm.cattle.io",
+    "kappctrl.k14s.io",
+    "packaging.carvel.dev",
+    "kro.run",
+    "crossplane.io",
+    "projectsveltos.io",
+)
 
 
 @functools.cache
@@ -32,12 +45,32 @@ def mention(are_hosts_followed: bool) -> re.Pattern[bytes]:
     return re.compile("|".join(re.escape(f"{group}/") for group, _ in known_kinds() if group not in followed).encode())
 
 
+def mention_of_clusters() -> re.Pattern[bytes]:
+    """Of a wrapper that only a management cluster has."""
+    groups = {group for group, _ in known_kinds()} - {SOURCE_GROUP, *(group for group, _ in kinds.BY_KIND)}
+    return re.compile(
+        "|".join(sorted(re.escape(f"{one}/") for one in groups if not one.endswith(_OF_ADD_ONS_TOO))).encode()
+    )
+
+
+def _is_a_wrapper(one: Compared) -> bool:
+    """One of a known kind, or any other object that holds a manifest of Cluster API."""
+    group, kind = one.identity.group_kind
+    if not known_kinds().isdisjoint({(group, kind), (group, "*")}):
+        return True
+    if one.status is Status.IN_SYNC or objects.is_cluster_api(group):
+        return False
+    spec = (one.desired or one.stored or {}).get("spec")
+    holders = (dig(spec, *at[:-1]) for at, _ in leaves(spec) if at[-1:] == ("apiVersion",))
+    return any(objects.is_cluster_api(objects.group_kind(held)[0]) and "spec" in held for held in holders)
+
+
 def doubts(comparison: Comparison, followed: Collection[Identity], are_hosts_followed: bool) -> Iterator[Doubt]:
     """`followed` holds the hosts whose objects are known, or none of this run's business."""
     unrendered = [
         one
         for one in comparison.compared.values()
-        if one.identity.group_kind in known_kinds()
+        if _is_a_wrapper(one)
         and not (are_hosts_followed and one.identity.group == SOURCE_GROUP)
         and one.identity not in followed
         and one.identity._replace(namespace="") not in followed

@@ -1,5 +1,5 @@
 # Kinds whose controllers make other objects, which may be clusters. A change to one that was not rendered is `unknown`.
-# Each API group has its kinds.
+# Each API group has its kinds, or * for all.
 argoproj.io: [Application, ApplicationSet]
 kustomize.toolkit.fluxcd.io: [Kustomization]
 helm.toolkit.fluxcd.io: [HelmRelease]
@@ -17,7 +17,7 @@ azimuth.stackhpc.com: [Cluster, ClusterTemplate]
 clusterstack.x-k8s.io: [ClusterStack]
 kappctrl.k14s.io: [App]
 packaging.carvel.dev: [PackageInstall]
-kro.run: [ResourceGraphDefinition]
+kro.run: ["*"]
 apiextensions.crossplane.io: [Composition]
 kubernetes.crossplane.io: [Object]
 helm.crossplane.io: [Release]

@@ -35,7 +35,7 @@ def execute(run: Run) -> Outcome:
         checkout = Checkout.around(os.curdir, opened.runner)
         listed = SourceTree(Revisions(checkout, opened.new_folder).work_tree(), run.reader) if checkout else None
         follower = Follower(Revision(given, run.reader, opened, {os.curdir: os.curdir}, checkout, listed), pool, True)
-        follower.take(unhosted.search(follower.revision, in_hidden_folders=True))
+        follower.take(unhosted.search(follower.revision, is_for_a_change=True))
         follower.follow(searches_charts=True)
         free = [made for one, made in follower.found.items() if one.marker not in follower.consumed]
         with_clusters = [made for made in (*follower.hosted, *free) if made.mentions(CLUSTER_API)]

@@ -4,7 +4,6 @@ import functools
 import re
 from collections.abc import Collection, Iterable, Sequence
 
-from capi_normalizers import Identity
 from capi_normalizers.results import Unseen
 
 from ..render.source_tree import RenderError
@@ -22,6 +21,7 @@ EXCLUDED_HOST, EXCLUDED_FILES = "the project file excludes it", "the project fil
 _DEEPEST = 12
 _MOST_HOSTS = 10_000
 _HOST_GROUP = re.compile("|".join(rf"{re.escape(group)}/v\d" for group, _ in kinds.BY_KIND).encode())
+_GENERATOR = re.compile(rb"(configMap|secret)Generator")
 _HOST_KIND = kind_pattern(*(kind for _, kind in kinds.BY_KIND))
 
 
@@ -67,7 +67,7 @@ class Follower:
         if tried and not tried.usage.objects and not tried.error and tried.host.obj == host.obj:
             return tried
         lookup = functools.partial(self._lookup.find, host, is_last_resort)
-        is_switched = host.name in self._switched
+        is_switched = any(one.name in self._switched for one in host.lineage())
         context = HostContext(
             self._repositories, self.revision, lookup, self._lookup.search, is_last_resort, is_switched
         )
@@ -92,6 +92,11 @@ class Follower:
         """These hosts, and all that they lead to. Their files stay consumed."""
         gone = {made.host for made in hosts}
         self._by_host = {host: made for host, made in self._by_host.items() if gone.isdisjoint(made.host.lineage())}
+
+    def keep(self, host: Host) -> None:
+        """Follow a host that is no longer in Git and stays in the cluster, if it can still read its files."""
+        if not self.prepared(host).error:
+            self._expand([host])
 
     def follow(self, searches_charts: bool) -> None:
         """Follow the hosts that no other host delivers. The rest are taken as delivered, as they may be patched."""
@@ -174,25 +179,33 @@ class Follower:
         batch = list(filter(self._is_new, hosts))
         while batch:
             prepared = [self.prepared(host, is_last_resort=False) for host in batch]
-            lacking = {made: made.error.identity for made in prepared if isinstance(made.error, NotInGit)}
+            lacking = [made for made in prepared if isinstance(made.error, NotInGit)]
             children = []
             if len(lacking) == len(batch):
-                if providers := self._providers(lacking.values()):
-                    children = self._deliver(providers)
+                prepared = list(map(self.prepared, batch))
+                if providers := self._providers(prepared):
+                    children, lacking = self._deliver(providers), prepared
                 else:
-                    prepared = list(map(self.prepared, batch))
-                    lacking = {made: made.error.identity for made in prepared if isinstance(made.error, NotInGit)}
-                    lacking = {} if len(lacking) == len(batch) else lacking
+                    lacking = [made for made in prepared if isinstance(made.error, NotInGit)]
+                    lacking = [] if len(lacking) == len(batch) else lacking
             children += self._admit([made for made in prepared if made not in lacking])
             batch = [*filter(self._is_new, children), *(made.host for made in lacking)]
 
-    def _providers(self, lacking: Collection[Identity]) -> list[Rendering]:
-        """The sources not yet rendered that may deliver these objects."""
-        waiting = [made for made in self.hosted if made.is_waiting]
-        for pattern in (word_pattern(*{one.name for one in lacking}), kind_pattern(*{one.kind for one in lacking})):
-            if found := [made for made in waiting if made.usage.files and made.mentions(pattern)]:
-                return found
-        return []
+    def _providers(self, prepared: Sequence[Rendering]) -> list[Rendering]:
+        """The sources not yet rendered that may deliver the objects which these hosts refer to."""
+        referred = {identity for made in prepared for identity in made.usage.objects}
+        lacking = {identity for made in prepared for identity, obj in made.usage.objects.items() if not obj}
+        lacking |= {made.error.identity for made in prepared if isinstance(made.error, NotInGit)}
+        waiting = [made for made in self.hosted if made.is_waiting and made.usage.files]
+        any_name = word_pattern(*{one.name for one in referred | lacking})
+        if found := [made for made in waiting if made.mentions(any_name)]:
+            return found
+        if not lacking:
+            return []
+        of_the_kind, named = kind_pattern(*{one.kind for one in lacking}), word_pattern(*{one.name for one in lacking})
+        free = (made for one, made in self.found.items() if isinstance(one, Folder) and one.marker not in self.consumed)
+        generators = [made for made in free if made.is_waiting and made.mentions(_GENERATOR) and made.mentions(named)]
+        return [made for made in waiting if made.mentions(of_the_kind)] or generators
 
     def _admit(self, prepared: Sequence[Rendering]) -> list[Host]:
         """Gives back the hosts that these lead to."""

@@ -1,7 +1,7 @@
 """What every kind of host has in common."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import ClassVar, NamedTuple, Self
 
 from capi_normalizers import Finding, Identity, Rule
@@ -86,6 +86,10 @@ class Host:
     def jobs(self, context: HostContext) -> Iterable[Job]:
         return ()
 
+    def readings(self, context: HostContext) -> Iterable[Callable[[], object]]:
+        """Each step of `jobs` that reads an input. If one fails, the others still show what a change may concern."""
+        return ()
+
     def generated(self, context: HostContext) -> list[Object]:
         """The hosts that it makes without applying any manifest."""
         return []
@@ -125,6 +129,14 @@ class Host:
     def holds_back_files(self, earlier: Self) -> str:
         """Why an edit to its files does not arrive, and what would deliver it."""
         return ""
+
+    def file_that_releases(self, earlier: Self) -> str:
+        """The name of the file whose `version` had held back edits to its files, if this change ends that."""
+        return ""
+
+    def ignored_paths(self) -> Sequence[object]:
+        """Its entries for paths that it never applies."""
+        return ()
 
     def holds_back_edits(self) -> str:
         """The same for any edit to an object that exists."""

@@ -21,7 +21,7 @@ from ..render.source_tree import RenderError
 from ..sources import recognition
 from ..sources.manifests import Entry, Reader
 from ..system import texts
-from . import fields
+from . import fields, reach
 from .context import HostContext, NotInGit, Usage
 from .host import Host
 
@@ -50,6 +50,9 @@ class Rendering:
             made.jobs, made.generated = list(host.jobs(context)), host.generated(context)
         except (InputError, OSError) as error:
             made.error = error
+            is_waiting = isinstance(error, NotInGit) and not context.is_last_resort
+            if host.obj and not is_waiting:
+                made.error = reach.record(host, context) or error
         if context.usage.obstacle and (context.is_last_resort or not isinstance(made.error, NotInGit)):
             made.error = RenderError(context.usage.obstacle)
         return made

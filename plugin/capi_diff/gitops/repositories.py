@@ -15,7 +15,7 @@ from ..sources.storage import Disk
 from ..system import checkouts
 from .revision import Revision
 
-_MOVING = ("", "HEAD", "main", "master")
+_DEFAULT_BRANCHES = ("main", "master")
 _PINNED = re.compile(r"[0-9a-f]{7,64}|refs/tags/.*|[v=<>~^]*[0-9*]+(\.[0-9*x]+)+.*")
 
 
@@ -80,11 +80,16 @@ class Repositories:
     def tree(self, url: str, revision: str, takes_branch_from_git: bool) -> SourceTree:
         """A tag or a commit is taken out of Git. A branch is the checkout itself, unless the flag is set."""
         known, name = self._known[address(url)], branch_or_pin(revision)
-        return self._sandbox.once(self._at, known, name, takes_branch_from_git) if name else known.tree
+        if not name or (name in _DEFAULT_BRANCHES and not takes_branch_from_git):
+            return known.tree
+        return self._sandbox.once(self._at, known, name, takes_branch_from_git)
 
     def _at(self, known: _Repository, revision: str, takes_branch_from_git: bool) -> SourceTree:
         tree, checkout = known
-        if _PINNED.fullmatch(revision) or (checkout and checkout.commit(f"refs/tags/{revision}")):
+        tip = checkout and (
+            checkout.commit(f"refs/remotes/origin/{revision}") or checkout.commit(f"refs/heads/{revision}")
+        )
+        if (_PINNED.fullmatch(revision) and not tip) or (checkout and checkout.commit(f"refs/tags/{revision}")):
             if not checkout or not (commit := checkout.commit(revision)):
                 raise RenderError(f"it is pinned to {revision}, which the local repository does not hold; fetch it")
         elif checkout and checkout.branch() == revision:
@@ -92,14 +97,20 @@ class Repositories:
         elif not takes_branch_from_git:
             tree.reader.diagnostics.warn(f"the sources that track the branch {revision} were read from the checkout")
             return tree
-        elif not checkout or not (commit := checkout.commit(f"origin/{revision}") or checkout.commit(revision)):
+        elif not checkout or not (commit := tip or ""):
             raise RenderError(f"its branch changes, and the local repository does not hold {revision}; fetch it")
-        elif tree is self.own and commit in (self._revision.base_commit, checkout.commit("HEAD")):
-            return tree  # This may be the branch that the change is for.
+        elif tree is self.own and self._may_be_the_target(checkout, revision, commit):
+            return tree
         return SourceTree(Revisions(checkout, self._sandbox.new_folder).commit(commit), tree.reader, pin=revision)
+
+    def _may_be_the_target(self, checkout: Checkout, branch: str, tip: str) -> bool:
+        """Whether the change may be for this branch. A default branch has often moved on since the base."""
+        base = self._revision.base_commit
+        has_moved_on = branch in _DEFAULT_BRANCHES and bool(base) and checkout.merge_base(tip) == base
+        return tip in (base, checkout.commit("HEAD")) or has_moved_on
 
 
 def branch_or_pin(revision: str) -> str:
-    """The empty string for the default branch."""
+    """The empty string for whichever branch is the default."""
     name = revision.removeprefix("refs/heads/")
-    return "" if name in _MOVING else name
+    return "" if name == "HEAD" else name

@@ -116,17 +116,18 @@ class Submodule(Unhosted):
         return []
 
 
-def search(revision: Revision, in_hidden_folders: bool = False) -> Iterator[Unhosted]:
+def search(revision: Revision, is_for_a_change: bool = False) -> Iterator[Unhosted]:
+    """For a change it looks into hidden folders too, since what the change does not touch cannot get in the way."""
     for path, name in revision.paths.items():
         if revision.is_stream(path):
             yield Stream(revision, path)
         else:
-            yield from _Search(revision, path, name, in_hidden_folders).start()
+            yield from _Search(revision, path, name, is_for_a_change).start()
 
 
 class _Search:
-    def __init__(self, revision: Revision, path: str, name: str, in_hidden_folders: bool) -> None:
-        self._revision, self._name, self._in_hidden_folders = revision, name, in_hidden_folders
+    def __init__(self, revision: Revision, path: str, name: str, is_for_a_change: bool) -> None:
+        self._revision, self._name, self._is_for_a_change = revision, name, is_for_a_change
         self._tree = revision.tree_around(path)
         self._named = self._tree.path_of(path)
         self._top = self._tree.real(self._named)
@@ -161,10 +162,12 @@ class _Search:
             if self._revision.excludes(tree.absolute(path)):
                 continue
             kind, name = tree.kind(path), os.path.basename(path)
+            if self._is_for_a_change and kind is Kind.FOLDER and tree.leads_out(path):
+                continue  # No host can follow it. If the change touches the link, the ledger says so.
             if kind is Kind.UNAVAILABLE:
                 yield Submodule(tree, path, self._name_of(path))
             elif kind is Kind.FOLDER:
-                if self._in_hidden_folders or not name.startswith("."):
+                if self._is_for_a_change or not name.startswith("."):
                     yield from self._visit(path, of_folders)
             elif recognition.has_data_ending(path) and name not in manifests.KUSTOMIZATIONS:
                 yield File(tree, path, self._name_of(path), of_files)

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 from capi_normalizers import Finding, Identity, Rule
 from capi_normalizers.model import objects
@@ -40,7 +40,7 @@ class Application(Host):
         self._has_finalizer = any(str(name).startswith(FINALIZER) for name in list_at(obj, "metadata", "finalizers"))
         self._sync_options = list(map(str, list_at(spec, "syncPolicy", "syncOptions")))
         self._ignored = [IgnoreDifferences.parse(map_at(entry)) for entry in list_at(spec, "ignoreDifferences")]
-        self._project = text_at(spec, "project")
+        self._environment = BuildEnvironment(self.identity.name, self.namespace, text_at(spec, "project"))
         self._cluster = (text_at(spec, "destination", "server") or text_at(spec, "destination", "name")).rstrip("/")
         self._sources = ApplicationSource.all_of(spec)
 
@@ -105,7 +105,13 @@ class Application(Host):
         return json.dumps([(one.chart, one.sections) for one in self._sources])
 
     def jobs(self, context: HostContext) -> Iterator[Job]:
-        return source.jobs(self._sources, BuildEnvironment(self.identity.name, self.namespace, self._project), context)
+        return source.jobs(self._sources, self._environment, context)
+
+    def readings(self, context: HostContext) -> Iterator[Callable[[], object]]:
+        return source.readings(self._sources, self._environment, context)
+
+    def ignored_paths(self) -> Sequence[object]:
+        return self._ignored if "RespectIgnoreDifferences=true" in self._sync_options else []
 
 
 def resources_in_status(live: Object) -> list[Identity] | None:

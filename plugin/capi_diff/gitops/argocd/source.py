@@ -1,6 +1,6 @@
 """The sources of an Application, rendered as argo-cd reposerver/repository/repository.go does."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple, Self
 
@@ -74,22 +74,40 @@ def merge_patched(under: Json, patch: Json) -> Json:
     return {key: value for key, value in result.items() if value is not None or key not in patch}
 
 
-def jobs(sources: Sequence[ApplicationSource], environment: BuildEnvironment, context: HostContext) -> Iterator[Job]:
+def _with_places(
+    sources: Sequence[ApplicationSource], environment: BuildEnvironment, context: HostContext
+) -> Iterator[tuple[ApplicationSource, Places]]:
     by_ref = {source.ref: partial(source.tree, context) for source in sources if source.ref}
     for source in sources:
         own = environment._replace(
             source_path=source.path, source_repo_url=source.repo_url, source_target_revision=source.target_revision
         )
-        places = Places(None, ".", by_ref, own)
-        if not source.repo_url:
-            raise RenderError("it has no source, or one without a repoURL")
-        if source.chart:
-            remote = RemoteChart(source.repo_url, source.chart, source.target_revision)
-            yield helm.of_remote(remote, _release(source.sections, places), context.sandbox)
-        elif context.is_published(source.repo_url, source.path):
-            yield _of_artifact(source, places, context)
-        elif source.path or not source.ref:
-            yield _of_path(source, source.tree(context), places, context)
+        yield source, Places(None, ".", by_ref, own)
+
+
+def jobs(sources: Sequence[ApplicationSource], environment: BuildEnvironment, context: HostContext) -> Iterator[Job]:
+    return filter(None, (_job(*one, context) for one in _with_places(sources, environment, context)))
+
+
+def readings(
+    sources: Sequence[ApplicationSource], environment: BuildEnvironment, context: HostContext
+) -> Iterator[Callable[[], object]]:
+    for source, places in _with_places(sources, environment, context):
+        yield partial(_job, source, places, context)
+        for file in SourceHelm.parse(map_at(source.sections, "helm")).value_files:
+            yield partial(_release, {"helm": {"valueFiles": [file]}}, places)
+
+
+def _job(source: ApplicationSource, places: Places, context: HostContext) -> Job | None:
+    """None for a source that only lends its files to the others."""
+    if not source.repo_url:
+        raise RenderError("it has no source, or one without a repoURL")
+    if source.chart:
+        remote = RemoteChart(source.repo_url, source.chart, source.target_revision)
+        return helm.of_remote(remote, _release(source.sections, places), context.sandbox)
+    if context.is_published(source.repo_url, source.path):
+        return _of_artifact(source, places, context)
+    return _of_path(source, source.tree(context), places, context) if source.path or not source.ref else None
 
 
 def _release(sections: Object, places: Places) -> Release:

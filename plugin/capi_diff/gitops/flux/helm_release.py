@@ -1,7 +1,7 @@
 """A Flux HelmRelease, rendered as helm-controller would install it."""
 
 import hashlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple, Self
 
@@ -69,7 +69,7 @@ class HelmRelease(FluxHost):
         )
         self._chart = HelmChartSpec.parse(map_at(spec, "chart", "spec"), own)
         self._chart_ref = SourceReference.parse(chart_ref, own) if chart_ref else None
-        self._values, self._values_from = map_at(spec, "values"), self.references(list_at(spec, "valuesFrom"))
+        self._values = map_at(spec, "values")
         crds = text_at(spec, "install", "crds")
         self._with_crds = crds != "Skip" if crds else dig(spec, "install", "skipCRDs") is not True
         self._checks_schema = not any(
@@ -116,6 +116,15 @@ class HelmRelease(FluxHost):
             f"Flux packages the chart of {self.name} anew only when the chart's version changes. "
             "Raise the version in Chart.yaml, or set reconcileStrategy: Revision."
         )
+
+    def file_that_releases(self, earlier: Self) -> str:
+        return "Chart.yaml" if earlier.holds_back_files(earlier) and not self.holds_back_files(earlier) else ""
+
+    def readings(self, context: HostContext) -> list[Callable[[], object]]:
+        def values_file(name: str) -> object:
+            return helm.value_file(self._chart.source.artifact(context, self._chart.chart).tree, ".", name)
+
+        return [*super().readings(context), *(partial(values_file, name) for name in self._chart.values_files)]
 
     def jobs(self, context: HostContext) -> Iterator[Job]:
         job = self._of_chart(context)
@@ -170,7 +179,7 @@ class HelmRelease(FluxHost):
         """
         values: Object = {}
         inline, diagnostics = clone(self._values), context.sandbox.diagnostics
-        for reference in self._values_from:
+        for reference in self.references:
             data, key, what = reference.data(context), reference.values_key, f"{reference.kind} {reference.name}"
             if data is None:
                 diagnostics.warn(f"{self.name} was rendered without its optional {what}, which is not in Git")

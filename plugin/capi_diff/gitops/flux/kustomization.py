@@ -101,7 +101,6 @@ class Kustomization(FluxHost):
         self._build_metadata = list_at(spec, "buildMetadata")
         self._substitutes_always = text_at(spec, "postBuild", "substituteStrategy") == "Always"
         self._substitute = map_at(spec, "postBuild", "substitute")
-        self._substitute_from = self.references(list_at(spec, "postBuild", "substituteFrom"))
 
     def prunes(self, obj: Object) -> bool:
         return self._prunes and super().prunes(obj)
@@ -121,6 +120,9 @@ class Kustomization(FluxHost):
         """Each stage of ApplyAllStaged in fluxcd/pkg ssa/manager_apply.go tries all its objects before it writes."""
         return other is None or _stage(other) >= _stage(refused)
 
+    def ignored_paths(self) -> list[IgnoreRule]:
+        return self._ignore
+
     def ignoring_rule(self, desired: Object, finding: Finding) -> Rule | None:
         return _IGNORED if any(rule.covers(desired, finding) for rule in self._ignore) else None
 
@@ -132,7 +134,7 @@ class Kustomization(FluxHost):
         yield Job(lambda: self._job(Artifact(context.pulled(published), ignore), context, lambda: referred).run(), True)
 
     def _referred(self, context: HostContext) -> list[dict[str, str] | None]:
-        return [reference.data(context) for reference in self._substitute_from]
+        return [reference.data(context) for reference in self.references]
 
     def _job(
         self, artifact: Artifact, context: HostContext, variables: Callable[[], list[dict[str, str] | None]]
@@ -200,7 +202,7 @@ class Kustomization(FluxHost):
             raise
 
     def _about_unset(self, variable: str, referred: list[dict[str, str] | None]) -> str:
-        pairs = zip(self._substitute_from, referred, strict=True)
+        pairs = zip(self.references, referred, strict=True)
         if absent := [f"{one.kind} {one.name}" for one, data in pairs if data is None]:
             return f"its variable {variable} is not set, unless by the {' or the '.join(absent)}, which is not in Git"
         return (

@@ -3,6 +3,8 @@
 import binascii
 import os
 import re
+from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple, Self
 
 from capi_normalizers import Identity
@@ -139,6 +141,11 @@ class FluxHost(Host):
         self.mark = f"{self.identity.namespace}/{self.identity.name}"
         self.is_suspended = dig(obj, "spec", "suspend") is True
         self._kube_config = map_at(obj, "spec", "kubeConfig")
+        entries = [*list_at(obj, "spec", "valuesFrom"), *list_at(obj, "spec", "postBuild", "substituteFrom")]
+        self.references = self._references(entries)
+
+    def readings(self, context: HostContext) -> list[Callable[[], object]]:
+        return [partial(reference.data, context) for reference in self.references]
 
     @classmethod
     def mark_on(cls, live: Object) -> str:
@@ -158,7 +165,7 @@ class FluxHost(Host):
         name = text_at(self._kube_config, "secretRef", "name") or text_at(self._kube_config, "configMapRef", "name")
         return f"the cluster of the kubeConfig {name}" if self._kube_config else ""
 
-    def references(self, entries: list[Json]) -> list[ValuesReference]:
+    def _references(self, entries: list[Json]) -> list[ValuesReference]:
         return [
             ValuesReference(
                 text_at(entry, "kind"),
