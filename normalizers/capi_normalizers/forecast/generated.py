@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from ..model import objects
 from ..model.errors import Unknowable
-from ..model.values import Object, dig, merged
+from ..model.values import ABSENT, Object, dig, merged
 from ..refusals import Refusal
 from ..topology import desired_state, patches
 from ..topology.blueprint import PatchedTemplate
@@ -94,4 +94,6 @@ def _written(group: GroupTopology, slot: Slot, template: Object) -> Object:
     if _is_control_plane(group, slot):
         own = desired_state.present({"version": group.version, "replicas": dig(group.entry, "replicas")})
         return obj | {"spec": obj["spec"] | own}
+    if not obj["spec"] and dig(template, "spec", "template", "spec") is ABSENT:
+        del obj["spec"]  # v1beta2 stores none of an empty template, and the controller then sends none.
     return obj

@@ -130,7 +130,7 @@ def test_the_reach_of_a_class_is_in_doubt_beside_an_unread_source(repo, name, st
 def test_a_cluster_takes_the_nearest_class_of_its_name(repo):
     other = fleet.edited(CLASS, {"ClusterClass/standard /spec/workers/machineDeployments/0/class": "unheard-of"})
     base = {"east/class.yaml": other, "west/class.yaml": CLASS, "west/prod.yaml": PROD}
-    plan = repo.change(base, {"west/prod.yaml": upgraded(PROD)}).plan()
+    plan = repo.change(base, {"west/prod.yaml": upgraded(PROD)}).plan("-n", "fleet")
     assert {one.partition(" ")[0] for one in plan.groups} == {"rollout"} and not plan.report["refused"]
 
 
@@ -139,3 +139,9 @@ def test_another_cluster_counts_only_if_it_manages_clusters(repo, contents, fate
     before = config("a") if fate == "excluded" else workers()
     repo.change({"app.yaml": synced("c", destination={"name": "edge"}), "c/a.yaml": before}, {"c/a.yaml": contents})
     assert repo.plan().fates == {"c/a.yaml": fate}
+
+
+def test_a_removed_host_is_seen_in_a_kustomization_that_cannot_be_built(repo):
+    base = {"argo/kustomization.yaml": {"resources": ["https://example.com/install.yaml", "apps.yaml"]}}
+    base |= {"argo/apps.yaml": [synced("c"), synced("d", "other")], "c/web.yaml": workers(), "d/a.yaml": config("a")}
+    assert repo.change(base, {"argo/apps.yaml": synced("d", "other")}).plan(status=2).groups == ["delete web"]
