@@ -6,7 +6,7 @@ the proof runs kustomize itself. The order is that of kustomize api/internal/tar
 
 import contextlib
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -90,9 +90,20 @@ class Kustomizations:
             source = ("spec", *places[0])
             folder = self._path(os.curdir, text_at(document.value, *source, "path").lstrip("/") or os.curdir)
             host = Overlay(path, file, document, (*source, *places[1]), folder or "", is_host=True)
-            if folder and self._tree.is_folder(folder) and host.settings.get("patches"):
+            if folder and self._tree.is_folder(folder) and any(map(host.settings.get, ("patches", "components"))):
                 self.overlays[path, document.start] = host
-                self._apply(host, [one for part in self.parts_of(folder) for one in self._taken(part)])
+                self._deliver(host)
+
+    def _deliver(self, host: Overlay) -> None:
+        """A host adds its components to those of the folder's kustomization, so they precede that one's patches."""
+        components = list_at(host.settings, "components")
+        if components and kustomize.file_in(self._tree, host.folder):
+            self.used.add(host.folder)
+            resources = self._build(host.folder, [], components)
+        else:
+            resources = [one for part in self.parts_of(host.folder) for one in self._taken(part)]
+            resources = self._with_components(host.folder, components, resources)
+        self._apply(host, resources)
 
     def parts_of(self, folder: str) -> list[str]:
         """What a host delivers from a folder: its kustomization, or else the files and kustomizations beneath it."""
@@ -125,8 +136,8 @@ class Kustomizations:
         path = self._path(overlay.folder, entry)
         return (path, self._repository.file(path)) if path and self._tree.is_file(path) else None
 
-    def _build(self, folder: str, given: list[Resource]) -> list[Resource]:
-        """`given` is what a component is applied to."""
+    def _build(self, folder: str, given: list[Resource], components: Sequence[Json] = ()) -> list[Resource]:
+        """`given` is what a component is applied to, and `components` are those that a host adds."""
         path = kustomize.file_in(self._tree, folder)
         file = self._repository.file(self._tree.real(path)) if path else None
         if not path or not file or not file.documents or folder in self._open:
@@ -136,6 +147,7 @@ class Kustomizations:
         given = list(given)
         for entry in (*list_at(overlay.settings, "resources"), *list_at(overlay.settings, "bases")):
             given += self._taken(self._path(folder, entry))
+        given = self._with_components(folder, [*list_at(overlay.settings, "components"), *components], given)
         result = self._apply(overlay, given)
         self._open.remove(folder)
         return result
@@ -155,12 +167,20 @@ class Kustomizations:
             for obj, one in stated
         ]
 
-    def _apply(self, overlay: Overlay, resources: list[Resource]) -> list[Resource]:
-        settings = overlay.settings
-        for entry in list_at(settings, "components"):
-            if component := self._path(overlay.folder, entry):
+    def _with_components(self, folder: str, entries: list[Json], resources: list[Resource]) -> list[Resource]:
+        for entry in entries:
+            if component := self._path(folder, entry):
                 self.used.add(component)
                 resources = self._build(component, resources)
+        return resources
+
+    def is_of_an_unused_component(self, patch: Patch) -> bool:
+        """Something that cannot be followed from here may apply it, such as an ApplicationSet."""
+        overlays = (overlay for overlay, _ in patch.uses)
+        return any(text_at(one.settings, "kind") == "Component" and one.folder not in self.used for one in overlays)
+
+    def _apply(self, overlay: Overlay, resources: list[Resource]) -> list[Resource]:
+        settings = overlay.settings
         for name in _LISTS_OF_PATCHES:
             if name == _LISTS_OF_PATCHES[-1] and not overlay.is_host:
                 resources = [_renamed(one, settings) for one in resources]

@@ -19,12 +19,14 @@ from .manifests import Manifests
 from .workspace import File, Mention, Workspace
 
 _STEP = re.compile(r"\[[^\]]*\]|[^.]+")
+_TARGETS_ARE_NOT_KNOWN = "this patch is left as it is, since its targets are not known"
 
 
 class Overlays:
     def __init__(self, found: Kustomizations, converted: Manifests, workspace: Workspace) -> None:
         self._found, self._manifests, self._workspace = found, converted, workspace
         self._converter = converted.converter
+        self._moves_any = False
         self._drafts: dict[tuple[File, int], tuple[str, Document, Draft]] = {}
         self._added: dict[tuple[Overlay, Location], list[Json]] = {}
         """The entries to put after one of a list of patches."""
@@ -36,6 +38,7 @@ class Overlays:
         return filter(None, (self._found.file_named(overlay, entry) for entry in entries if entry))
 
     def convert(self) -> None:
+        self._moves_any = any(self._workspace.changed())
         for patch in self._found.patches.values():
             self._convert_patch(patch)
         for (overlay, location), text in self._found.inline.items():
@@ -81,7 +84,9 @@ class Overlays:
         by_content = {id(one.obj): one for targets in patch.uses.values() for one in targets}
         resources = sorted(by_content.values(), key=lambda one: self._fields(one) is None)
         if not any(self._manifests.is_converted(one.stated) for one in resources):
-            if not resources and patch.path in self._workspace.files:
+            if not resources and self._found.is_of_an_unused_component(patch) and self._moves_any:
+                self._workspace.broken += self._by_hand(patch, _TARGETS_ARE_NOT_KNOWN)
+            elif not resources and patch.path in self._workspace.files:
                 self._workspace.left += self._by_hand(
                     patch, "its target is not among the files, so it is left as it is"
                 )
@@ -142,12 +147,18 @@ class Overlays:
                 _convert_selection(part, kinds)
 
     def unresolved(self, files: Iterable[File]) -> None:
-        """Patches in objects whose sources cannot be followed from here, such as an ApplicationSet's."""
+        """Patches in objects whose sources cannot be followed from here, such as an ApplicationSet's.
+
+        So are those which another patch gives a host, and those in the fields that Flux had before v1.
+        """
         resolved = {(overlay.file, overlay.document.start) for overlay in self._found.overlays.values()}
-        for file in files:
-            for document in (one for one in file.documents if (file, one.start) not in resolved):
-                for location, edits in _inline_patches(document.value, self._manifests):
-                    words = f"this patch is left as it is, since its targets are not known: {'; '.join(edits)}"
+        holders = {(file, one.start): one for file in files for one in file.documents}
+        holders |= {key: one.document for key, one in self._found.patches.items() if one.text.source.name}
+        holders |= {(one.file, one.document.start): one.document for one in self._found.overlays.values()}
+        for (file, start), document in holders.items():
+            for location, patch, target in _inline_patches(document.value, is_resolved=(file, start) in resolved):
+                if edits := edits_by_hand(patch, target, self._manifests):
+                    words = f"{_TARGETS_ARE_NOT_KNOWN}: {'; '.join(edits)}"
                     is_of_a_chart = "postRenderers" in location
                     listed = self._workspace.left if is_of_a_chart else self._workspace.broken
                     listed.append(Mention(file, (document, location), words))
@@ -183,18 +194,25 @@ def _as_pattern(name: str) -> str:
     return re.sub(r"[^\w-]", lambda found: "\\" + found[0], name)
 
 
-def _inline_patches(obj: Json, converted: Manifests) -> Iterator[tuple[Location, list[str]]]:
+def _inline_patches(obj: Json, is_resolved: bool = False) -> Iterator[tuple[Location, Json, Object]]:
+    """Each with its place and its target. Of a resolved overlay, only those that were not followed."""
     if objects.is_cluster_api(objects.group_kind(map_at(obj))[0]):
         return
+    for index, entry in enumerate(list_at(obj, "spec", "patchesJson6902")):
+        yield ("spec", "patchesJson6902", index), list_at(entry, "patch"), map_at(entry, "target")
+    for index, entry in enumerate(list_at(obj, "spec", "patchesStrategicMerge")):
+        yield ("spec", "patchesStrategicMerge", index), entry, {}
     for location, text in leaves(obj):
         if location[-1:] == ("patch",) and isinstance(text, str):
-            target = map_at(dig(obj, *location[:-1]), "target")
             try:
                 patches = [document.value for document in reader.read(text, "")]
             except InputError:
                 patches = [[]]
-            if edits := [edit for patch in patches for edit in edits_by_hand(patch, target, converted)]:
-                yield location, edits
+            for patch in patches:
+                if not is_resolved:
+                    yield location, patch, map_at(dig(obj, *location[:-1]), "target")
+                for inner, nested, target in _inline_patches(patch):
+                    yield (*location, *inner), nested, target
 
 
 def edits_by_hand(patch: Json, target: Object, converted: Manifests, fields: Fields | None = None) -> list[str]:

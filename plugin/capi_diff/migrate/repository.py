@@ -2,7 +2,7 @@
 
 import contextlib
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from capi_normalizers import InputError, ManifestError
 from capi_normalizers.kubeyaml import Document
@@ -20,6 +20,7 @@ from ..system.texts import Source
 from .workspace import File
 
 _TEMPLATE_ENDINGS = (".tpl", ".tmpl", ".gotmpl", ".j2")
+_GROUPS_OF_HOSTS = (b"fluxcd.io/", b"argoproj.io/")
 
 
 def of_objects(source: Source, reader: Reader) -> File:
@@ -35,7 +36,7 @@ def documents_in(source: Source) -> list[Document]:
 
 
 class Repository:
-    """Only the files beneath the named paths are edited. A kustomization elsewhere may still read them."""
+    """Only the files beneath the named paths are edited. A kustomization or a host elsewhere may still read them."""
 
     def __init__(self, paths: Sequence[str], reader: Reader, exclusions: Exclusions) -> None:
         for path in paths:
@@ -47,12 +48,23 @@ class Repository:
         self._files: dict[str, File] = {}
         self._faults: dict[str, ManifestError] = {}
         self._in_charts: set[str] = set()
-        tops = [self.tree.real(self.tree.path_of(path), path) for path in paths]
-        self.named = dict.fromkeys(file for top in tops for file in self.beneath(top))
-        around = self.beneath(os.curdir) if git_root else self.named
+        self._tops = [self.tree.real(self.tree.path_of(path), path) for path in paths]
+        self.named = dict.fromkeys(file for top in self._tops for file in self.beneath(top))
+        around = self.named | dict.fromkeys(self.beneath(os.curdir, with_hidden=True) if git_root else ())
         self.kustomizations = [path for path in around if os.path.basename(path) in manifests.KUSTOMIZATIONS]
+        self.patching = dict.fromkeys(filter(self._may_patch, around))
+        """The files that may hold a host, or another object with patches."""
 
-    def beneath(self, top: str) -> list[str]:
+    def name_too(self, paths: Iterable[str]) -> None:
+        """kustomize reads a file whatever its name ends in."""
+        for path in paths:
+            if path in self.named or not self.tree.is_file(path) or self._exclusions.has_path(self.tree.absolute(path)):
+                continue
+            ways = (os.path.relpath(path, top).split(os.sep) for top in self._tops)
+            if any(not any(step.startswith(".") for step in way) for way in ways):
+                self.named[path] = None
+
+    def beneath(self, top: str, with_hidden: bool = False) -> list[str]:
         """Each file once, by its path without links."""
         found: dict[str, None] = {}
         visited: set[str] = set()
@@ -61,10 +73,14 @@ class Repository:
             visited.add(folder)
             is_in_chart |= helm.is_chart(self.tree, folder) and not kustomize.file_in(self.tree, folder)
             for path in self.tree.entries(folder):
-                if os.path.basename(path).startswith(".") or self._exclusions.has_path(self.tree.absolute(path)):
+                name = os.path.basename(path)
+                is_passed_over = name == ".git" or (name.startswith(".") and not with_hidden)
+                if is_passed_over or self._exclusions.has_path(self.tree.absolute(path)):
                     continue
                 if not checkouts.holds(self.tree.root, self.tree.absolute(path)):
-                    self._reader.diagnostics.warn(f"passed over {self.tree.shown(path)}, which leaves the repository")
+                    if not with_hidden:
+                        shown = self.tree.shown(path)
+                        self._reader.diagnostics.warn(f"passed over {shown}, which leaves the repository")
                 elif self.tree.is_folder(path) and self.tree.real(path) not in visited:
                     visit(self.tree.real(path), is_in_chart)
                 elif self.tree.is_file(path) and _may_hold_yaml(path):
@@ -78,11 +94,20 @@ class Repository:
         return list(found)
 
     def mentions_cluster_api(self, path: str) -> bool:
-        return objects.CORE_GROUP.encode() in self.tree.read(path).replace(b"\0", b"")
+        return objects.CORE_GROUP.encode() in self._ascii(path)
 
-    def may_patch(self, path: str) -> bool:
+    def _may_patch(self, path: str) -> bool:
         """A host's patch may name a kind without its group."""
-        return b"patches" in self.tree.read(path) and path not in self._in_charts
+        if path in self._in_charts:
+            return False
+        data = self._ascii(path)
+        if any(group in data for group in _GROUPS_OF_HOSTS):
+            return b"patches" in data or b"components" in data
+        return b"patches" in data and path in self.named
+
+    def _ascii(self, path: str) -> bytes:
+        """Enough to search a file of any encoding for a word."""
+        return self.tree.read(path).replace(b"\0", b"")
 
     def file(self, path: str) -> File:
         """It has entries if it holds objects, and documents if it is YAML at all."""
@@ -109,9 +134,9 @@ class Repository:
         """Those that have been read, and are not to be edited."""
         return (file for path, file in self._files.items() if path not in self.named)
 
-    def with_files(self, folder: str) -> SourceTree:
-        """The repository as it will be, given a folder that holds the rewritten files."""
-        return SourceTree(_Overlaid(self.tree.root, folder), self._reader)
+    def with_files(self, *folders: str) -> SourceTree:
+        """The repository as it would be with the files that these folders hold."""
+        return SourceTree(_Overlaid(self.tree.root, folders), self._reader)
 
 
 def _may_hold_yaml(path: str) -> bool:
@@ -120,9 +145,10 @@ def _may_hold_yaml(path: str) -> bool:
 
 
 class _Overlaid(Disk):
-    def __init__(self, root: str, rewritten: str) -> None:
+    def __init__(self, root: str, folders: Sequence[str]) -> None:
         super().__init__(root)
-        self._rewritten = Disk(rewritten)
+        self._layers = list(map(Disk, folders))
 
     def place(self, path: str) -> str:
-        return self._rewritten.place(path) if self._rewritten.kind(path) is Kind.FILE else super().place(path)
+        layer = next((one for one in self._layers if one.kind(path) is Kind.FILE), None)
+        return layer.place(path) if layer else super().place(path)

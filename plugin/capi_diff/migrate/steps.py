@@ -1,10 +1,11 @@
 """A migration from its inputs to what is to be proved: for a stream, and for the files of a repository."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from capi_normalizers import InputError
+from capi_normalizers.kubeyaml import writer
 from capi_normalizers.migration.converter import Converter
 from capi_normalizers.model import objects
 from capi_normalizers.model.values import Object, dig, list_at, text_at
@@ -24,6 +25,8 @@ from .overlays import Overlays
 from .proof import Objection, Risk, Unit
 from .repository import Repository
 from .workspace import File, Workspace
+
+_ALL = ".capi-diff-all.yaml"
 
 
 class Migration(NamedTuple):
@@ -56,9 +59,9 @@ def _unit(file: File) -> Unit:
 
 def of_repository(files: Repository, converter: Converter, sandbox: Sandbox) -> Migration:
     workspace, found = Workspace(), Kustomizations(files)
-    for path in files.named:
-        if files.may_patch(path):
-            found.add_hosts(path)
+    for path in files.patching:
+        found.add_hosts(path)
+    files.name_too([*sorted(found.used), *(patch.path for patch in found.patches.values())])
     plain = _enter_files(files, found, workspace)
     converted = Manifests(workspace, converter, files.others())
     overlays = Overlays(found, converted, workspace)
@@ -73,7 +76,8 @@ def of_repository(files: Repository, converter: Converter, sandbox: Sandbox) -> 
             workspace.left += by_hand.within_template(file, converter)
     overlays.convert()
     if any(workspace.changed()):
-        overlays.unresolved(plain.values())
+        outside = (files.file(path) for path in files.patching if path not in files.named)
+        overlays.unresolved([*plain.values(), *outside])
     units = [_unit(file) for path, file in plain.items() if file.entries and path not in found.used]
     built, unrendered = _Builds(files, found, workspace, sandbox).units()
     return Migration(workspace, units + built, unrendered)
@@ -84,7 +88,7 @@ def _enter_files(files: Repository, found: Kustomizations, workspace: Workspace)
     of_kustomize = {*files.kustomizations, *(one.path for one in found.patches.values() if one.text.source.name)}
     hosts = {overlay.path for overlay in found.overlays.values()}
     for path in files.named:
-        if path in of_kustomize or path in hosts or files.mentions_cluster_api(path) or files.may_patch(path):
+        if path in of_kustomize or path in hosts or files.mentions_cluster_api(path) or path in files.patching:
             workspace.files[path] = files.file(path)
     return {path: file for path, file in workspace.files.items() if path not in of_kustomize or path in found.used}
 
@@ -95,8 +99,8 @@ class _Builds:
     def __init__(self, files: Repository, found: Kustomizations, workspace: Workspace, sandbox: Sandbox) -> None:
         self._files, self._found, self._workspace, self._sandbox = files, found, workspace, sandbox
         rewritten = {path: file.rewritten() for path, file in workspace.changed()}
-        folder = sandbox.new_folder({path: new.text.encode(new.encoding) for path, new in rewritten.items()})
-        self._after = files.with_files(folder)
+        self._rewritten = sandbox.new_folder({path: new.text.encode(new.encoding) for path, new in rewritten.items()})
+        self._after = files.with_files(self._rewritten)
 
     def units(self) -> tuple[list[Unit], list[Objection]]:
         editable = set(self._workspace.files.values())
@@ -129,14 +133,30 @@ class _Builds:
     def _built(self, overlay: Overlay, tree: SourceTree, file: File) -> list[Object]:
         if not overlay.is_host:
             return self._of_part(overlay.folder, tree)
-        made = [obj for part in self._found.parts_of(overlay.folder) for obj in self._of_part(part, tree)]
-        host = file.documents[overlay.file.documents.index(overlay.document)].value
-        patches = list_at(dig(host, *overlay.location), "patches")
-        return kustomize.patched(made, patches, self._sandbox, tree.shown(overlay.path))
+        host = dig(file.documents[overlay.file.documents.index(overlay.document)].value, *overlay.location)
+        added: Object = {
+            "components": list_at(host, "components"),
+            "patches": kustomize.inline_patches(list_at(host, "patches")),
+        }
+        if not kustomize.file_in(tree, overlay.folder):
+            tree = self._with_a_kustomization(overlay.folder, tree)
+        return self._of_folder(
+            overlay.folder, tree, lambda own: own | {name: [*list_at(own, name), *added[name]] for name in added}
+        )
+
+    def _with_a_kustomization(self, folder: str, tree: SourceTree) -> SourceTree:
+        """As a host writes one for a folder that has none."""
+        made = [obj for part in self._found.parts_of(folder) for obj in self._of_part(part, tree)]
+        texts = {_ALL: "---\n".join(map(writer.dump, made)), "kustomization.yaml": writer.dump({"resources": [_ALL]})}
+        added = {os.path.normpath(os.path.join(folder, name)): text.encode() for name, text in texts.items()}
+        rewritten = [self._rewritten] if tree is self._after else []
+        return self._files.with_files(self._sandbox.new_folder(added), *rewritten)
+
+    def _of_folder(self, path: str, tree: SourceTree, edit: Callable[[Object], Object] | None = None) -> list[Object]:
+        output = kustomize.job(tree, path, self._sandbox, edit).run()
+        return [obj for source in output.texts for obj in _objects_in(source)]
 
     def _of_part(self, path: str, tree: SourceTree) -> list[Object]:
         if tree.is_folder(path):
-            return [
-                obj for source in kustomize.job(tree, path, self._sandbox).run().texts for obj in _objects_in(source)
-            ]
+            return self._of_folder(path, tree)
         return _objects_in(tree.text(path)) if self._files.mentions_cluster_api(path) else []

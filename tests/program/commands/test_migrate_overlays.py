@@ -1,11 +1,12 @@
 """What kustomize builds of a migrated repository must be the migration of what it built before."""
 
+import json
 from pathlib import Path
 
 import pytest
 
 import support
-from support.objects import load_all
+from support.objects import dump, load_all
 from support.programs import capi_diff, run
 from support.repository import Repository, kustomization
 
@@ -186,3 +187,58 @@ def test_a_patch_that_was_not_followed_is_caught_by_the_build(repository):
     before = texts(repository)
     assert "nodeDrainTimeout is no field" in repository.run("migrate", "--write", ".", status=2).stderr
     assert texts(repository) == before
+
+
+COMPONENT = "apiVersion: kustomize.config.k8s.io/v1alpha1\nkind: Component\n"
+ADDING = f'[{{"op": "add", "path": "{SERVER}/extraArgs/b", "value": "x"}}]'
+TO_THE_PLANE = {"patch": ADDING, "target": {"kind": "KubeadmControlPlane", "version": "v1beta1"}}
+
+
+def host_with(path, **spec):
+    host = kustomization(f"{{path: {path}}}")
+    host["spec"] |= spec
+    return host
+
+
+@pytest.mark.parametrize("folder", ["prod", "plain"])
+def test_the_components_of_a_host_are_converted(repository, folder):
+    overlay(repository, "prod", OVERLAYS["inline"])
+    repository.save("plain/cluster.yaml", BASE)
+    component = Path(repository.save("component/kustomization.yaml", COMPONENT + dump({"patches": [TO_THE_PLANE]})))
+    repository.save("hosts/sync.yaml", host_with(folder, components=["../component"]))
+    assert "replaces no machine" in repository.run("migrate", "--write", ".", status=0).stderr
+    assert "v1beta1" not in component.read_text()
+
+
+NESTED = dump([{"op": "add", "path": "/spec/patches", "value": [TO_THE_PLANE]}])
+UNFOLLOWED = {
+    "a host": {"hosts/sync.yaml": host_with("base", patches=[TO_THE_PLANE])},
+    "a component of no known overlay": {"component/kustomization.yaml": COMPONENT + dump({"patches": [TO_THE_PLANE]})},
+    "a hidden overlay": {".prod/kustomization.yaml": dump({"resources": ["../base"], "patches": [TO_THE_PLANE]})},
+    "a patch that a host gets from another": {
+        "hosts/sync.yaml": host_with("base"),
+        "hosts/kustomization.yaml": dump(
+            {"resources": ["sync.yaml"], "patches": [{"patch": NESTED, "target": {"kind": "Kustomization"}}]}
+        ),
+    },
+    "an older field of Flux": {
+        "hosts/sync.yaml": host_with("base", patchesJson6902=[TO_THE_PLANE | {"patch": json.loads(ADDING)}])
+    },
+}
+
+
+@pytest.mark.parametrize("name", UNFOLLOWED)
+def test_a_patch_that_would_silently_lose_its_target_stops_it(repository, name):
+    for path, content in UNFOLLOWED[name].items():
+        repository.save(path, content)
+    before = texts(repository)
+    assert "unconverted: " in repository.run("migrate", "--write", "base", status=2).stderr
+    assert texts(repository) == before
+
+
+def test_a_file_that_kustomize_reads_may_have_any_ending(repository):
+    repository.save("base/kustomization.yaml", "resources: [cluster.manifest]\n")
+    (repository.root / "base/cluster.yaml").rename(repository.root / "base/cluster.manifest")
+    overlay(repository, "prod", f"patches: [{{path: plane.patch, {PLANE}}}]")
+    repository.save("prod/plane.patch", OPERATIONS)
+    assert_migrates(repository, "prod")
