@@ -4,6 +4,7 @@ The `moved` rules say where a field goes, the two schemas say which fields and w
 `omitted` rules say where the meaning of such a field went. The comparison of two versions reads the same three.
 """
 
+import re
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
 
@@ -24,6 +25,7 @@ from . import MASK, NEW, Log, Step
 _OWN_RELEASE = "core-"
 _IN_EVERY_OBJECT = ("apiVersion", "kind", "metadata", "namespace", "type")
 _TESTS_OF_STORAGE = ("stored-at", "converted")
+_EMPTY_BY_DEFAULT = re.compile(r"""\$\{\w+:?[=-](?:""|'')?\}""")
 
 
 def is_cluster_apis_own(kind: GroupKind) -> bool:
@@ -142,9 +144,11 @@ class Fields:
     def convert(self, draft: Draft, log: Log) -> None:
         """`draft` is an object, or a part of one at its place in an otherwise empty object."""
         self._find_hidden_structures(draft, log)
+        self._find_hidden_zeros(draft, log)
         self._drop_gone(draft, log)
         self._fill(draft)
         self._drop_zeros(draft, self._old, (), log)
+        self._drop_dissolved(draft, log)
         self._move(draft, log)
         self._drop_zeros(draft, self._new, (), log)
 
@@ -159,6 +163,31 @@ class Fields:
         for location, part in draft.walk():
             if isinstance(part.content, str) and _schema_at(self._old, location).fields:
                 log.obstacles += (Step(part.origin or location, edit) for edit in self.edits_within(location))
+
+    def _find_hidden_zeros(self, draft: Draft, log: Log) -> None:
+        """A variable may be filled in with a zero that v1beta1 dropped, and that v1beta2 stores or refuses."""
+        for location, part in draft.walk():
+            if not isinstance(part.content, str) or not part.content.startswith("${") or self.why_gone(location):
+                continue
+            holder, name = _schema_at(self._old, location[:-1]), location[-1] if location else ""
+            if not isinstance(name, str) or name not in holder.dropped:
+                continue
+            # Machines are replaced for a difference in kubeadm's settings alone.
+            is_flag = holder.field(name).type == "boolean" and self.kind[1].startswith("Kubeadm")
+            if is_flag or _EMPTY_BY_DEFAULT.fullmatch(part.content):
+                zero = "false" if is_flag else "empty"
+                edit = f"leave {paths.show(location)} out where its variable is {zero}, which {self._version} dropped"
+                log.obstacles.append(Step(part.origin or location, edit))
+
+    def _drop_dissolved(self, draft: Draft, log: Log) -> None:
+        """An empty mapping whose fields all move elsewhere, such as `strategy: {}`, is no field of v1beta2."""
+        for location, part in reversed(list(draft.walk())):
+            if part.content != {} or location[:1] != ("spec",) or not isinstance(location[-1], str):
+                continue
+            path = as_path(location)
+            if self._old.has(path) and not self._is_kept(path) and (holder := draft.at(*location[:-1])):
+                del holder.content[location[-1]]
+                log.edits.append(Step(part.origin or location, f"remove {paths.show(location)}, which is empty"))
 
     def _drop_gone(self, draft: Draft, log: Log) -> None:
         value = draft.value()

@@ -3,9 +3,10 @@ import os
 import pytest
 
 from capi_normalizers import Catalog, plan
-from capi_normalizers.model import paths
+from capi_normalizers.model import objects, paths
+from capi_normalizers.model.drafts import Draft
 from capi_normalizers.schemas import registry
-from capi_normalizers.versions import NEW, fields
+from capi_normalizers.versions import NEW, Log, fields
 from support.objects import PLANE, make
 
 KINDS = [tuple(reversed(name.removesuffix(".json").split(".", 1))) for name in sorted(os.listdir(registry.FOLDER))]
@@ -45,3 +46,30 @@ def test_a_false_that_v1beta1_dropped_replaces_machines_once_v1beta2_states_it(f
 
     report = plan([plane(NEW, file)], [plane("v1beta1", "{path: a, append: false}")])
     assert [group.effect for group in report.groups] == effects
+
+
+@pytest.mark.parametrize(("kind", "version"), OWN)
+def test_an_empty_mapping_leaves_no_field_that_v1beta2_lacks(kind, version):
+    own, strays = fields.of(kind, version, Catalog()), []
+    mappings = {one[:-1] for one in locations(registry.bundled(kind, version).field("spec"), ("spec",)) if one[1:]}
+    for location in mappings:
+        value = [] if own.with_items((*location, "a"))[-2] == 0 != location[-1] else {}
+        for step in reversed(location):
+            value = {step: value} if isinstance(step, str) else [value]
+        strays += (at for at, _ in Draft.of(own.converted(value)).walk() if not own.exists(at))
+    assert strays == []
+
+
+@pytest.mark.parametrize(
+    ("field", "is_left"),
+    [
+        ("append: '${APPEND}'", True),
+        ("owner: '${OWNER:=}'", True),
+        ("owner: '${OWNER:=root}'", False),
+        ("content: '${TEXT}'", False),
+    ],
+)
+def test_a_variable_that_may_give_a_zero_which_v1beta1_dropped_is_left_to_the_user(field, is_left):
+    plane, log = make(PLANE, f"{{spec: {{kubeadmConfigSpec: {{files: [{{path: a, {field}}}]}}}}}}"), Log()
+    fields.of(objects.group_kind(plane), "v1beta1", Catalog()).convert(Draft.of(plane), log)
+    assert bool(log.obstacles) == is_left
