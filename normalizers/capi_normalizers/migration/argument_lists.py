@@ -110,12 +110,20 @@ def _write_whole(place: Location, touching: list[Operation], log: Log) -> list[A
         last = replaced.pop()
         last.set("op", "add")
         last.set("path", operations.pointer(place))
-        last.set_template(texts[last.uses[0]])
+        if text := texts[last.uses[0]]:
+            last.set_template(text)
+        else:
+            last.replace_by(_removal(place))
         texts = {}
     additions = [_addition(place, use, text, touching) for use, text in texts.items() if text]
     for operation in replaced:
         operation.replace_by([])
     return additions
+
+
+def _removal(place: Location) -> list[Draft]:
+    """A removal fails where there is nothing to remove."""
+    return [operations.adding(place, {"value": []}), Draft.of({"op": "remove", "path": operations.pointer(place)})]
 
 
 def _addition(place: Location, use: Use, text: str, touching: list[Operation]) -> Addition:

@@ -7,6 +7,7 @@ v1beta1 there stops working when that version is no longer served.
 import itertools
 import re
 from collections.abc import Callable, Iterator
+from functools import partial
 
 from ..clusterapi import conversion
 from ..model import objects, paths
@@ -17,7 +18,7 @@ from ..topology import patches, sections
 from ..topology.sections import WORKERS, Section
 from ..versions import NEW, Log, Step
 from ..versions.fields import Fields
-from . import argument_lists, operations, parents
+from . import argument_lists, operations, parents, template_text
 from .argument_lists import Addition
 from .operations import Operation, Use
 
@@ -41,9 +42,14 @@ def convert(owner: Draft, fields_of: FindFields, find: FindTemplate, log: Log) -
     _rename_builtins(owner, log)
     single = [one for one in reaching if one.fields.argument_list_around(one.location) not in (None, one.location)]
     last = argument_lists.convert(reaching, log)
-    for operation in reaching:
-        if operation not in single and operation.draft in operation.definition.items_at("jsonPatches"):
-            operations.convert(operation, log)
+    whole = [one for one in reaching if one not in single and one.draft in one.definition.items_at("jsonPatches")]
+    cleared = [one for one in whole if operations.clears_another(one, reaching)]
+    for operation in cleared:
+        if any(operations.is_beneath(one.location, operation.location) for one in _after(operation, reaching)):
+            edit = f"{operation.text('path')} is emptied here and filled again later; write it once, in one patch"
+            log.obstacles.append(Step(operation.where, edit))
+    for operation in whole:
+        operations.convert(operation, log, clears_another=operation in cleared)
     _drop_emptied(owner, reaching, log)
     _add(owner, last, len(owner.items_at(*_PATCHES)), log)
     _add(owner, parents.convert(_operations(owner, uses, fields_of), log), 0, log)
@@ -55,6 +61,10 @@ def convert(owner: Draft, fields_of: FindFields, find: FindTemplate, log: Log) -
             log.edits.append(
                 Step(version.origin or (), f"set {paths.show(location)}.apiVersion to {fields.api_version}")
             )
+
+
+def _after(operation: Operation, every: list[Operation]) -> list[Operation]:
+    return [one for one in every[every.index(operation) + 1 :] if set(one.uses) & set(operation.uses)]
 
 
 def _uses(owner: Object, fields_of: FindFields, find: FindTemplate) -> list[tuple[Use, Section, str]]:
@@ -86,23 +96,29 @@ def _operations(owner: Draft, uses: list[tuple[Use, Section, str]], fields_of: F
     return found
 
 
-def _texts_of_patches(owner: Draft) -> Iterator[tuple[Location, Draft]]:
+def _texts_of_patches(owner: Draft) -> Iterator[tuple[Draft, bool]]:
+    """Each with whether it is a template, and not the name of a variable."""
     for patch in owner.items_at(*_PATCHES):
         for location, part in patch.walk():
             is_code = location == ("enabledIf",) or (location[-2:-1] == ("valueFrom",) and "value" not in location)
             if is_code and isinstance(part.content, str):
-                yield part.origin or (), part
+                yield part, location[-1] != "variable"
 
 
 def _rename_builtins(owner: Draft, log: Log) -> None:
-    for where, part in _texts_of_patches(owner):
-        for name in dict.fromkeys(_BUILTIN.findall(part.content)):
-            if name in conversion.RENAMED_BUILTINS:
-                log.edits.append(Step(where, f"write {conversion.RENAMED_BUILTINS[name]} for {name}"))
-            if name in conversion.REMOVED_BUILTINS:
-                advice = conversion.REMOVED_BUILTINS[name]
-                log.obstacles.append(Step(where, f"no release that serves {NEW} has {name}; {advice}"))
-        part.content = _BUILTIN.sub(lambda found: conversion.RENAMED_BUILTINS.get(found[0], found[0]), part.content)
+    for part, is_template in _texts_of_patches(owner):
+        rename = partial(_renamed, where=part.origin or (), log=log)
+        part.content = template_text.with_actions(part.content, rename) if is_template else rename(part.content)
+
+
+def _renamed(code: str, where: Location, log: Log) -> str:
+    for name in dict.fromkeys(_BUILTIN.findall(code)):
+        if name in conversion.RENAMED_BUILTINS:
+            log.edits.append(Step(where, f"write {conversion.RENAMED_BUILTINS[name]} for {name}"))
+        if name in conversion.REMOVED_BUILTINS:
+            advice = conversion.REMOVED_BUILTINS[name]
+            log.obstacles.append(Step(where, f"no release that serves {NEW} has {name}; {advice}"))
+    return _BUILTIN.sub(lambda found: conversion.RENAMED_BUILTINS.get(found[0], found[0]), code)
 
 
 def _drop_emptied(owner: Draft, reaching: list[Operation], log: Log) -> None:

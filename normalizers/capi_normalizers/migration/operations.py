@@ -8,7 +8,7 @@ from ..kubeyaml import editor, reader, reshaping, writer
 from ..model import paths
 from ..model.drafts import Draft
 from ..model.errors import ManifestError
-from ..model.values import ABSENT, Json, Location, Object, dig, same, text_at
+from ..model.values import ABSENT, Json, Location, Object, dig, is_zero, same, text_at
 from ..topology import patches
 from ..versions import Log, Step
 from ..versions.fields import Fields
@@ -139,7 +139,28 @@ def parsed(template: str) -> Parsed | None:
     return Parsed(masked, documents[0].value) if is_plain else None
 
 
-def convert(operation: Operation, log: Log) -> None:
+def clears_another(operation: Operation, every: list[Operation]) -> bool:
+    """Whether it writes a zero that v1beta2 must not be given, where an earlier operation may have written a value."""
+    location, value = operation.location, operation.draft.at("value")
+    if not value or converted_at(location, Draft.of(value.value()), operation.fields, Log()).main:
+        return False
+    earlier = (one for one in every[: every.index(operation)] if set(one.uses) & set(operation.uses))
+    return any(_may_write(one, location) for one in earlier)
+
+
+def _may_write(operation: Operation, location: Location) -> bool:
+    if operation.text("op") == "remove" or not paths.overlap(operation.location, location):
+        return False
+    if not (value := operation.draft.at("value")):
+        shape = parsed(operation.text("valueFrom", "template"))
+        if not shape or not isinstance(shape.value, dict | list):
+            return True
+        value = Draft.of(shape.value)
+    written = value.at(*location[len(operation.location) :])
+    return written is not None and not is_zero(written.value())
+
+
+def convert(operation: Operation, log: Log, clears_another: bool = False) -> None:
     """For any operation but one on a single argument."""
     location, fields = operation.location, operation.fields
     if reason := fields.why_gone(location):
@@ -157,7 +178,11 @@ def convert(operation: Operation, log: Log) -> None:
         parts = converted_at(location, value, fields, own)
         others = [adding(at, {"value": part.value()}) for at, part in parts.others]
         operation.draft.content["value"] = parts.main or value
-        _place(operation, parts.main is not None, others)
+        if clears_another:
+            # A removal fails where there is nothing to remove, so the zero is written first.
+            operation.set("op", "add")
+            others.insert(0, Draft.of({"op": "remove", "path": pointer(fields.new_location(location))}))
+        _place(operation, parts.main is not None or clears_another, others)
     log.notes += (Step(operation.where, note.words) for note in own.notes)
     log.obstacles += (Step(operation.where, f"in this patch, {one.words}") for one in own.obstacles)
 

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Callable
 
 from ..kubeyaml import writer
 from ..model.values import Json, Location
@@ -39,6 +40,11 @@ class Masked:
             return self._actions[number] if number < len(self._actions) else found[0]
 
         return re.sub(rf"#{MASK}([0-9]{{1,9}})_#|{MASK}([0-9]{{1,9}})_", action, text)
+
+
+def with_actions(template: str, edit: Callable[[str], str]) -> str:
+    """The template with each of its actions edited. The text around them is printed, and so it stays."""
+    return re.sub(_ACTION, lambda found: edit(found[0]), template)
 
 
 def condition(enabled_if: str) -> str | None:

@@ -96,6 +96,24 @@ CONVERTED = {
         NO_ARGUMENTS,
         patch(IF_X, ("add", "/spec/template/spec/remediationStrategy", "{value: {maxRetry: 2, retryPeriod: 1m}}")),
     ),
+    "a list that a later patch empties": (
+        NO_ARGUMENTS,
+        patch(IF_X, ("add", f"{CONFIG}/preKubeadmCommands", "{value: [a]}")),
+        patch(IF_Y, ("add", f"{CONFIG}/preKubeadmCommands", "{value: []}")),
+    ),
+    "a flag that a later patch turns off": (
+        NO_ARGUMENTS,
+        patch("", ("add", f"{CONFIG}/files", "{value: [{path: /a, content: b, append: true}]}")),
+        patch(IF_Y, ("replace", f"{CONFIG}/files/0/append", "{value: false}")),
+    ),
+    "every argument is removed": (
+        ARGUMENTS.replace("base}}", "base}, certSANs: [a]}"),
+        patch(IF_X, ("remove", f"{SERVER}/extraArgs/m"), ("remove", f"{SERVER}/extraArgs/b")),
+    ),
+    "text that only looks like a builtin": (
+        NO_ARGUMENTS,
+        patch("", ("add", f"{CONFIG}/bootCommands", "{valueFrom: {template: '- builtin.cluster.topology.class'}}")),
+    ),
     "a field that is gone": (NO_ARGUMENTS, patch("", ("add", f"{CONFIG}/useExperimentalRetryJoin", "{value: true}"))),
 }
 UNSORTED_IF = '{valueFrom: {template: "c: one\\n{{- if .x }}\\nb: two\\n{{- end }}"}}'
@@ -103,6 +121,11 @@ BY_HAND = {
     "whole number of seconds": (patch("", ("add", f"{SERVER}/timeoutForControlPlane", "{valueFrom: {variable: x}}")),),
     "sorted by name": (patch("", ("add", f"{SERVER}/extraArgs", UNSORTED_IF)),),
     "extraArgs as a list": (patch("", ("add", SERVER, "{valueFrom: {template: '{{ toJson .x }}'}}")),),
+    "filled again later": (
+        patch(IF_X, ("add", f"{CONFIG}/preKubeadmCommands", "{value: [a]}")),
+        patch(IF_Y, ("add", f"{CONFIG}/preKubeadmCommands", "{value: []}")),
+        patch("", ("add", f"{CONFIG}/preKubeadmCommands/-", "{value: b}")),
+    ),
     "too complex": (
         patch("{{ with .x }}{{ if . }}true{{ end }}{{ end }}", ("add", f"{SERVER}/extraArgs/c", "{value: a}")),
         patch("", ("add", f"{SERVER}/extraArgs/a", "{value: a}")),
@@ -141,7 +164,7 @@ def test_what_cannot_be_converted_names_its_patch_and_the_edit(words):
     owner, template, *_ = fleet(ARGUMENTS, BY_HAND[words])
     log = Converter(Catalog()).convert(Draft.of(owner, ()), lambda identity: template)
     assert any(words in step.words for step in log.obstacles), log.obstacles
-    assert {step.location[:3] for step in log.obstacles} == {("spec", "patches", 0)}
+    assert {step.location[:3] for step in log.obstacles} == {("spec", "patches", int("later" in words))}
 
 
 def test_patches_are_not_converted_without_their_template():
