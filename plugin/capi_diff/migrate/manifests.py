@@ -8,12 +8,14 @@ from capi_normalizers.migration.converter import Converter, Find
 from capi_normalizers.model import objects
 from capi_normalizers.model.drafts import Draft
 from capi_normalizers.model.values import Object, same
+from capi_normalizers.versions import NEW
 
 from ..sources.manifests import Entry
 from . import by_hand
 from .workspace import File, Mention, Workspace, nearness
 
 LAYOUT_IS_IN_THE_WAY = "convert this document by hand; a tag, a duplicate key or its layout is in the way"
+_TYPE_IS_THE_LISTS = "this item takes its type from its list; give it an apiVersion and a kind, and migrate again"
 
 
 class Manifests:
@@ -56,7 +58,11 @@ class Manifests:
         whole, notes, done = Draft.of(document.value, ()), list[Mention](), list[int]()
         for entry in entries:
             draft = whole.at(*entry.inside)
-            if not draft or not draft.at("apiVersion") or not self.converter.concerns(entry.value):
+            if not draft or not self.converter.concerns(entry.value):
+                continue
+            if not draft.at("apiVersion"):
+                if objects.version(entry.value) != NEW:
+                    self._workspace.left.append(Mention(file, (document, entry.inside), _TYPE_IS_THE_LISTS))
                 continue
             log = self.converter.convert(draft, self.finder(file))
             if log.obstacles:

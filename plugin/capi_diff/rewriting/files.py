@@ -24,6 +24,7 @@ class _Staged(NamedTuple):
     target: str
     temporary: str
     data: bytes
+    original: bytes
 
 
 def replace(changed: Sequence[Source]) -> None:
@@ -37,6 +38,9 @@ def replace(changed: Sequence[Source]) -> None:
         except KeyboardInterrupt:
             _commit(pending)  # Some files have changed, so the rest follow.
             raise
+        except OSError:
+            _restore(list(staged.values())[len(pending) - 1 :])
+            raise
     finally:
         for one in staged.values():
             with contextlib.suppress(FileNotFoundError):
@@ -45,7 +49,7 @@ def replace(changed: Sequence[Source]) -> None:
 
 def _plan(target: str, source: Source) -> _Staged:
     temporary = os.path.join(os.path.dirname(target), f".capi-diff-{os.urandom(8).hex()}")
-    return _Staged(target, temporary, source.text.encode(source.encoding))
+    return _Staged(target, temporary, source.text.encode(source.encoding), Path(target).read_bytes())
 
 
 def _stage(one: _Staged) -> bool:
@@ -69,12 +73,26 @@ def _commit(pending: list[tuple[_Staged, bool]]) -> None:
     while pending:
         one, can_rename = pending[-1]
         if not can_rename:
-            with open(one.target, "r+b") as file:
-                file.write(one.data)
-                file.truncate()
+            _overwrite(one.target, one.data)
         elif os.path.exists(one.temporary):
             os.replace(one.temporary, one.target)
         pending.pop()
+
+
+def _overwrite(target: str, data: bytes) -> None:
+    with open(target, "r+b") as file:
+        file.write(data)
+        file.truncate()
+
+
+def _restore(touched: list[_Staged]) -> None:
+    """One file could not be replaced, as when it is mounted or open elsewhere, so the others go back."""
+    for one in touched:
+        with contextlib.suppress(OSError):
+            if Path(one.target).read_bytes() != one.original:
+                Path(one.temporary).unlink(missing_ok=True)
+                back = one._replace(data=one.original)
+                _commit([(back, _stage(back))])
 
 
 class Overlays:

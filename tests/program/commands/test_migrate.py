@@ -1,4 +1,6 @@
+import errno
 import json
+import os
 from pathlib import Path
 
 import pytest
@@ -232,3 +234,24 @@ def test_a_cluster_is_planned_with_the_nearest_class_of_its_name(tmp_path):
         save(tmp_path / folder / "class.yaml", *parts[:-2])
         save(tmp_path / folder / "cluster.yaml", parts[cluster])
     assert "rollout: fleet/prod" in capi_diff("migrate", "--check", tmp_path, status=2).stderr
+
+
+def test_a_file_that_cannot_be_replaced_leaves_the_others_as_they_were(tmp_path, monkeypatch):
+    files = {tmp_path / f"{name}.yaml": STANDALONE.replace("mill", name) for name in "abc"}
+    for file, text in files.items():
+        save(file, text)
+    replace = os.replace
+
+    def unless_mounted(source, target):
+        if target.endswith("b.yaml"):
+            raise OSError(errno.EBUSY, os.strerror(errno.EBUSY), target)
+        replace(source, target)
+
+    monkeypatch.setattr(os, "replace", unless_mounted)
+    assert "b.yaml" in capi_diff("migrate", "--write", tmp_path, status=2).stderr
+    assert {file: file.read_text() for file in tmp_path.iterdir()} == files
+
+
+def test_an_item_that_takes_its_type_from_its_list_is_not_called_done():
+    listing = "apiVersion: cluster.x-k8s.io/v1beta1\nkind: ClusterList\nitems:\n- metadata: {name: a}\n"
+    assert "by hand: <stdin>:4: this item" in capi_diff("migrate", stdin=listing, status=1).stderr
