@@ -73,10 +73,13 @@ def _edits(template: str, converter: Converter) -> list[tuple[int, str]]:
             return []
         log = converter.convert(Draft.of(document.value, ()), lambda identity: {"apiVersion": "", "kind": ""})
         hindered = {step.location for step in log.obstacles}
+        has_patches = objects.group_kind(document.value) == objects.CLUSTER_CLASS and "jsonPatches" in template
         for step in (*(one for one in log.edits if one.location not in hindered), *log.obstacles):
+            if has_patches and step.location[:2] in ((), ("spec", "patches")):
+                continue  # What a patch needs depends on the class's templates, which were not read.
             before = masked.text[: parsed.offset_of(document, step.location)]
             edits.append((len(masked.unmasked(before)), masked.unmasked(step.words)))
-        if objects.group_kind(document.value) == objects.CLUSTER_CLASS and "jsonPatches" in template:
+        if has_patches:
             advice = "render the class with its templates, pipe that through capi-diff migrate, and copy its patches"
             edits.append((template.index("jsonPatches"), advice))
     return sorted(dict.fromkeys(edits), key=lambda edit: edit[0])

@@ -57,6 +57,10 @@ class Overlay:
     def settings(self) -> Object:
         return map_at(dig(self.document.value, *self.location))
 
+    def entries(self, name: str) -> list[Json]:
+        """kustomize reads its own keys in any letter case."""
+        return [entry for key in self.settings if key.casefold() == name for entry in list_at(self.settings, key)]
+
 
 @dataclass(eq=False)
 class Patch:
@@ -145,9 +149,9 @@ class Kustomizations:
         overlay = self.overlays.setdefault(folder, Overlay(self._tree.real(path), file, file.documents[0], (), folder))
         self._open.add(folder)
         given = list(given)
-        for entry in (*list_at(overlay.settings, "resources"), *list_at(overlay.settings, "bases")):
+        for entry in (*overlay.entries("resources"), *overlay.entries("bases")):
             given += self._taken(self._path(folder, entry))
-        given = self._with_components(folder, [*list_at(overlay.settings, "components"), *components], given)
+        given = self._with_components(folder, [*overlay.entries("components"), *components], given)
         result = self._apply(overlay, given)
         self._open.remove(folder)
         return result

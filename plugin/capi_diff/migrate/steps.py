@@ -1,7 +1,7 @@
 """A migration from its inputs to what is to be proved: for a stream, and for the files of a repository."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from capi_normalizers import InputError
@@ -79,8 +79,22 @@ def of_repository(files: Repository, converter: Converter, sandbox: Sandbox) -> 
         outside = (files.file(path) for path in files.patching if path not in files.named)
         overlays.unresolved([*plain.values(), *outside])
     units = [_unit(file) for path, file in plain.items() if file.entries and path not in found.used]
+    if any(_holds_a_class(file) for _, file in workspace.changed()):
+        units += map(_unit, _read_outside(files, found))
     built, unrendered = _Builds(files, found, workspace, sandbox).units()
     return Migration(workspace, units + built, unrendered)
+
+
+def _holds_a_class(file: File) -> bool:
+    return any(objects.group_kind(one.value) == objects.CLUSTER_CLASS for entries in file.entries for one in entries)
+
+
+def _read_outside(files: Repository, found: Kustomizations) -> Iterator[File]:
+    """A class reaches its Clusters, wherever in the repository they are."""
+    patches = {patch.path for patch in found.patches.values()}
+    for path in files.outside:
+        if path not in files.named and path not in patches and files.mentions_cluster_api(path):
+            yield files.file(path)
 
 
 def _enter_files(files: Repository, found: Kustomizations, workspace: Workspace) -> dict[str, File]:

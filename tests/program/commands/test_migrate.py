@@ -255,3 +255,18 @@ def test_a_file_that_cannot_be_replaced_leaves_the_others_as_they_were(tmp_path,
 def test_an_item_that_takes_its_type_from_its_list_is_not_called_done():
     listing = "apiVersion: cluster.x-k8s.io/v1beta1\nkind: ClusterList\nitems:\n- metadata: {name: a}\n"
     assert "by hand: <stdin>:4: this item" in capi_diff("migrate", stdin=listing, status=1).stderr
+
+
+def test_a_class_is_proved_with_its_clusters_outside_the_named_paths(tmp_path):
+    *shared, prod, dev = ROLLING.split("---\n")
+    save(tmp_path / "classes/a.yaml", *shared, dev)
+    save(tmp_path / "clusters/prod.yaml", prod)
+    commit(tmp_path)
+    assert "rollout: fleet/prod" in capi_diff("migrate", "--write", "classes", cwd=tmp_path, status=2).stderr
+
+
+def test_a_class_in_a_chart_gets_no_edits_for_patches_that_it_does_not_have(tmp_path):
+    save(tmp_path / "Chart.yaml", "{apiVersion: v2, name: a, version: 1.0.0}")
+    save(tmp_path / "templates/a.yaml", CLASS.split("---\n")[5])
+    told = capi_diff("migrate", "--check", tmp_path, status=1).stderr
+    assert "copy its patches" in told and "spec.patches[" not in told

@@ -242,3 +242,8 @@ def test_a_file_that_kustomize_reads_may_have_any_ending(repository):
     overlay(repository, "prod", f"patches: [{{path: plane.patch, {PLANE}}}]")
     repository.save("prod/plane.patch", OPERATIONS)
     assert_migrates(repository, "prod")
+
+
+def test_a_kustomization_with_keys_in_upper_case_is_built_too(repository):
+    repository.save("prod/kustomization.yaml", dump({"Resources": ["../base"], "Patches": [TO_THE_PLANE]}))
+    assert "rollout: plain/mill control-plane" in repository.run("migrate", "--write", ".", status=2).stderr
