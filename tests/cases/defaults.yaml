@@ -113,7 +113,7 @@ cases:
          spec: {group: cluster.x-k8s.io, names: {kind: MachineDeployment}, versions: [{name: v1beta1}, {name: v1beta2, storage: true}]}}
     desired: {spec: {revisionHistoryLimit: 2}}
     live: {spec: {}}
-    expect: {spec.revisionHistoryLimit: core/v1beta2-gone}
+    expect: {spec.revisionHistoryLimit: core/v1beta2-revision-history}
   - name: A map's entry has no default, so an empty label or annotation that Git drops is drift
     desired: {metadata: {labels: {a: b}, annotations: {a: b}}}
     applied: &marked {metadata: {labels: {a: b, canary: ""}, annotations: {a: b, hold: ""}}}

@@ -55,7 +55,7 @@ def test_every_edit_of_normalize_can_be_made_in_the_text(kind, data):
     obj = data.draw(objects_of(kind))
     live = [data.draw(scrambled(obj))]
     for text in (dump(obj), json.dumps(obj, indent=1), "#\n" + json.dumps(obj)):
-        (file,) = documents.parse(Reader(0, Diagnostics()), [Source("/a", text, "utf-8")])
+        (file,) = documents.parse(Reader(2**30, Diagnostics()), [Source("/a", text, "utf-8")])
         desired = documents.objects_of([file])
         edits = documents.edits_for(desired, live, Knowledge.of(desired, live, CATALOG), None, [])
         result, notes = documents.in_place(file, edits, Overlays())
