@@ -19,6 +19,7 @@ from ..pipeline import Run
 from ..render import sandbox
 from ..render.chart_traits import Asks
 from ..render.source_tree import SourceTree
+from ..reports.redact import Redactor
 from ..sources.git import Checkout
 from ..sources.revisions import Revisions
 from ..system import console
@@ -40,7 +41,7 @@ def execute(run: Run) -> Outcome:
         free = [made for one, made in follower.found.items() if one.marker not in follower.consumed]
         with_clusters = [made for made in (*follower.hosted, *free) if made.mentions(CLUSTER_API)]
         follower.render(with_clusters)
-    text = "\n\n".join("\n".join(section) for section in _sections(follower, with_clusters)) + "\n"
+    text = "\n\n".join("\n".join(section) for section in _sections(follower, with_clusters, run.redactor)) + "\n"
     with open(project_file.NAME, "x", encoding="utf-8") as file:
         file.write(text)
     return Outcome(f"Wrote {project_file.NAME}. Read its comments, and then run `capi-diff plan`.\n")
@@ -55,7 +56,7 @@ def _listed(lines: Sequence[str]) -> list[str]:
     return [*(f"  {line[:200]}" for line in lines[:_MOST_LISTED]), *more]
 
 
-def _sections(follower: Follower, with_clusters: Sequence[Rendering]) -> Iterator[list[str]]:
+def _sections(follower: Follower, with_clusters: Sequence[Rendering], redactor: Redactor) -> Iterator[list[str]]:
     """Only what cannot make a plan miss anything is switched on."""
     hosted = follower.hosted
     yield ["version: 1"]
@@ -84,12 +85,12 @@ def _sections(follower: Follower, with_clusters: Sequence[Rendering]) -> Iterato
     if others := sorted({made.host.other_cluster("") for made in with_clusters} - {""}):
         yield _comment(
             "Cluster API objects go to these other clusters. `diff` compares one: name the management cluster.",
-            *(f"destination: {writer.scalar(name)}" for name in others[:_MOST_LISTED]),
+            *(f"destination: {writer.scalar(redactor.text(name))}" for name in others[:_MOST_LISTED]),
         )
     if failed := [f"{made.host.name}: {made.error}" for made in with_clusters if made.error and not made.is_remote]:
         yield _comment(
             "These cannot be rendered. Mend each, or leave out its folder or its Kind/name.",
-            *_listed(failed),
+            *_listed(list(map(redactor.text, failed))),
             "exclude: []",
         )
     yield _comment("Without a gate, `plan` exits 1 for any change.", "fail-on: [delete, rollout, scale-down, refused]")

@@ -113,6 +113,8 @@ class Redactor:
                 one._replace(cause=self.text(one.cause), safe_way=self.text(one.safe_way)) for one in whole.deletions
             ),
             groups=self._groups(whole.groups),
+            skipped=tuple(one._replace(reason=self.text(one.reason)) for one in whole.skipped),
+            waivers=tuple(one._replace(reason=self.text(one.reason)) for one in whole.waivers),
             refused=tuple(one._replace(reason=self.text(one.reason)) for one in whole.refused),
             stalled=tuple(
                 one._replace(reason=self.text(one.reason), waiting=self._groups(one.waiting)) for one in whole.stalled
