@@ -198,7 +198,7 @@ def _checked(text: str, name: str, folder: str) -> Object:
     root = checkouts.root_of(folder)
     for key in ("rules", "crds", "values", "cluster-secrets"):
         for index, path in enumerate(document.value.get(key, ())):
-            if root and not checkouts.holds(root, os.path.join(folder, path)):
+            if root and not checkouts.holds(root, os.path.normpath(os.path.join(folder, path))):
                 line = reader.line_of(text, document, (key, index))
                 raise UsageError(f"{name}:{line}: {path} lies outside the repository; give it with --{key}")
     return document.value  # type: ignore[no-any-return]
