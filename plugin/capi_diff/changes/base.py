@@ -3,6 +3,7 @@
 import os
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 from capi_normalizers import UsageError
@@ -72,6 +73,11 @@ class Commit(Base):
         earlier = SourceTree(self._before, Reader(given.max_input, sandbox.diagnostics), self._commit[:8])
         self.own_project, of_base = self._projects(earlier)
         project = project_in_force(self.own_project, of_base, sandbox.diagnostics)
+        for named in (*given.value_files, *given.cluster_secrets, *given.rules, *given.crds):
+            for file in (named, *map(str, Path(named).rglob("*"))):
+                self._refuse_ignored(file, is_trusted=True)
+        for file in project.resolved((*project.values, *project.cluster_secrets)):
+            self._refuse_ignored(file, is_trusted=project.is_merged)
         self.project = project._replace(
             rules=tuple(self._copied_out(earlier, path) for path in project.resolved(project.rules)),
             crds=tuple(self._copied_out(earlier, path) for path in project.resolved(project.crds)),
@@ -84,10 +90,27 @@ class Commit(Base):
         start = os.curdir if checkouts.root_of(os.curdir) == self._checkout.root else self._checkout.root
         for folder in map(os.path.relpath, checkouts.folders_up_to_root(start)):
             file = os.path.normpath(os.path.join(folder, project_file.NAME))
+            self._refuse_ignored(file, is_trusted=True)
             if earlier.is_file(path := earlier.path_of(file)):
                 own = project_file.load(file) if os.path.isfile(file) else Project(folder)
                 return own, project_file.parse(earlier.read(path), earlier.shown(path), folder)
         return project_file.find(start), None
+
+    def _refuse_ignored(self, file: str, is_trusted: bool) -> None:
+        """For a file that is read from the disk. One that Git ignores may hold the job's credentials.
+
+        So the change must not choose it, by a link or by name. `is_trusted` says that the name is not the change's.
+        """
+        root = self._checkout.root
+        path, real = checkouts.path_beneath(root, file), os.path.relpath(os.path.realpath(file), root)
+        is_in_the_checkout = os.path.exists(file) and checkouts.holds(root, file)
+        if not path or not is_in_the_checkout or self._after.kind(real) is not Kind.NOTHING:
+            return
+        if any(self._after.kind(str(step)) is Kind.LINK for step in (path, *Path(path).parents)):
+            raise UsageError(f"a symlink leads from {file} to a file that Git ignores; name that file instead")
+        if not is_trusted:
+            cause = f"Git ignores {file}, so a {project_file.NAME} that is not merged yet cannot name it"
+            raise UsageError(f"{cause}; commit the file, or give it only with --values or --cluster-secrets")
 
     def _copied_out(self, earlier: SourceTree, named: str) -> str:
         if not earlier.exists(path := earlier.path_of(named)):

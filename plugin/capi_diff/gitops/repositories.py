@@ -60,9 +60,12 @@ class Repositories:
         is_of_this_checkout = other is not None and other.root == self.own.root and not other.ignores(folder)
         if inner != os.pardir and (is_of_this_checkout or self.own.exists(inner)):
             return _Repository(self.own.beneath(inner), other)
-        if is_trusted or checkouts.holds(self.own.root, folder) or _is_clone_of(url, other):
+        is_inside = checkouts.holds(self.own.root, folder)
+        is_a_clone = other is not None and other.root != self.own.root and _is_clone_of(url, other)
+        if is_trusted or is_a_clone or (is_inside and not self._revision.listed):
             return _Repository(SourceTree(Disk(folder), self.own.reader), other)
-        cause = f"the project file's folder {folder} lies outside the repository, and is no clone of {shown(url)}"
+        where = "is not among Git's files" if is_inside else "lies outside the repository"
+        cause = f"the project file's folder {folder} {where}, and is no clone of {shown(url)}"
         raise UsageError(f"{cause}; give it with --repo")
 
     def knows(self, url: str) -> bool:

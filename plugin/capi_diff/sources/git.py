@@ -1,7 +1,7 @@
 """Asking Git about a checkout. Neither the work tree nor the index is touched."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Self
 
 from capi_normalizers import UsageError
@@ -46,6 +46,15 @@ class Checkout:
 
     def ignores(self, file: str) -> bool:
         return bool(self._ask("check-ignore", "--", os.path.abspath(file)))
+
+    def ignored_under(self, rules: str, paths: Sequence[str]) -> list[str]:
+        """The paths that Git would ignore if its `.gitignore` files were those in the folder `rules`."""
+        place = [f"--git-dir={self._ask('rev-parse', '--absolute-git-dir')}", f"--work-tree={rules}", "-C", rules]
+        names = os.fsencode("".join(f"./{path}\0" for path in paths))  # A leading colon would be a pathspec's magic.
+        finished = self._runner.run(["git", *place, "check-ignore", "--no-index", "-z", "--stdin"], names)
+        if finished.status not in (0, 1):
+            raise UsageError(f"Git cannot read {self.root}: {finished.errors.strip()}")
+        return [name.removeprefix("./") for name in os.fsdecode(finished.output).split("\0")[:-1]]
 
     def branch(self) -> str:
         return self._ask("symbolic-ref", "--quiet", "--short", "HEAD")

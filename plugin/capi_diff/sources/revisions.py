@@ -6,8 +6,10 @@ unchanged is read from there, and only the others are written out.
 
 import functools
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
+
+from capi_normalizers import UsageError
 
 from .git import Checkout
 from .storage import Disk, Kind, Listing, Stored
@@ -57,9 +59,14 @@ class Revisions:
     def work_tree(self, base: str = "") -> Listing:
         """`base` is the commit that it is going to be compared with."""
         disk, on_disk = Disk(self.checkout.root), {}
-        for path in (*self._modified, *self.checkout.records("ls-files", "-z", "--others", "--exclude-standard")):
-            if (kind := disk.kind(path)) in (Kind.FILE, Kind.LINK):
+        untracked = self.checkout.records("ls-files", "-z", "--others", "--exclude-standard")
+        for path in (*self._modified, *untracked):
+            folder = os.path.dirname(disk.place(path))
+            is_behind_a_link = os.path.realpath(folder) != folder
+            if not is_behind_a_link and (kind := disk.kind(path)) in (Kind.FILE, Kind.LINK):
                 on_disk[path] = Stored(kind, disk.place(path))
+        if base:
+            self._refuse_uncovered(sorted(on_disk.keys() - self._entries_of(base).keys()), base)
         indexed, submodules = {}, {}
         for path, entry in self._index.items():
             if entry.mode == _GITLINK and (own := self._work_tree_of_submodule(path, entry, base)):
@@ -68,12 +75,25 @@ class Revisions:
                 indexed[path] = entry
         return self._listing(indexed, on_disk, submodules)
 
+    def _refuse_uncovered(self, not_added: Sequence[str], base: str) -> None:
+        """A change must not uncover what a job wrote, by a rule or a file of that name. To skip it could hide edits."""
+        if not not_added:
+            return
+        rules = {path: one for path, one in self._entries_of(base).items() if os.path.basename(path) == ".gitignore"}
+        folder = self._new_folder()
+        self._written_out(rules, folder, GIT_WORK_TREE=folder)  # Without the attributes of the change.
+        if uncovered := self.checkout.ignored_under(folder, not_added):
+            file = os.path.relpath(os.path.join(self.checkout.root, uncovered[0]))
+            raise UsageError(f"Git ignores {file} at the base, and not after the change; `git add` it, or remove it")
+
     def _work_tree_of_submodule(self, path: str, entry: _Entry, base: str) -> Listing | None:
         """None if it is not checked out, or if the change moves it and `git submodule update` has not run since."""
         if not os.path.lexists(os.path.join(self.checkout.root, path, ".git")) or not (own := self._submodule(path)):
             return None
-        is_moved = bool(base) and self._entries_of(base).get(path) != entry
-        return None if is_moved and own.checkout.commit("HEAD") != entry.id else own.work_tree()
+        earlier = self._entries_of(base).get(path) if base else entry
+        if earlier != entry and own.checkout.commit("HEAD") != entry.id:
+            return None
+        return own.work_tree(own.checkout.commit(earlier.id) if base and earlier else "")
 
     def _revisions_of_submodule(self, path: str) -> "Revisions | None":
         if not (own := self.checkout.submodule(path)):
@@ -95,7 +115,7 @@ class Revisions:
                 files[path] = _stored(entry, os.path.join(self.checkout.root, path))
             else:
                 elsewhere[path] = entry
-        files |= self._written_out(elsewhere)
+        files |= self._written_out(elsewhere, self._new_folder()) if elsewhere else {}
         folders = {path for path, stored in files.items() if stored.kind is Kind.UNAVAILABLE}
         for folder, own_files in submodules.items():
             files |= {os.path.join(folder, path): stored for path, stored in own_files.files.items()}
@@ -105,12 +125,11 @@ class Revisions:
     def _is_in_the_work_tree(self, path: str, entry: _Entry) -> bool:
         return self._index.get(path) == entry and path not in self._modified and path not in self._not_checked_out
 
-    def _written_out(self, entries: Mapping[str, _Entry]) -> dict[str, Stored]:
+    def _written_out(self, entries: Mapping[str, _Entry], folder: str, **env: str) -> dict[str, Stored]:
         """Through an index of its own, so that Git converts each file as it did those of the work tree."""
         if not entries:
             return {}
-        folder = self._new_folder()
-        env = {"GIT_INDEX_FILE": os.path.join(self._new_folder(), "index"), "GIT_LFS_SKIP_SMUDGE": "1"}
+        env |= {"GIT_INDEX_FILE": os.path.join(self._new_folder(), "index"), "GIT_LFS_SKIP_SMUDGE": "1"}
         plain = ("-c", "core.sparseCheckout=false", "-c", "core.splitIndex=false", "-c", "core.symlinks=true")
         records = os.fsencode("".join(f"{mode} {blob}\t{path}\0" for path, (mode, blob) in entries.items()))
         self.checkout.records(*plain, "update-index", "-z", "--index-info", stdin=records, env=env)
