@@ -165,7 +165,7 @@ def test_the_action_plans_the_example_fleet(tmp_path, service, inputs, status):
     fleet.replace(job.checkout / "clusters/prod.yaml", "m6i", "m7i")
     assert job(**inputs, **{"base-ref": "main"}) == status
     summary = (job.home / "summary").read_text()
-    assert "replaces 6 machines in 1 of 2 clusters" in summary and service.comments[0][1].endswith(summary)
+    assert "replaces 6 machines in 1 cluster" in summary and service.comments[0][1].endswith(summary)
 
 
 def test_outside_a_job_comment_names_what_it_lacks(tmp_path):

@@ -25,6 +25,7 @@ _KEY_ABOUT_CLUSTERS = re.compile(
 )
 _MANIFEST_OF_CLUSTER_API = re.compile(rb"""(?m)^\W*apiVersion\W+[\w.]*cluster\.x-k8s\.io/""")
 _PROSE_AND_PROGRAMS = (".md", ".mdx", ".rst", ".adoc", ".html", ".go", ".py", ".golden", ".snap", ".patch", ".diff")
+_SET_ASIDE = (".bak", ".orig", ".rej", "~", ".swp", ".old", ".disabled", ".example", ".sample")
 _LARGEST_LOOKED_INTO = 2**23
 _FOLDERS_OF_TOOLS = (".github", ".gitlab", ".circleci", ".vscode", ".devcontainer", ".tekton", ".idea", ".renovate")
 _TEMPLATE_ENDINGS = (
@@ -102,7 +103,7 @@ class Ledger:
         sides, name = [side for side in (one.before, one.after) if side], os.path.basename(one.shown)
         if any(side.kind is Kind.UNAVAILABLE for side in sides):
             return source_tree.unavailable(one.shown) if self._scope is not Scope.HOSTED or self._blind else ""
-        if _is_a_tools_own(one.shown) or name.endswith(_PROSE_AND_PROGRAMS):
+        if _is_a_tools_own(one.shown) or name.endswith((*_PROSE_AND_PROGRAMS, *_SET_ASIDE)):
             return ""
         may_be_an_input = recognition.has_data_ending(name) or name.endswith((*_TEMPLATE_ENDINGS, *_VARIABLE_ENDINGS))
         if self._blind and may_be_an_input:

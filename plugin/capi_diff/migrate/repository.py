@@ -50,7 +50,8 @@ class Repository:
         self._in_charts: set[str] = set()
         self._tops = [self.tree.real(self.tree.path_of(path), path) for path in paths]
         self.named = dict.fromkeys(file for top in self._tops for file in self.beneath(top))
-        around = self.named | dict.fromkeys(self.beneath(os.curdir, with_hidden=True) if git_root else ())
+        is_bounded = git_root or root == os.getcwd()  # Outside Git, the working directory stands for the repository.
+        around = self.named | dict.fromkeys(self.beneath(os.curdir, with_hidden=True) if is_bounded else ())
         self.outside = [path for path in around if path not in self.named]
         self.kustomizations = [path for path in around if os.path.basename(path) in manifests.KUSTOMIZATIONS]
         self.patching = dict.fromkeys(filter(self._may_patch, around))

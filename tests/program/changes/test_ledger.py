@@ -42,6 +42,7 @@ def test_each_path_has_a_fate(repo):
             "iam.yaml",
             {"apiVersion": "bootstrap.aws.infrastructure.cluster.x-k8s.io/v1beta1", "kind": "AWSIAMConfiguration"},
         ),
+        ("web.yaml.bak", workers(NEW)),
         ("docs/notes.yaml", {"owner": "platform"}),
     ],
 )

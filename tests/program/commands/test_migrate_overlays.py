@@ -1,6 +1,7 @@
 """What kustomize builds of a migrated repository must be the migration of what it built before."""
 
 import json
+import shutil
 from pathlib import Path
 
 import pytest
@@ -168,7 +169,10 @@ def test_a_host_whose_source_is_elsewhere_stops_it(repository):
     assert texts(repository) == before
 
 
-def test_an_overlay_outside_the_named_paths_stops_it(repository):
+@pytest.mark.parametrize("is_in_git", [True, False])
+def test_an_overlay_outside_the_named_paths_stops_it(repository, is_in_git):
+    if not is_in_git:
+        shutil.rmtree(repository.root / ".git")
     overlay(repository, "prod", OVERLAYS["operations"])
     before = texts(repository)
     done = repository.run("migrate", "--write", "base", status=2)
