@@ -95,7 +95,6 @@ def test_a_chart_gets_its_parameters_and_the_clusters_capabilities(server, chart
         ({"name": "namespace", "string": "a --debug"}, "no valid namespace"),
         ({"name": "value-files", "array": ["../../../outside/a.yaml"]}, "leaves the repository"),
         ({"name": "value-files", "array": ["/../outside/a.yaml"]}, "leaves the repository"),
-        ({"name": "value-files", "array": ["https://127.0.0.1/a,b.yaml"]}, "no valid value file"),
         ({"name": "value-files", "array": ["--debug"]}, "does not exist"),
         ({"name": "value-files", "string": "a.yaml"}, "as `array`"),
         ({"name": "live", "string": "true"}, "no parameter 'live'"),

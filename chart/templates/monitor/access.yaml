@@ -32,6 +32,9 @@ rules:
   - apiGroups: [apps]
     resources: [deployments]
     verbs: [get, list]
+  - apiGroups: [argoproj.io, kustomize.toolkit.fluxcd.io, helm.toolkit.fluxcd.io, fluxcd.controlplane.io]
+    resources: [applications, applicationsets, kustomizations, helmreleases, resourcesets, fluxinstances]
+    verbs: [get, list]
   - apiGroups: ["", apps, batch, networking.k8s.io]
     resources: [configmaps, namespaces, persistentvolumeclaims, services, serviceaccounts, daemonsets, statefulsets,
                 cronjobs, jobs, ingresses]

@@ -183,7 +183,7 @@ class Follower:
             children = []
             if len(lacking) == len(batch):
                 prepared = list(map(self.prepared, batch))
-                if providers := self._providers(prepared):
+                if providers := self._providers([*lacking, *prepared]):
                     children, lacking = self._deliver(providers), prepared
                 else:
                     lacking = [made for made in prepared if isinstance(made.error, NotInGit)]
@@ -195,7 +195,8 @@ class Follower:
         """The sources not yet rendered that may deliver the objects which these hosts refer to."""
         referred = {identity for made in prepared for identity in made.usage.objects}
         lacking = {identity for made in prepared for identity, obj in made.usage.objects.items() if not obj}
-        lacking |= {made.error.identity for made in prepared if isinstance(made.error, NotInGit)}
+        awaited = {made.error.identity for made in prepared if isinstance(made.error, NotInGit)}
+        lacking |= awaited - referred
         waiting = [made for made in self.hosted if made.is_waiting and made.usage.files]
         any_name = word_pattern(*{one.name for one in referred | lacking})
         if found := [made for made in waiting if made.mentions(any_name)]:

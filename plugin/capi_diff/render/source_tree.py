@@ -96,7 +96,7 @@ class SourceTree:
             what = what or f"the symlink {self.shown(path)}"
             if checkouts.root_of(self.root) or self._label:
                 raise RenderError(f"{what} leaves the repository") from None
-            raise RenderError(f"{what} leaves {self.root}, which counts as the repository outside Git") from None
+            raise RenderError(f"{what} leaves the repository, which outside Git is {self.root}") from None
 
     def _resolved(self, path: str, links: int = 0) -> tuple[str, Kind]:
         if path not in self._real:
