@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from .rules.rule import EffectName
+from .traces import Trace
 
 _RESIZING = (EffectName.SCALE, EffectName.DELETE)
 
@@ -49,6 +50,7 @@ class Group(NamedTuple):
     """The effects that `effect` outranks, such as a new size beside a rollout."""
     could_be: frozenset[EffectName] = frozenset()
     """What an unknown effect among them could be, and what a change does that its host holds back."""
+    trace: Trace = Trace()
 
     def gated_effects(self, with_unknown: bool = True) -> frozenset[EffectName]:
         known = self.also | {self.effect}

@@ -1,7 +1,7 @@
 """From a comparison to its report. The forecast runs here, and each finding gets its effect, once."""
 
 from collections.abc import Collection, Mapping, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from .clusterapi import cluster_class, references
 from .drift.compare import Compared, Comparison
@@ -10,6 +10,9 @@ from .ownership.gitops_markers import Tool
 from .results import Deleted, Deletion, Doubt, Finding, Forecast, Report, Result, Skipped, Status
 from .rules import rule as engine_rules
 from .rules.rule import RuleType
+
+if TYPE_CHECKING:
+    from .forecast.tracing import Reveal
 
 
 class ByHosts(NamedTuple):
@@ -28,7 +31,7 @@ class ByHosts(NamedTuple):
 _NO_HOSTS = ByHosts()
 
 
-def build(comparison: Comparison, hosts: ByHosts = _NO_HOSTS) -> Report:
+def build(comparison: Comparison, hosts: ByHosts = _NO_HOSTS, reveal: "Reveal | None" = None) -> Report:
     compared, sources, deferred = comparison.compared.values(), hosts.sources, hosts.deferred
     forecast, deleted, doubts = Forecast((), {}, (), {}, {}), Deleted((), ()), list[Doubt]()
     if hosts.deletions or any(one.is_changed for one in compared):
@@ -37,7 +40,7 @@ def build(comparison: Comparison, hosts: ByHosts = _NO_HOSTS) -> Report:
         if comparison.is_plan:
             deferred = {**marks.deferred(comparison, hosts.tools), **deferred}
             doubts += marks.doubts(comparison, hosts.tools)
-        forecast = run.forecast(comparison, hosts.forced, deferred)
+        forecast = run.forecast(comparison, hosts.forced, deferred, sources, reveal)
         deleted = deletions.forecast(comparison, hosts.deletions, forecast.groups, deferred)
     clusters = references.cluster_of_each(
         (one.identity, obj) for one in compared for obj in (one.desired, one.stored) if obj

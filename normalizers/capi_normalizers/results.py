@@ -61,6 +61,25 @@ class Cause(NamedTuple):
     time: str = ""
 
 
+class Place(NamedTuple):
+    """Where something is written in Git."""
+
+    file: str
+    line: int | None = None
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}" if self.line else self.file
+
+
+class HostDiff(StrEnum):
+    """A way in which a host compares Git with the cluster."""
+
+    CLIENT_SIDE = "client-side"
+    """Argo CD's default."""
+    SERVER_SIDE = "server-side"
+    """Flux's, and Argo CD's with ServerSideDiff."""
+
+
 class Finding(NamedTuple):
     """One difference. It is drift unless `rule` explains it. A side that lacks the value is ABSENT."""
 
@@ -74,6 +93,10 @@ class Finding(NamedTuple):
     effect: Effect = Effect()
     cause: Cause = Cause()
     hint: str = ""
+    places: tuple[Place, ...] = ()
+    """Several, if any of some changed files may be behind it."""
+    red_under: tuple[HostDiff, ...] = ()
+    """For an explained difference, the diffs that still count it unless the webhook answers."""
 
     @property
     def desired_location(self) -> Location:
@@ -122,6 +145,8 @@ class Result(NamedTuple):
     """The effects of the drift that waivers accept."""
     is_deferred: bool = False
     """Whether its host holds the change back."""
+    places: tuple[Place, ...] = ()
+    """For an object that only one side has."""
 
     @property
     def effects(self) -> set[EffectName]:

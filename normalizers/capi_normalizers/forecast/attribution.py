@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from ..model import objects
+from ..model import objects, paths
 from ..model.path_index import PathIndex
 from ..model.paths import Path
 from ..model.values import Location, Object, dig, fingerprint, same
@@ -64,6 +64,7 @@ class Culprits:
         self._by_place: PathIndex[str] = PathIndex()
         for write in differing:
             self._by_place.add(inside_template(write.location), write.patch)
+        self._writes = [*old, *new]
         self._otherwise = [] if self._own else [write.patch for write in differing or new]
         self._edits: dict[str, list[EditedField]] = {}
 
@@ -73,6 +74,20 @@ class Culprits:
         edits = [edit for name in dict.fromkeys(near or self._otherwise) for edit in self._of_patch(name)]
         found = edits if near and edits else [*self._own, *edits]
         return list(dict.fromkeys(found)) or [self._change.in_class(("spec", "patches"))]
+
+    def variables_at(self, place: Path) -> list[Object]:
+        """The name and the value of each variable that a patch may have put at a place, changed or not."""
+        near = {write.patch for write in self._writes if paths.overlap(inside_template(write.location), place)}
+        near = near or {write.patch for write in self._writes}  # A conversion may have moved the field.
+        found = []
+        for by_name, seen in zip(self._patches, (self._change.old_variables, self._change.new_variables), strict=True):
+            for location in {location for name in near & by_name.keys() for location in by_name[name].reads()}:
+                if location == EVERYTHING:
+                    found += [{"name": name, "value": value} for name, value in seen.items()]
+                else:
+                    read = location if location[0] == "builtin" else location[:1]
+                    found.append({"name": read[-1], "value": dig(seen, *read)})
+        return found
 
     def _of_patch(self, name: str) -> list[EditedField]:
         if name not in self._edits:

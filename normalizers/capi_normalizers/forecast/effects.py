@@ -46,7 +46,8 @@ class Effects:
         self._states, self._computed = states, managed.computed
         self._stalled = {one.identity for one in managed.stalled}
         self._touches: dict[Identity, PathIndex[_Touch]] = {}
-        self._waivers: dict[Identity, PathIndex[bool]] = {}
+        self._numbers: dict[Identity, PathIndex[int]] = {}
+        self._changes: dict[EditedField, list[Change]] = {}
         self._found: dict[tuple[Identity, Path], list[_Touch]] = {}
         self._unexplained: set[Identity] = set()
         """The Clusters with a rollout, or a doubt, that could not be traced to a finding."""
@@ -71,15 +72,22 @@ class Effects:
         return all(self._are_waived(edit) == {True} for edit in edits)
 
     def _are_waived(self, edit: EditedField) -> set[bool]:
-        """The answers of all the changes at an edit, of which there may be none."""
-        if edit.identity not in self._waivers:
-            index = self._waivers[edit.identity] = PathIndex()
-            one = self._states.changed.get(edit.identity)
-            for change in one.changes if one else ():
-                rule = change.finding.rule
+        return {_is_waived(change) for change in self.changes_at(edit)}
+
+    def changes_at(self, edit: EditedField) -> list[Change]:
+        """There may be none."""
+        one = self._states.changed.get(edit.identity)
+        if not one:
+            return []
+        if edit.identity not in self._numbers:
+            index = self._numbers[edit.identity] = PathIndex()
+            for number, change in enumerate(one.changes):
                 for path in self._spellings(edit.identity, change):
-                    index.add(path, rule is not None and rule.type is RuleType.WAIVER)
-        return set(self._waivers[edit.identity].overlapping(edit.path))
+                    index.add(path, number)
+        if edit not in self._changes:
+            numbers = sorted(set(self._numbers[edit.identity].overlapping(edit.path)))
+            self._changes[edit] = [one.changes[number] for number in numbers]
+        return self._changes[edit]
 
     def _spellings(self, identity: Identity, change: Change) -> set[Path]:
         """A change's path as Git spells it and, in a Cluster or a class, as at v1beta2."""
@@ -146,6 +154,10 @@ class Effects:
         return (
             impact if is_a_setting else Effect(EffectName.UNKNOWN, engine_rules.NOT_COMPUTED, could_be=THROUGH_PATCHES)
         )
+
+
+def _is_waived(change: Change) -> bool:
+    return change.finding.rule is not None and change.finding.rule.type is RuleType.WAIVER
 
 
 def _held_by_host(effect: Effect, deferral: str) -> Effect:

@@ -8,8 +8,10 @@ from ..machines import NO_MACHINES, Group, Size
 from ..model import paths
 from ..model.objects import Identity
 from ..model.paths import Path
-from ..results import Effect
+from ..model.values import Object
+from ..results import Effect, Finding
 from ..rules.rule import EffectName
+from ..traces import Trace
 
 CONTROL_PLANE = "ControlPlane"
 """The kind of a cluster's first group, whichever provider's kind it is."""
@@ -28,6 +30,16 @@ class EditedField(NamedTuple):
         return f"{self.identity} {paths.show_named(self.path)}".rstrip()
 
 
+class TemplateDiff(NamedTuple):
+    """How the object that a group's machines are made from differs, with all that shows whether that is a secret."""
+
+    before: Object
+    after: Object
+    findings: Sequence[Finding]
+    variables: Sequence[Object] = ()
+    """The name and the value, on each side, of each variable that a patch may have put there."""
+
+
 class Reason(NamedTuple):
     effect: EffectName
     edit: EditedField
@@ -38,6 +50,7 @@ class Reason(NamedTuple):
     """It counts only if the effect is unknown."""
     held: frozenset[EffectName] = frozenset()
     """What it does once a host that holds it back delivers it."""
+    template: TemplateDiff | None = None
 
     @property
     def possible(self) -> frozenset[EffectName]:
@@ -70,13 +83,14 @@ class GroupForecast(NamedTuple):
         for reason in self.reasons:
             if reason.edit.identity in deferred and reason.effect is not EffectName.IN_PLACE:
                 words = f"{deferred[reason.edit.identity].removesuffix('.')} (then: {reason.effect})"
+                held = reason.possible | {reason.effect}
                 reason = Reason(
-                    EffectName.DEFERRED, reason.edit, words, reason.changes, held=reason.possible | {reason.effect}
+                    EffectName.DEFERRED, reason.edit, words, reason.changes, held=held, template=reason.template
                 )
             reasons.append(reason)
         return self._replace(reasons=reasons)
 
-    def as_group(self, waived: bool) -> Group:
+    def as_group(self, waived: bool, trace: Trace) -> Group:
         effect, is_told = self.deciding_reasons[0].effect, (EffectName.UNKNOWN, EffectName.DEFERRED)
         told = [one for one in self.reasons if one.effect is effect]
         if effect not in (EffectName.ROLLOUT, EffectName.DELETE):
@@ -99,6 +113,7 @@ class GroupForecast(NamedTuple):
             self.after if is_resized else before,
             also=effects - {effect, EffectName.IN_PLACE},
             could_be=frozenset(name for one in self.reasons for name in one.possible) - {EffectName.UNKNOWN},
+            trace=trace,
         )
 
 

@@ -10,7 +10,7 @@ from ..model import objects, paths
 from ..model.errors import RefusedWrite, Stall, Unknowable
 from ..model.values import ABSENT, Object, dig, merged, same
 from ..refusals import Refusal, by_class, by_rules
-from ..results import Effect
+from ..results import Effect, Finding
 from ..rules import rule as engine_rules
 from ..rules.rule import REFUSALS, EffectName
 from ..topology import desired_state, patches
@@ -21,7 +21,7 @@ from ..topology.sections import TOPOLOGY, WORKERS, Section, Slot
 from . import attribution, doubts, generated, groups, sizes
 from .attribution import GroupChange
 from .generated import Generator
-from .groups import CONTROL_PLANE, EditedField, GroupForecast, ManagedTopologies, Reason, StalledCluster
+from .groups import CONTROL_PLANE, EditedField, GroupForecast, ManagedTopologies, Reason, StalledCluster, TemplateDiff
 from .scopes import Scopes
 from .states import States
 
@@ -199,7 +199,7 @@ class Forecaster:
                 for one in found
             ]
         culprits = attribution.Culprits(change, slot, old.result.writes, new.result.writes)
-        yield from _reasons(found, after["kind"], culprits)
+        yield from _reasons(found, before, after, culprits)
 
     def _of_new_machines(self, change: GroupChange) -> Effect:
         """What the group's own kind does when it is told to make its machines of another template."""
@@ -217,10 +217,9 @@ class Forecaster:
             after = self.generator.holder(new, new, change.new_variables)
             upgrades = [one for one in self._states.changes_between(before, after) if one.finding.path[-1] == "version"]
             impact = Effect(EffectName.IN_PLACE) if self._is_hosted(new) and not upgrades else _gravest(upgrades)
-            words = ". ".join(
-                filter(None, (f"from {old.version} to {new.version}", impact.rule and groups.caveat(impact)))
-            )
-            yield Reason(impact.name, change.in_cluster(*TOPOLOGY, "version"), words, ("the machines' version",))
+            caveat = groups.caveat(impact) if impact.rule else ""
+            changes = (f"the machines' version from {old.version} to {new.version}",)
+            yield Reason(impact.name, change.in_cluster(*TOPOLOGY, "version"), caveat, changes)
         elif old.hold and not new.hold and self._may_be_behind(old):
             path = ("metadata", "annotations", old.hold)
             edit = change.in_cluster(*path) if old.hold in objects.annotations(old.cluster) else change.in_entry(*path)
@@ -273,17 +272,16 @@ def _gravest(changes: list[Change]) -> Effect:
     return min(impacts, key=lambda impact: impact.name.rank, default=Effect(EffectName.ROLLOUT, engine_rules.ROLLS))
 
 
-def _reasons(found: list[Change], kind: str, culprits: attribution.Culprits) -> Iterator[Reason]:
+def _reasons(found: list[Change], before: Object, after: Object, culprits: attribution.Culprits) -> Iterator[Reason]:
     """One for all the fields that share an effect and a place, so that many items of one list cost no more than one."""
-    alike: dict[tuple[Effect, paths.Path], list[str]] = {}
+    alike: dict[tuple[Effect, paths.Path], list[Finding]] = {}
     for finding, impact in found:
-        place = attribution.inside_template(finding.path)
-        alike.setdefault((impact, place), []).append(f"{kind} {paths.show_named(finding.path)}")
-    for (impact, place), fields in alike.items():
-        changes = tuple(dict.fromkeys(fields))
-        yield from (
-            Reason(impact.name, edit, groups.caveat(impact), changes, impact.could_be) for edit in culprits.of(place)
-        )
+        alike.setdefault((impact, attribution.inside_template(finding.path)), []).append(finding)
+    for (impact, place), findings in alike.items():
+        changes = tuple(dict.fromkeys(f"{after['kind']} {paths.show_named(finding.path)}" for finding in findings))
+        template = TemplateDiff(before, after, findings, culprits.variables_at(place))
+        for edit in culprits.of(place):
+            yield Reason(impact.name, edit, groups.caveat(impact), changes, impact.could_be, template=template)
 
 
 def _has_external_patches(group: GroupTopology) -> bool:

@@ -12,11 +12,18 @@ from . import groups, notices, standalone, upgrades
 from .effects import Effects
 from .groups import EditedField, GroupForecast, StalledCluster
 from .states import States
+from .tracing import Reveal, Tracer
 
 _MOST_REFUSALS_TOLD = 3
 
 
-def forecast(comparison: Comparison, forced: Collection[Identity], deferred: Mapping[Identity, str]) -> Forecast:
+def forecast(
+    comparison: Comparison,
+    forced: Collection[Identity],
+    deferred: Mapping[Identity, str],
+    sources: Mapping[Identity, str] = {},
+    reveal: Reveal | None = None,
+) -> Forecast:
     """`forced` holds objects that Flux recreates when a change is refused, beside those that say so themselves.
 
     `deferred` holds those whose changes a host holds back, each with what would deliver them.
@@ -30,6 +37,7 @@ def forecast(comparison: Comparison, forced: Collection[Identity], deferred: Map
         managed = managed_topology.forecast(states)
     touched = groups.merged([*managed.groups, *standalone.forecast(states)])
     effects = Effects(states, touched, managed)
+    tracer = Tracer(effects, sources, reveal)
     told: dict[Identity, list[str]] = {}
     unchecked = {one: doubts for one, doubts in states.unchecked.items() if one not in states.refusals}
     not_checked = ((one, str(doubt)) for one, doubts in unchecked.items() for doubt in dict.fromkeys(doubts))
@@ -38,22 +46,26 @@ def forecast(comparison: Comparison, forced: Collection[Identity], deferred: Map
     admitted = [one for identity, one in states.changed.items() if states.is_changed(identity)]
     unserved = upgrades.unserved(admitted, comparison.compared, states.knowledge.context)
     return Forecast(
-        groups=_reported([group.deferring(deferred) for group in touched], effects),
+        groups=_reported([group.deferring(deferred) for group in touched], effects, tracer),
         refused={one.identity: one for one in (*unserved, *_refused(states, effects))},
-        stalled=tuple(_stalled(one, states, effects) for one in managed.stalled),
+        stalled=tuple(_stalled(one, states, effects, tracer) for one in managed.stalled),
         effects={identity: effects.of(one, deferred.get(identity)) for identity, one in states.changed.items()},
         notices=told,
         unchecked=tuple(sorted(unchecked)),
     )
 
 
-def _reported(touched: Sequence[GroupForecast], effects: Effects) -> tuple[Group, ...]:
-    return tuple(group.as_group(effects.is_waived(one.edit for one in group.deciding_reasons)) for group in touched)
+def _reported(touched: Sequence[GroupForecast], effects: Effects, tracer: Tracer) -> tuple[Group, ...]:
+    found = []
+    for group in touched:
+        is_waived = effects.is_waived(reason.edit for reason in group.deciding_reasons)
+        found.append(group.as_group(is_waived, tracer.of(group)))
+    return tuple(found)
 
 
-def _stalled(one: StalledCluster, states: States, effects: Effects) -> Stalled:
+def _stalled(one: StalledCluster, states: States, effects: Effects, tracer: Tracer) -> Stalled:
     edits = [EditedField(identity) for identity in states.changes_reaching(one.identity)]
-    waiting = _reported(groups.merged(one.waiting), effects)
+    waiting = _reported(groups.merged(one.waiting), effects, tracer)
     return Stalled(one.identity.namespace, one.identity.name, one.reason, waiting, effects.is_waived(edits))
 
 

@@ -8,11 +8,12 @@ from ..drift.compare import Compared
 from ..machines import NO_MACHINES, Size
 from ..model import objects
 from ..model.objects import CLUSTER, MACHINE_DEPLOYMENT, MACHINE_POOL, Context, Identity
+from ..model.paths import Path
 from ..model.values import ABSENT, Object, dig, text_at
 from ..results import Status
 from ..rules.rule import REFUSALS, EffectName
 from . import groups, sizes
-from .groups import CONTROL_PLANE, EditedField, GroupForecast, Reason
+from .groups import CONTROL_PLANE, EditedField, GroupForecast, Reason, TemplateDiff
 from .states import States
 
 _WORKERS = (MACHINE_DEPLOYMENT, MACHINE_POOL)
@@ -104,7 +105,25 @@ def _of_changes(one: Compared, states: States) -> Iterator[Reason]:
         effect = EffectName.UNKNOWN if change.impact.name in REFUSALS else change.impact.name
         if not states.leaves_the_size(one, change):
             edit = EditedField(one.identity, change.finding.path)
-            yield Reason(effect, edit, groups.caveat(change.impact), could_be=change.impact.could_be)
+            template = _of_moved_reference(one, change.finding.path, states)
+            yield Reason(effect, edit, groups.caveat(change.impact), could_be=change.impact.could_be, template=template)
+
+
+def _of_moved_reference(one: Compared, path: Path, states: States) -> TemplateDiff | None:
+    """How the template that a reference now names differs from the one that it named."""
+    if path[-1] != "name" or not one.stored or not one.desired:
+        return None
+    old, new = (
+        next((reference.target for reference in references.of(obj) if reference.location == path[:-1]), None)
+        for obj in (one.stored, one.desired)
+    )
+    if not old or not new or old.group_kind != new.group_kind:
+        return None
+    before, after = states.before(old), states.after(new)
+    if not before or not after:
+        return None
+    before, after = ({key: dig(obj, key) for key in ("apiVersion", "kind", "spec")} for obj in (before, after))
+    return TemplateDiff(before, after, [change.finding for change in states.changes_between(before, after)])
 
 
 def cluster_of(identity: Identity, obj: Object, states: States) -> Identity:
