@@ -11,11 +11,15 @@ from capi_normalizers import report as reporting
 from capi_normalizers.drift.compare import Compared, Comparison
 from capi_normalizers.machines import Group
 from capi_normalizers.model.objects import CLUSTER
-from capi_normalizers.results import Accounted, Deletion, Doubt, Skipped, Stalled
+from capi_normalizers.pairing.objects import Basis
+from capi_normalizers.results import Accounted, Deletion, Doubt, Result, Skipped, Stalled, Status
 
 if TYPE_CHECKING:
-    from .gitops.delivery import Delivery
+    from capi_normalizers.forecast.tracing import Reveal
+
+    from .gitops.delivery import Delivered, Delivery
     from .gitops.host import Host
+    from .gitops.places import File
 
 
 class Account(NamedTuple):
@@ -37,31 +41,66 @@ class Part(NamedTuple):
     borrowed: Collection[Identity] = ()
     """Objects that another part reports."""
     names_every_source: bool = False
+    changed_files: Mapping[str, Sequence["File"]] | None = None
+    """Under `plan`, by the name of each source that reads them."""
 
-    def forecast(self) -> Report:
+    def forecast(self, reveal: "Reveal") -> Report:
         compared = self.comparison.compared
         hosts = {identity: self._host_of(one) for identity, one in compared.items()} if self.deliveries else {}
         known = reporting.ByHosts(
-            sources={identity: host.name for identity, host in hosts.items() if host.obj or self.names_every_source},
+            sources={identity: host.name for identity, host in hosts.items() if self._is_named(host)},
             tools={identity: host.tool for identity, host in hosts.items() if host.tool},
             forced={identity for identity, host in hosts.items() if _is_forced(compared[identity], host)},
             deferred=self.deferred,
             deletions=self.deletions,
         )
-        report = reporting.build(self.comparison, known)
+        report = reporting.build(self.comparison, known, reveal)
         if stopped := dict(self._stopped_by_refusals(report, hosts)):
-            report = reporting.build(self.comparison, known._replace(deferred={**stopped, **self.deferred}))
+            report = reporting.build(self.comparison, known._replace(deferred={**stopped, **self.deferred}), reveal)
         return report._replace(
-            objects=tuple(one for one in report.objects if one.identity not in self.borrowed),
+            objects=self._with_places([one for one in report.objects if one.identity not in self.borrowed]),
             refused=tuple(one for one in report.refused if one.identity not in self.borrowed),
         )
 
+    def _is_named(self, host: "Host") -> bool:
+        return bool(host.obj) or host.renders or self.names_every_source
+
+    def _delivered(self, identity: Identity) -> "Delivered | None":
+        """By the first side which has the object."""
+        return next(filter(None, (delivery.find(identity) for delivery in self.deliveries)), None)
+
     def _host_of(self, one: Compared) -> "Host":
-        """That of the first side which has the object, or else the one whose mark is on it."""
-        for delivery in self.deliveries:
-            if delivery.holds(one.identity):
-                return delivery.host_of(one.identity)
-        return self.deliveries[0].host_that_made(one.stored or {})
+        delivered = self._delivered(one.identity)
+        return delivered.made.host if delivered else self.deliveries[0].host_that_made(one.stored or {})
+
+    def _with_places(self, results: list[Result]) -> tuple[Result, ...]:
+        out_of_sync = [number for number, one in enumerate(results) if one.status is not Status.IN_SYNC]
+        if out_of_sync and self.deliveries:
+            from .gitops.places import Places
+
+            places = Places(self.changed_files)
+            for number in out_of_sync:
+                if delivered := self._delivered(results[number].identity):
+                    results[number] = places.added_to(results[number], *delivered)
+        return tuple(results)
+
+    def with_dashboards(self, report: Report) -> Report:
+        """Says of each explained difference whether its host still shows it."""
+        from capi_normalizers.drift import dashboards
+
+        results = list(report.objects)
+        for number, result in enumerate(results):
+            one = self.comparison.compared[result.identity]
+            if not result.explained or one.basis is not Basis.MANIFEST:
+                continue
+            host, explained = self._host_of(one), []
+            for finding, verdict in zip(
+                result.explained, self.comparison.judgement(one.identity).explained, strict=True
+            ):
+                is_hidden = host.overlooks(one.desired or {}, finding)
+                explained.append(finding if is_hidden else finding._replace(red_under=dashboards.red_under(verdict)))
+            results[number] = result._replace(explained=tuple(explained))
+        return report._replace(objects=tuple(results))
 
     def _stopped_by_refusals(self, report: Report, hosts: Mapping[Identity, "Host"]) -> Iterator[tuple[Identity, str]]:
         refused: dict[str, list[Identity]] = {}

@@ -223,7 +223,9 @@ class Sides:
             run.redactor.follow_counterparts(part.comparison)
 
     def reported(self, mentions_checks: bool = False) -> Outcome:
-        reports = [part.forecast() for part in self._parts]
+        reports = [part.forecast(self._run.redactor.template_change) for part in self._parts]
+        if self._run.settings.explain:
+            reports = [part.with_dashboards(report) for part, report in zip(self._parts, reports, strict=True)]
         for remark in self._remarks(reports[0], findings_only=True) if mentions_checks else ():
             if remark.id not in _SAID_ELSEWHERE and not (self._unserved and remark.id in _SAID_ONCE_FOR_A_KIND):
                 self._run.diagnostics.warn(f"{remark.identity}: {remark.cause} [{remark.id}; see capi-diff check]")
@@ -231,7 +233,7 @@ class Sides:
         return formats.outcome(whole, own, self._run.settings, self._run.redactor)
 
     def checked(self) -> tuple[Report, list[Remark]]:
-        report = self._parts[0].forecast()
+        report = self._parts[0].forecast(self._run.redactor.template_change)
         return self._masked([report])[0], list(map(self._run.redactor.remark, self._remarks(report)))
 
     def _remarks(self, report: Report, findings_only: bool = False) -> list[Remark]:

@@ -48,11 +48,13 @@ SCHEMA = {
         "version": {"enum": [1]},
         "paths": _texts("The manifests to read when a command names none."),
         "follow": {"description": "Read what Argo CD's and Flux's own objects deliver.", "type": "boolean"},
-        "exclude": _texts("Paths, or hosts as Kind/name or Kind/namespace/name, to leave out. * is any text."),
+        "exclude": _texts(
+            "Paths, or Argo CD and Flux objects as Kind/name or Kind/namespace/name, to leave out. * is any text."
+        ),
         "repositories": {"description": "Local folders by URL.", "type": "object", "additionalProperties": _TEXT},
         "destination": _TEXT | {"description": "The Argo CD destination that is the management cluster."},
         "cluster-secrets": _texts("Files with Argo CD's cluster Secrets, for the clusters generator."),
-        "values": _texts("Values files for each chart that no host delivers."),
+        "values": _texts("Values files for each chart that no Application or HelmRelease delivers."),
         "namespace": _TEXT | {"description": "The namespace of objects that state none."},
         "allow-remote": {"description": "Fetch remote charts and bases.", "type": "boolean"},
         "kube-version": _TEXT | {"description": "The management cluster's Kubernetes version, for charts."},

@@ -177,7 +177,9 @@ def _synced(pairs: list[Pair], knowledge: Knowledge) -> tuple[list[Pair], list[S
 
 
 def _left_behind(obj: Object) -> Skipped:
-    return Skipped(objects.identify(obj), obj["apiVersion"], "it is gone from Git, and is left behind by its host")
+    return Skipped(
+        objects.identify(obj), obj["apiVersion"], "it is gone from Git, and the tool that applied it leaves it behind"
+    )
 
 
 def of_pairs(

@@ -43,12 +43,9 @@ def read(text: str, name: str) -> list[Document]:
 
 def line_of(text: str, document: Document, location: Location) -> int:
     """The line of a value in the stream `text`, or of the nearest one around it."""
-    from . import editor
+    from .lines import Lines
 
-    with contextlib.suppress(editor.YAMLError):
-        span = editor.route(editor.parse(text[document.start : document.end], document.is_json), location)[-1]
-        return text.count("\n", 0, document.start + (span.entry or span.start)) + 1
-    return document.line
+    return Lines(text, document).of(location)
 
 
 def _located_repeats(text: str, line: int, names: list[str]) -> tuple[tuple[int, str], ...]:

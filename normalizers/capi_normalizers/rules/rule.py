@@ -113,7 +113,9 @@ RECREATED = _engine(
     "fluxcd/pkg ssa",
 )
 HELD_BY_HOST = _engine(
-    "forecast/held-by-host", "Its host does not deliver the change for now.", "the object's Application or Flux object"
+    "forecast/held-by-host",
+    "Argo CD or Flux does not deliver the change for now.",
+    "the object's Application or Flux object",
 )
 OTHER_CONTRACT = _engine(
     "forecast/other-contract",

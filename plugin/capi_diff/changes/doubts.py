@@ -90,7 +90,7 @@ def of_default_values(touched: Sequence[Source]) -> Iterator[Doubt]:
     for source in touched:
         is_plain_chart = isinstance(source.host, Folder) and source.host.is_chart and not source.host.values
         if is_plain_chart and any(chart.has_cluster_api for side in source.sides for chart in side.charts):
-            reason = "no host in this repository delivers this chart, so it got only its default values"
+            reason = "no Application or HelmRelease here delivers this chart, so it got only its default values"
             could_be = ROLLING if _hides_its_edit(source) else frozenset()
             yield Doubt(source.host.name, f"{reason}; give yours with --values", could_be)
 

@@ -107,7 +107,7 @@ class Ledger:
             return ""
         may_be_an_input = recognition.has_data_ending(name) or name.endswith((*_TEMPLATE_ENDINGS, *_VARIABLE_ENDINGS))
         if self._blind and may_be_an_input:
-            return f"no known source reads it, and the hosts that {self._blind[0]} delivers are not known"
+            return f"no known source reads it, and it is not known which sources {self._blind[0]} leads to"
         if self._scope is Scope.HOSTED:
             return ""
         if any(side.kind is Kind.LINK for side in sides) and one.before and one.after:

@@ -14,6 +14,7 @@ from capi_normalizers.rules.rule import RuleType
 
 from ..gitops import reading
 from ..gitops.delivery import Delivery
+from ..gitops.places import File
 from ..gitops.rendering import Rendering
 from ..parts import Account, Part
 from ..sources import manifests
@@ -55,15 +56,34 @@ def plan(change: Change, scope: Scope, is_bare: bool, knowledge_of: KnowledgeOf)
     if is_bare and not given.value_files:
         found += doubts.of_default_values(touched)
     parted, parts = worlds.parted(lambda source: source.is_touched or bool(survey.lives.interruption(source))), []
+    changed_files = _changed_files(change, survey.sources)
     for world in parted:
         part, own_doubts = _part(world, survey, scope, given.namespace, knowledge_of)
-        parts.append(part._replace(names_every_source=len(parted) > 1))
+        parts.append(part._replace(names_every_source=len(parted) > 1, changed_files=changed_files))
         found += own_doubts
     if not any(source.base for source in survey.sources) and any(
         source.head and source.head.entries for source in touched
     ):
         diagnostics.warn("the base holds no object, so every object counts as added")
     return parts, Account(list(survey.skipped()), ledger, list(dict.fromkeys(found)), 0, survey.has_every_cluster())
+
+
+def _changed_files(change: Change, sources: Sequence[Source]) -> dict[str, list[File]]:
+    """By the name of each source that reads them."""
+    changed, files, found = {one.absolute for one in change.paths}, dict[str, File](), dict[str, list[File]]()
+    for source in sources:
+        if not (paths := sorted(source.paths & changed)):
+            continue
+        after = {name.path: data for name, data in source.head.usage.files.items()} if source.head else {}
+        before = (
+            {source.in_head(name.path): data for name, data in source.base.usage.files.items()} if source.base else {}
+        )
+        for path in paths:
+            file = files.setdefault(path, File(path, b""))
+            file.data, file.before = after.get(path, file.data), before.get(path, file.before)
+            for name in {side.host.name for side in source.sides}:
+                found.setdefault(name, []).append(file)
+    return found
 
 
 def _why_nothing_was_read(survey: Survey, change: Change, scope: Scope) -> InputError | None:
@@ -82,9 +102,9 @@ def _delivery(sides: Sequence[Rendering | None], place: Callable[[Object], Ident
     """Within a world, two sources that hold an object agree on it."""
     delivery, holders = Delivery(side.host for side in sides if side and side.host.obj), dict[Identity, Rendering]()
     for side in filter(None, sides):
-        for obj in side.objects:
-            if holders.setdefault(place(obj), side) is side:
-                delivery.add(obj, side.host)
+        for entry in side.entries:
+            if holders.setdefault(place(entry.value), side) is side:
+                delivery.add(entry, side)
     return delivery
 
 

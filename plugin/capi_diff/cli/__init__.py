@@ -36,7 +36,8 @@ def run(arguments: list[str]) -> int:
         outcome = _outcome(arguments, diagnostics)
         notes = [f"warning: {warning}" for warning in diagnostics.warnings]
         notes += outcome.notes
-        notes += (f"error: not seen: {what}: {reason}" for what, reason in diagnostics.unseen)
+        if not (outcome.names_the_unseen and os.path.sameopenfile(1, 2)):  # Or else a reader would see each twice.
+            notes += (f"error: not seen: {what}: {reason}" for what, reason in diagnostics.unseen)
         console.emit(outcome.output, map(redactor.text, notes))
         return FAILURE if diagnostics.unseen else outcome.status
     except BrokenPipeError:

@@ -87,8 +87,8 @@ def run(arguments: list[str], diagnostics: Diagnostics) -> Outcome:
         pairs.append(Pair(identity, obj, live.get(identity), _basis(this.settings.apply, obj, live.get(identity))))
     extra = [obj for identity, obj in live.items() if identity not in predicted]
     sides = pipeline.against_prediction(this, context, pairs, extra, sum(bool(data) for _, data in alike.values()))
-    output, status, notes = sides.reported()
-    return Outcome(output, status, [*notes, *_still_written(sides.comparison)])
+    outcome = sides.reported()
+    return outcome._replace(notes=[*outcome.notes, *_still_written(sides.comparison)])
 
 
 def _changed(files: _Files, alike: _Files, reader: manifests.Reader) -> dict[Identity, Object]:

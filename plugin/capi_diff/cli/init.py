@@ -71,7 +71,7 @@ def _sections(follower: Follower, with_clusters: Sequence[Rendering], redactor: 
         )
     if charts := [made.host.name for made in with_clusters if isinstance(made.host, Folder) and made.host.is_chart]:
         yield _comment(
-            "No host delivers these charts, so they get only their default values.",
+            "No Application or HelmRelease delivers these charts, so they get only their default values.",
             *_listed(charts),
             "values: [values.yaml]",
         )
@@ -117,7 +117,7 @@ def _repositories(hosted: Sequence[Rendering]) -> Iterator[list[str]]:
 def _what_is_read(follower: Follower, with_clusters: Sequence[Rendering]) -> list[str]:
     places = _folders_of(made.host.root for made in follower.hosted)
     paths = places or _folders_of(made.host for made in with_clusters) or [os.curdir]
-    hosts, sources = count(len(follower.hosted), "host"), count(len(with_clusters), "source")
+    hosts, sources = count(len(follower.hosted), "Argo CD or Flux object"), count(len(with_clusters), "source")
     lines = [
         f"There are {hosts}, and {sources} with objects of Cluster API. A bare `plan` finds all of them.",
         "`diff` compares one cluster, and needs the paths of that one.",

@@ -10,7 +10,7 @@ from capi_normalizers.model.values import Json, Location, Object, same, text_at
 from ..diagnostics import Diagnostics
 from ..pipeline import Run, context_of
 from ..reports.redact import Redactor
-from ..reports.wording import inline
+from ..reports.values import inline
 from ..rewriting import documents, files
 from ..rewriting.documents import EditsByObject, Parsed
 from ..rewriting.files import Overlays

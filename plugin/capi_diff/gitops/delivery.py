@@ -1,14 +1,22 @@
 """The manifests that one cluster is given, and who applies each."""
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from capi_normalizers import Finding, Identity, Rule, Skipped
 from capi_normalizers.model import objects
 from capi_normalizers.model.values import Object
 from capi_normalizers.results import Unseen
 
+from ..sources.manifests import Entry
 from . import kinds
 from .host import NO_HOST, Host
+from .rendering import Rendering
+
+
+class Delivered(NamedTuple):
+    made: Rendering
+    entry: Entry
 
 
 class Delivery:
@@ -19,25 +27,23 @@ class Delivery:
         """The names of the sources whose objects are not known, for whatever reason."""
         self.unseen: list[Unseen] = []
         self.skipped: list[Skipped] = []
-        self._by_name: dict[Identity, dict[str, Host]] = {}
+        self._by_name: dict[Identity, dict[str, Delivered]] = {}
         self._by_mark = {(type(host), host.mark): host for host in reversed(self.hosts.values())}
 
-    def add(self, obj: Object, host: Host) -> None:
-        group, kind, namespace, name = objects.identify(obj)
-        self.objects.append(obj)
-        self._by_name.setdefault(Identity(group, kind, "", name), {})[namespace] = host
+    def add(self, entry: Entry, made: Rendering) -> None:
+        group, kind, namespace, name = objects.identify(entry.value)
+        self.objects.append(entry.value)
+        self._by_name.setdefault(Identity(group, kind, "", name), {})[namespace] = Delivered(made, entry)
 
     def fail(self, name: str, reason: str) -> None:
         self.unread.add(name)
         self.unseen.append(Unseen(name, reason))
 
-    def holds(self, identity: Identity) -> bool:
-        return self._lookup(identity) is not None
-
     def host_of(self, identity: Identity) -> Host:
-        return self._lookup(identity) or NO_HOST
+        found = self.find(identity)
+        return found.made.host if found else NO_HOST
 
-    def _lookup(self, identity: Identity) -> Host | None:
+    def find(self, identity: Identity) -> Delivered | None:
         """A comparison may have given the object a namespace, or taken it away."""
         by_namespace = self._by_name.get(Identity(identity.group, identity.kind, "", identity.name), {})
         if not identity.namespace and len(by_namespace) == 1:

@@ -39,6 +39,8 @@ class Host:
     """Whether it is usual that what it leads to delivers it in turn."""
     reads_release_history: ClassVar[bool] = True
     """Whether a chart may be given the release's revision and the cluster's objects. `helm template` gives neither."""
+    renders: ClassVar[bool] = False
+    """Whether reports name it although it has no object, since no one file holds what it gives."""
     takes_the_last_copy: ClassVar[bool] = False
     """Whether an object may stand twice in what it renders."""
     selector_of_marks: ClassVar[str | None] = None
@@ -97,6 +99,10 @@ class Host:
     def ignoring_rule(self, desired: Object, finding: Finding) -> Rule | None:
         """The rule by which it never applies this difference."""
         return None
+
+    def overlooks(self, desired: Object, finding: Finding) -> bool:
+        """Whether it is told not to show this difference."""
+        return self.ignoring_rule(desired, finding) is not None
 
     def modelled_settings(self) -> Json:
         """All of its object that can change its output."""

@@ -44,7 +44,7 @@ class Pruning:
         return [host for host in list(self._departing.values())[known:] if host.mark]
 
     def _is_newly_departing(self, host: Host) -> bool:
-        is_in_git = self._head.host_with_mark(type(host), host.mark) is not NO_HOST or self._head.holds(host.identity)
+        is_in_git = self._head.host_with_mark(type(host), host.mark) is not NO_HOST or self._head.find(host.identity)
         is_known = is_in_git or (type(host), host.mark) in self._departing
         return not is_known and not host.other_cluster(self._destination) and bool(self.prunes(host.obj))
 

@@ -51,8 +51,8 @@ def _as_they_stand(follower: Follower) -> Delivery:
             raise made.error
         if made.error:
             result.fail(made.host.name, str(made.error))
-        for obj in made.objects:
-            result.add(obj, made.host)
+        for entry in made.entries:
+            result.add(entry, made)
         warn(*_unanswered(made))
     manifests.distinct([entry for made in sources for entry in made.entries], allow_copies=False)
     files = [
@@ -109,10 +109,11 @@ def _followed(follower: Follower) -> Delivery:
 
 
 def _add(made: Rendering, delivered: dict[Identity, Object], result: Delivery) -> None:
-    for obj in made.objects:
+    for entry in made.entries:
+        obj = entry.value
         first = delivered.setdefault(identity := objects.identify(obj), obj)
         if first is obj:
-            result.add(obj, made.host)
+            result.add(entry, made)
         elif not same(kinds.without_marks(first), kinds.without_marks(obj)):
             other = result.host_of(identity)
             result.fail(f"{identity} of {made.host.name}", f"{other.name} delivers it too, and the two differ")

@@ -81,6 +81,8 @@ class Rendering:
                 output = job.run()
                 self.charts += output.charts
                 found = [entry for text in output.texts for entry in manifests.entries_of(text, output.were_found)]
+                if not output.are_files:
+                    found = [entry._replace(written=None) for entry in found]
                 # Of several sources that hold an object, the last one wins.
                 named = manifests.named(found, self.host.takes_the_last_copy)
                 entries |= {objects.identify(one.value): one for one in self._placed(named)}

@@ -11,6 +11,7 @@ from ..render import helm, kustomize
 from ..render.helm import Release
 from ..render.sandbox import Job, Output
 from ..render.source_tree import FileName, SourceTree
+from ..settings import STDIN
 from ..sources import manifests, recognition
 from ..sources.storage import Kind
 from ..system import texts
@@ -45,7 +46,8 @@ class File(Unhosted):
     def jobs(self, context: HostContext) -> Iterator[Job]:
         tree = context.watched(self._tree)
         tree.read(self._path)
-        yield Job(lambda: Output([tree.text(self._path)], self.place is not Place.NAMED), runs_a_program=False)
+        was_found = self.place is not Place.NAMED
+        yield Job(lambda: Output([tree.text(self._path)], was_found, are_files=True), runs_a_program=False)
 
 
 class Stream(Unhosted):
@@ -57,11 +59,14 @@ class Stream(Unhosted):
 
     def jobs(self, context: HostContext) -> Iterator[Job]:
         data = context.usage.files[FileName(self.marker)] = self._reader.data(self._path)
-        yield Job(lambda: Output([texts.decode(data, manifests.shown(self._path))]), runs_a_program=False)
+        name, is_a_file = manifests.shown(self._path), self._path != STDIN and os.path.isfile(self._path)
+        yield Job(lambda: Output([texts.decode(data, name)], are_files=is_a_file), runs_a_program=False)
 
 
 class Folder(Unhosted):
     """A kustomization or a chart. `values` is a file inside the chart that it is rendered with."""
+
+    renders = True
 
     def __init__(
         self, revision: Revision, tree: SourceTree, folder: str, name: str, place: Place, values: str = ""

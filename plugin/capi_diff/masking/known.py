@@ -12,7 +12,8 @@ from collections.abc import Iterator
 from capi_normalizers import ManifestError
 from capi_normalizers.model.values import Json, leaves
 
-from . import Span, encoded
+from .. import encoded
+from . import Span
 
 _SHORTEST_WORD = 4
 """Anything shorter would mask most ordinary values."""

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterable, Iterator
 
-from . import Span, encoded, shapes, zones
+from .. import encoded
+from . import Span, shapes, zones
 from .zones import Zone
 
 _DEEPEST = 6

@@ -33,6 +33,8 @@ class Output(NamedTuple):
     were_found: bool = False
     """Whether they are files that lay in a folder, and so may be no manifests."""
     charts: Sequence[ChartTraits] = ()
+    are_files: bool = False
+    """False for what a renderer printed, which has no line that a reader could look at."""
 
 
 class Job(NamedTuple):

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from capi_normalizers import Group, Size
 
 from ..system.console import count
+from .lines import Mark, Words
 
 
 class Total(NamedTuple):
@@ -56,8 +57,8 @@ def of(groups: Sequence[Group]) -> Totals:
     )
 
 
-def before_and_after(groups: Sequence[Group]) -> str:
+def before_and_after(groups: Sequence[Group]) -> Words:
     before, after = total(group.before for group in groups), total(group.after for group in groups)
     if before == after:
-        return "" if before.uncounted and not before.size.most else str(before)
-    return f"{before.number} -> {'? machines' if after.uncounted else after}"
+        return () if before.uncounted and not before.size.most else (str(before),)
+    return before.number, Mark.BECOMES, "? machines" if after.uncounted else str(after)

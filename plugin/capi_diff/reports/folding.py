@@ -1,75 +1,115 @@
-"""Grouping a report by workload cluster, and folding a change that many clusters share."""
+"""Which changes are one and the same: a change that many clusters share, and the labels that a chart bump changes."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable, Sequence
 from typing import NamedTuple
 
-from capi_normalizers import ABSENT, Finding, Report, Result, format_path
-from capi_normalizers.model.values import fingerprint
-from capi_normalizers.results import Status
+from capi_normalizers import ABSENT, Finding, Result
+from capi_normalizers.model.values import Json, fingerprint
+from capi_normalizers.results import CauseName, Status
+from capi_normalizers.rules.rule import EffectName
 
 from .redact import MASK
 
-_FEWEST_CLUSTERS = 3
-_ANY_CLUSTER = "<cluster>"
+FEWEST_CLUSTERS = 3
+_ANY_CLUSTER = "<cluster name>"
+_CHART = "helm.sh/chart"
+_LABELS_OF_A_CHART = (_CHART, "chart", "app.kubernetes.io/version")
 
 
-class Fold(NamedTuple):
-    """One change in many clusters. `others` counts the clusters where the same field changes another way."""
+class Change(NamedTuple):
+    """One drift of an object. There is no finding if only one side has the object."""
 
-    kind: str
-    finding: Finding
-    clusters: list[str]
-    objects: int
-    replicas: int | None
-    others: int
+    result: Result
+    finding: Finding | None = None
 
-
-class Layout(NamedTuple):
-    folds: list[Fold]
-    clusters: dict[str, list[Result]]
-    """What is left to show, by cluster; objects of no known cluster come last, under the empty name."""
+    @property
+    def key(self) -> int:
+        return id(self.finding or self.result)
 
 
-def _general(finding: Finding, cluster: str) -> Finding:
-    """Names such as `shop-md-1` differ from cluster to cluster, and still stand for one change."""
-    sides = (finding.desired, finding.live)
+def changes_of(result: Result) -> list[Change]:
+    if result.status in (Status.MISSING, Status.EXTRA):
+        return [Change(result)]
+    return [Change(result, finding) for finding in result.drift]
+
+
+def in_any_cluster(value: Json, cluster: str) -> Json:
+    """Names such as `shop-md-1` differ from cluster to cluster, and still stand for one thing."""
     name = cluster.rpartition("/")[2]
-    if not all(isinstance(side, str) and side.startswith(f"{name}-") for side in sides):
-        return finding
-    desired, live = (_ANY_CLUSTER + side.removeprefix(name) for side in sides)
-    return finding._replace(desired=desired, live=live)
+    return _ANY_CLUSTER + value.removeprefix(name) if isinstance(value, str) and value.startswith(f"{name}-") else value
 
 
-def lay_out(report: Report, fold: bool, explained_too: bool = False) -> Layout:
-    alike: dict[Hashable, list[tuple[Result, Finding]]] = {}
-    at_field: dict[Hashable, set[str]] = {}
-    for result in report.objects if fold else ():
-        for finding in result.drift if result.cluster and not result.reaches else ():
-            general, field = _general(finding, result.cluster), (result.identity.group_kind, format_path(finding.path))
-            sides = [None if side is ABSENT else [side] for side in (general.desired, general.live)]
-            at_field.setdefault(field, set()).add(result.cluster)
-            if MASK not in str(sides):  # Masked values only look alike.
-                mark = (field, fingerprint(sides), finding.effect.name, finding.cause.name)
-                alike.setdefault(mark, []).append((result, finding))
+def general(finding: Finding, cluster: str) -> Finding:
+    desired, live = (in_any_cluster(side, cluster) for side in (finding.desired, finding.live))
+    is_named_after_it = desired != finding.desired and live != finding.live
+    return finding._replace(desired=desired, live=live) if is_named_after_it else finding
 
-    folds, folded = [], set()
-    for members in alike.values():
-        clusters = sorted({result.cluster for result, _ in members})
-        if len(clusters) < _FEWEST_CLUSTERS:
-            continue
-        result, first = members[0]
-        counts = [finding.effect.replicas for _, finding in members if finding.effect.replicas is not None]
-        managers = {finding.cause.manager for _, finding in members}
-        cause = first.cause._replace(manager=first.cause.manager if len(managers) == 1 else "", time="")
-        others = len(at_field[result.identity.group_kind, format_path(first.path)]) - len(clusters)
-        shared = _general(first, result.cluster)._replace(cause=cause)
-        replicas = sum(counts) if len(counts) == len(members) else None
-        folds.append(Fold(result.identity.kind, shared, clusters, len(members), replicas, others))
-        folded |= {id(finding) for _, finding in members}
 
-    groups: dict[str, list[Result]] = {}
-    for result in sorted(report.objects, key=lambda result: (not result.cluster, result.cluster)):
-        left = tuple(finding for finding in result.drift if id(finding) not in folded)
-        if left or result.status in (Status.MISSING, Status.EXTRA) or (explained_too and result.explained):
-            groups.setdefault(result.cluster, []).append(result._replace(drift=left))
-    return Layout(sorted(folds, key=lambda fold: -len(fold.clusters)), groups)
+def sides_mark(desired: Json, live: Json) -> Hashable:
+    return fingerprint([None if side is ABSENT else [side] for side in (desired, live)])
+
+
+def across_clusters(changes: Sequence[Change]) -> tuple[list[list[Change]], list[Change]]:
+    """The changes that enough clusters share, the most widely shared first; and the others."""
+    alike: dict[Hashable, list[Change]] = {}
+    for change in changes:
+        if mark := _mark(change):
+            alike.setdefault(mark, []).append(change)
+    folds = [one for one in alike.values() if len({change.result.cluster for change in one}) >= FEWEST_CLUSTERS]
+    return sorted(folds, key=lambda fold: -len(fold)), _without(changes, (one for fold in folds for one in fold))
+
+
+def _mark(change: Change) -> Hashable:
+    """None for what is never folded. Each deleted object is named, and masked values only look alike."""
+    result, finding = change
+    if not result.cluster or result.reaches or result.status is Status.EXTRA:
+        return None
+    if not finding:
+        return result.identity.group_kind, frozenset(result.effects)
+    finding = general(finding, result.cluster)
+    if MASK in str((finding.desired, finding.live)):
+        return None
+    sides, effect = sides_mark(finding.desired, finding.live), finding.effect
+    return result.identity.group_kind, finding.path, sides, effect.name, effect.rule, finding.cause.name
+
+
+def chart_labels(changes: Sequence[Change]) -> tuple[list[list[Change]], list[Change]]:
+    """The label changes of each chart bump, and the other changes. Sources with the same bump share a list."""
+    labels = [change for change in changes if change.finding and _is_a_harmless_label(change.finding)]
+    bumps = {(one.live, one.desired) for _, one in labels if one and one.path[-1] == _CHART}
+    by_source: dict[str, list[Change]] = {}
+    for change in labels:
+        if change.finding and _tells_a_version(change.finding, bumps):
+            by_source.setdefault(change.result.source, []).append(change)
+    by_bump: dict[Hashable, list[Change]] = {}
+    for own in by_source.values():
+        by_bump.setdefault(frozenset(label_changes(own)), []).extend(own)
+    folds = [one for one in by_bump.values() if len(one) > len(label_changes(one))]
+    return folds, _without(changes, (one for fold in folds for one in fold))
+
+
+def label_changes(changes: Iterable[Change]) -> list[tuple[str, str, str]]:
+    """Each label's name, and its value before and after."""
+    return sorted({(str(one.path[-1]), one.live, one.desired) for _, one in changes if one})
+
+
+def _is_a_harmless_label(finding: Finding) -> bool:
+    is_a_label = finding.path[-3:-1] == ("metadata", "labels") and type(finding.live) is type(finding.desired) is str
+    is_harmless = finding.effect.name in (EffectName.IN_PLACE, EffectName.DEFERRED, EffectName.UNKNOWN)
+    return (
+        is_a_label
+        and is_harmless
+        and not finding.effect.may_roll
+        and finding.cause.name is not CauseName.EDITED_IN_CLUSTER
+    )
+
+
+def _tells_a_version(label: Finding, bumps: set[tuple[str, str]]) -> bool:
+    """Many charts repeat their version under a name of their own."""
+    repeats = (old.endswith(f"-{label.live}") and new.endswith(f"-{label.desired}") for old, new in bumps)
+    return label.path[-1] in _LABELS_OF_A_CHART or any(repeats)
+
+
+def _without(changes: Iterable[Change], folded: Iterable[Change]) -> list[Change]:
+    keys = {change.key for change in folded}
+    return [change for change in changes if change.key not in keys]

@@ -1,7 +1,6 @@
-"""The forecast in words: the total, what must not be missed, and a block for each cluster or for many alike."""
+"""The forecast in sentences: the total, and a line for each thing that must not be missed."""
 
-from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterator
 
 from capi_normalizers import Effect, Finding, Group, Report, Result, Size, format_path
 from capi_normalizers.machines import NO_MACHINES
@@ -11,9 +10,9 @@ from capi_normalizers.rules import rule as engine_rules
 from capi_normalizers.rules.rule import EffectName
 
 from ..system.console import count
-from . import counts, wording
+from . import counts, values, wording
+from .group_blocks import cluster_of
 
-_MOST_REASONS = 6
 _TAKING_MACHINES = (EffectName.ROLLOUT, EffectName.DELETE)
 _WAIVER_WORDS = {
     WaiverState.IN_FORCE: "waiver in force",
@@ -22,42 +21,9 @@ _WAIVER_WORDS = {
 }
 
 
-class Part(NamedTuple):
-    """The groups of a block that share an effect."""
-
-    effect: EffectName
-    groups: dict[str, str]
-    """Each one's name, with its size before and after."""
-    because: list[str]
-
-    @property
-    def summary(self) -> str:
-        return wording.some([f"{name} ({size})" if size else name for name, size in self.groups.items()], 8)
-
-
-class Block(NamedTuple):
-    clusters: list[str]
-    parts: list[Part]
-
-    @property
-    def title(self) -> str:
-        return (
-            f"{count(len(self.clusters), 'cluster')}: {wording.some(self.clusters)}"
-            if self.clusters[1:]
-            else self.clusters[0]
-        )
-
-
-def _notable(groups: Sequence[Group]) -> list[Group]:
-    return [group for group in groups if group.effect is not EffectName.IN_PLACE]
-
-
 def has_news(report: Report) -> bool:
-    return report.is_plan or bool(_notable(report.groups) or obstacles(report))
-
-
-def _cluster(group: Group) -> str:
-    return f"{group.namespace}/{group.cluster}".removeprefix("/")
+    touches_machines = any(group.effect is not EffectName.IN_PLACE for group in report.groups)
+    return report.is_plan or touches_machines or bool(obstacles(report))
 
 
 def total(report: Report) -> str:
@@ -86,17 +52,19 @@ def total(report: Report) -> str:
         clauses.append(f"{count(refused, 'change')} {'is' if refused == 1 else 'are'} refused")
     if stalled := len(report.stalled):
         clauses.append(f"{count(stalled, 'cluster')} {'stalls' if stalled == 1 else 'stall'}")
+    sentences = []
+    if clauses:
+        subject = "" if clauses[0][0].isdecimal() else "This change " if report.is_plan else "A sync "
+        sentences.append(f"{subject}{'; '.join(clauses)}.")
     if report.unseen:
-        clauses.append(f"is not known in full, since {count(len(report.unseen), 'input')} could not be read")
-    elif report.doubts and clauses:
-        clauses.append("not all of its effects are known")
-    clauses = clauses or ["has an effect that is not known in full"]
-    is_its_own_subject = clauses[0][0].isdecimal()
-    return f"{'' if is_its_own_subject else 'This change ' if report.is_plan else 'A sync '}{'; '.join(clauses)}."
+        sentences.append(wording.incomplete(report))
+    elif report.doubts or not clauses:
+        sentences.append(f"Not all effects of {'this change' if report.is_plan else 'a sync'} are known.")
+    return " ".join(sentences)
 
 
 def _what_goes(report: Report) -> Iterator[str]:
-    known = len({result.cluster for result in report.objects if result.cluster}.union(map(_cluster, report.groups)))
+    known = len({result.cluster for result in report.objects if result.cluster}.union(map(cluster_of, report.groups)))
     deleted = [group for group in report.groups if group.effect is EffectName.DELETE]
     unsure = {cluster for deletion in report.deletions if not deletion.is_certain for cluster in deletion.clusters}
     rolled = [group for group in report.groups if group.effect is EffectName.ROLLOUT]
@@ -107,13 +75,13 @@ def _what_goes(report: Report) -> Iterator[str]:
         shrunk = []  # `_what_is_undone` tells of the very same machines.
     clauses: list[tuple[str, list[Group], Callable[[Group], Size | None]]] = [
         ("replaces", [group for group in rolled if group.replaced != NO_MACHINES], lambda group: group.replaced),
-        ("deletes", [group for group in deleted if _cluster(group) not in unsure], lambda group: group.before),
-        ("may delete", [group for group in deleted if _cluster(group) in unsure], lambda group: group.before),
+        ("deletes", [group for group in deleted if cluster_of(group) not in unsure], lambda group: group.before),
+        ("may delete", [group for group in deleted if cluster_of(group) in unsure], lambda group: group.before),
         ("removes", [group for group in shrunk if group.removed], lambda group: group.removed),
         ("may remove", [group for group in shrunk if not group.removed], lambda group: None),
     ]
     for verb, groups, machines in clauses:
-        clusters = len(set(map(_cluster, groups)))
+        clusters = len(set(map(cluster_of, groups)))
         if groups and groups[0].effect is EffectName.DELETE and counts.total(map(machines, groups)).is_none:
             yield f"{verb} {count(len(groups), 'group')} with no machine in {count(clusters, 'cluster')}"
         elif groups:
@@ -155,7 +123,7 @@ def _overwrite(result: Result, found: Finding) -> str:
         harm = f"removes {count(removed, 'machine')}"
     else:
         harm = "replaces machines" if found.effect.name is EffectName.ROLLOUT else "changes the number of machines"
-    change = f"{format_path(found.path)}: {wording.inline(found.live)} -> {wording.inline(found.desired)}"
+    change = f"{format_path(found.path)}: {values.inline(found.live)} -> {values.inline(found.desired)}"
     return f"overwritten: {result.identity} {change}: this is no drift, but the apply writes it, which {harm}"
 
 
@@ -185,16 +153,21 @@ def _has_unknown_group(report: Report) -> bool:
 
 
 def obstacles(report: Report) -> list[str]:
+    """For the formats that have no outline."""
     by_reason: dict[str, list[str]] = {}
     for one in report.stalled:
-        waiting = "; ".join(f"{part.effect}: {part.summary}" for part in _parts(_notable(one.waiting)))
-        reason = f"{one.reason.removesuffix('.')}. Once that is mended: {waiting}" if waiting else one.reason
-        by_reason.setdefault(reason, []).append(f"{one.namespace}/{one.cluster}")
+        by_reason.setdefault(one.reason, []).append(f"{one.namespace}/{one.cluster}")
     refused = (f"refused: {one.identity}: {one.reason}" for one in report.refused)
     stalled = (f"stalled: {wording.some(names)}: {reason}" for reason, names in by_reason.items())
-    overwritten = (_overwrite(result, found) for result in report.objects for found in result.overwrites)
-    doubts = (f"not known: {one.what}: {one.reason}" for one in report.doubts)
-    return [*breaches(report), *_deletions(report), *refused, *stalled, *overwritten, *doubts]
+    return [*breaches(report), *_deletions(report), *refused, *stalled, *overwrites(report), *doubts(report)]
+
+
+def overwrites(report: Report) -> list[str]:
+    return [_overwrite(result, found) for result in report.objects for found in result.overwrites]
+
+
+def doubts(report: Report) -> list[str]:
+    return [f"not known: {one.what}: {one.reason}" for one in report.doubts]
 
 
 def _deletions(report: Report) -> Iterator[str]:
@@ -218,46 +191,3 @@ def _waiver(one: Waived) -> str:
     subject = f"{one.kind} {f'{one.namespace}/{one.name}'.removeprefix('/')} {one.path}"
     line = f"{_WAIVER_WORDS[one.state]}: {subject}, until {one.until}: {one.reason}"
     return f"{line} ({one.owner})" if one.owner else line
-
-
-def blocks(report: Report, fold: bool) -> list[Block]:
-    """The largest first. Clusters fold into one block where they differ only in their own names."""
-    by_cluster: dict[str, list[Group]] = {}
-    for group in _notable(report.groups):
-        by_cluster.setdefault(_cluster(group), []).append(group)
-    alike: dict[object, list[str]] = {}
-    for cluster, groups in by_cluster.items():
-        alike.setdefault(tuple(map(_in_any_cluster, groups)) if fold else cluster, []).append(cluster)
-    found = []
-    for clusters in sorted(alike.values(), key=lambda names: -len(names)):
-        groups = [group for cluster in clusters for group in by_cluster[cluster]]
-        if clusters[1:]:
-            groups = [_in_any_cluster(group)._replace(before=group.before, after=group.after) for group in groups]
-        found.append(Block(clusters, list(_parts(groups))))
-    return found
-
-
-def _in_any_cluster(group: Group) -> Group:
-    own = f" {_cluster(group)}"
-    because = tuple(reason.replace(own, " <cluster>") for reason in group.because)
-    name = (
-        "<cluster>" + group.group.removeprefix(group.cluster)
-        if group.group.startswith(f"{group.cluster}-")
-        else group.group
-    )
-    return Group("", "", name, group.effect, None, because, group.kind, group.waived)
-
-
-def _parts(groups: Sequence[Group]) -> Iterator[Part]:
-    for effect in EffectName:
-        if own := [group for group in groups if group.effect is effect]:
-            by_name: dict[str, list[Group]] = {}
-            for group in own:
-                by_name.setdefault(group.group, []).append(group)
-            because = list(dict.fromkeys(reason for group in own for reason in group.because))
-            shown = list(map(wording.cut, because[:_MOST_REASONS]))
-            if len(because) > _MOST_REASONS:
-                shown.append(f"and {count(len(because) - _MOST_REASONS, 'more reason')}")
-            if all(group.waived for group in own):
-                shown.append("a waiver accepts this, so no gate sees it")
-            yield Part(effect, {name: counts.before_and_after(alike) for name, alike in by_name.items()}, shown)

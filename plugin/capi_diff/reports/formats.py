@@ -47,4 +47,4 @@ def outcome(report: Report, parts: Sequence[tuple[Report, Comparison]], given: S
             from . import text
 
             output = text.render(report, paint, given.explain, given.fold)
-    return Outcome(output, int(verdict.fails), [*notes, *verdict.notes])
+    return Outcome(output, int(verdict.fails), [*notes, *verdict.notes], given.output is Format.TEXT)

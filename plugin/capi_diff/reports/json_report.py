@@ -7,6 +7,7 @@ from capi_normalizers import ABSENT, Finding, Group, Identity, Report, Result, S
 from capi_normalizers.model import objects, paths
 from capi_normalizers.model.values import Json, Object
 from capi_normalizers.results import Deletion
+from capi_normalizers.traces import TemplateChange
 
 from ..system.workflow_commands import out_of_json
 from . import counts, wording
@@ -69,6 +70,9 @@ def _total(total: counts.Total) -> Object:
 def _group(group: Group) -> Object:
     entry = group._asdict() | {"before": _size(group.before), "after": _size(group.after), "also": sorted(group.also)}
     could_be = entry.pop("could_be")
+    del entry["trace"]
+    if changes := group.trace.template_changes:
+        entry["templateChanges"] = [{"kind": one.kind} | _sides(one) for one in changes]
     return entry | {"couldBe": sorted(could_be)} if could_be else entry
 
 
@@ -87,6 +91,8 @@ def _object(result: Result, explain: bool) -> Object:
         entry["cluster"] = result.cluster
     if result.source:
         entry["source"] = result.source
+    if result.places:
+        entry["places"] = [place._asdict() for place in result.places]
     if result.effects:
         entry["effects"] = sorted(result.effects)
     if result.reaches:
@@ -99,11 +105,18 @@ def _object(result: Result, explain: bool) -> Object:
     return entry | {"drift": drift, "explained": explained}
 
 
+def _sides(change: Finding | TemplateChange) -> Object:
+    sides = {"desired": change.desired, "live": change.live}
+    entry = {"path": format_path(change.path)} | {name: side for name, side in sides.items() if side is not ABSENT}
+    return entry | {"order": True} if change.is_order else entry
+
+
 def _finding(finding: Finding, explain: bool) -> Object:
-    sides = {"desired": finding.desired, "live": finding.live}
-    entry = {"path": format_path(finding.path)} | {name: side for name, side in sides.items() if side is not ABSENT}
-    if finding.is_order:
-        entry["order"] = True
+    entry = _sides(finding)
+    if finding.places:
+        entry["places"] = [place._asdict() for place in finding.places]
+    if finding.red_under:
+        entry["redUnder"] = finding.red_under
     if rule := finding.rule:
         return entry | {"rule": rule.id} | ({"reason": rule.reason, "source": rule.source} if explain else {})
     name, rule, replicas, could_be, _ = finding.effect

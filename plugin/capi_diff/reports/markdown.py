@@ -1,166 +1,151 @@
-"""A pull-request comment: the summary first, details folded, and never more than GitHub accepts."""
+"""A pull-request comment: what matters in view, the rest folded away, and never more than GitHub accepts."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
-from capi_normalizers import Finding, Report, Result, format_path
-from capi_normalizers.rules.rule import EffectName
+from capi_normalizers import Report
 
 from ..system.console import count, inert
-from . import folding, forecast_wording, wording
+from . import outline, values, wording
+from .lines import Line, Mark, Name, Words
+from .outline import Section
 
 LIMIT = 65_536
-_MOST_ROWS = 25
-_MOST_DETAIL_LINES = 400
-_LONGEST_CELL = 200
-_LONGEST_REASON = 400
+_ROOM_FOR_THE_FRAME = 1_000
+_LONGEST_SECTION = LIMIT // 4
+_MOST_DIFF_ROWS = 200
+_LONGEST_IN_VIEW = 3_000
+"""The other changes are folded away if they take more."""
+_MARKS = {Mark.BECOMES: " \u2192 "}
+_VERBS = {Mark.ADDED: "Adds ", Mark.REMOVED: "Removes "}
+_PLAIN_WORD = re.compile(r"(?:[A-Z][A-Za-z]*|[a-z]+)(?:[-'][A-Za-z]+)*|[0-9]+(?:,[0-9]{3})*|\?|")
+_TOKEN = re.compile(r"`[^`]++`[.,;:)]*+(?![^ ])|[^ ]++")
 
 
 def render(report: Report, explain: bool, fold: bool) -> str:
-    layout = folding.lay_out(report, fold, explain)
-    text = "\n".join(_summary(report, layout, fold)) + "\n"
-    sections = list(_sections(report, layout, explain))
-    room, left_out = LIMIT - 200 - len(text.encode(errors="backslashreplace")), 0
-    for section in sections:
-        if (size := len(section.encode(errors="backslashreplace"))) <= room:
-            text, room = text + section, room - size
-        else:
-            left_out += 1
-    if left_out:
-        text += f"\n{count(left_out, 'section')} did not fit in a comment; `--output text` has all of it.\n"
-    return text
+    told = outline.of(report, explain, fold)
+    closing = " ".join(filter(None, (told.tally if told.verdict else "", _prose(told.legend.replace("->", "to")))))
+    title = told.verdict or f"{told.tally} {wording.incomplete(report) if report.unseen else ''}".strip()
+    room = _Room(LIMIT - _ROOM_FOR_THE_FRAME - _size(title + closing))
+    blocks = [f"### capi-diff: {title}", *room.take(told.foremost)]
+    remarks, rest = room.take(told.remarks), room.take(told.rest)
+    is_in_view = _size("".join(rest)) <= _LONGEST_IN_VIEW
+    blocks += (
+        [*rest, *remarks]
+        if is_in_view
+        else [*remarks, *_details("Other changes" if told.foremost else "The changes", rest)]
+    )
+    blocks += _details("Explained differences", room.take([list(one[0].beneath) for one in told.explained]))
+    notices = set(wording.notices(report))
+    warnings = [Line((values.cut(text),)) for text in report.warnings if text not in notices]
+    blocks += _details(count(len(warnings), "warning"), room.take([warnings] if warnings else []))
+    if room.left_out:
+        blocks.append(f"{count(room.left_out, 'section')} did not fit in a comment; `--output text` has all of it.")
+    return "\n\n".join(filter(None, (*blocks, closing))) + "\n"
 
 
-def _code(text: str, longest: int = _LONGEST_CELL) -> str:
-    """Users' text for a table cell or a summary line. As character references it is neither Markdown nor HTML."""
-    text = inert(text)
-    text = text if len(text) <= longest else text[:longest] + "..."
-    return "<code>" + re.sub(r"[^A-Za-z0-9 ./,=-]", lambda char: f"&#{ord(char[0])};", text) + "</code>"
+def _size(text: str) -> int:
+    return len(text.encode(errors="backslashreplace"))
 
 
-def _summary(report: Report, layout: folding.Layout, fold: bool) -> Iterator[str]:
-    has_forecast = forecast_wording.has_news(report)
-    yield f"### capi-diff: {forecast_wording.total(report) if has_forecast else wording.verdict(report)}\n"
-    yield from _in_view(_bearing_on_the_verdict(report))
-    if has_forecast:
-        yield from _forecast(forecast_wording.blocks(report, fold))
-        yield " ".join((wording.verdict(report), *wording.ledger(report))) + "\n"
-    if effects := wording.effect_counts(report.objects):
-        yield "| Effect | Objects | Clusters |\n| --- | ---: | ---: |"
-        for name, number in effects:
-            clusters = {result.cluster for result in report.objects if result.cluster and name in result.effects}
-            clusters |= {f"{group.namespace}/{group.cluster}" for group in report.groups if group.effect is name}
-            clusters |= {f"{one.namespace}/{one.cluster}" for one in report.stalled if name is EffectName.REFUSED}
-            yield f"| {name} | {number:,} | {len(clusters):,} |"
-        yield ""
-    if rows := list(_rows(report, layout)):
-        yield f"| Where | Object | Change ({wording.direction(report)}) | Effect |\n| --- | --- | --- | --- |"
-        yield from _as_many_as_fit(rows, "| | | and {:,} more | |")
-    yield f"{count(wording.explained_count(report), 'difference')} explained."
+class _Room:
+    """What is taken first has the best chance to fit."""
+
+    def __init__(self, size: int) -> None:
+        self._left, self.left_out = size, 0
+
+    def take(self, sections: Iterable[Section]) -> list[str]:
+        taken = []
+        for section in sections:
+            text = _section(section) if self._left > 0 else ""
+            self._left -= _size(text) + 2
+            if self._left >= 0:
+                taken.append(text)
+            else:
+                self.left_out += 1
+        return taken
 
 
-def _as_many_as_fit(rows: list[str], rest: str) -> Iterator[str]:
-    """The summary has three such lists, and must fit in a comment whatever they hold."""
-    room = LIMIT // 4
-    for number, row in enumerate(rows):
-        room -= len(row)
-        if number == _MOST_ROWS or room < 0:
-            yield rest.format(len(rows) - number)
+def _details(title: str, blocks: Sequence[str]) -> list[str]:
+    return [f"<details><summary>{title}</summary>", *blocks, "</details>"] if blocks else []
+
+
+def _section(section: Section) -> str:
+    first, rows = section[0], []
+    if len(section) == 1 and first.beneath:
+        title = _line(first)
+        rows, section = [f"#### {title[0].upper()}{title[1:]}\n"], list(first.beneath)
+    items, room = [row for line in section for row in _items(line, "")], _LONGEST_SECTION
+    for number, item in enumerate(items):
+        room -= _size(item)
+        if room < 0:
+            rows.append(f"- and {count(len(items) - number, 'more line')}, which `--output text` has")
             break
-        yield row
-    if rows:
-        yield ""
+        rows.append(item)
+    return "\n".join(rows)
 
 
-def _bearing_on_the_verdict(report: Report) -> list[str]:
-    lists = (wording.unseen, forecast_wording.obstacles, wording.notices, forecast_wording.waivers, _left_behind)
-    return [line for lines_of in lists for line in lines_of(report)]
+def _items(line: Line, indent: str) -> Iterator[str]:
+    text = _line(line)
+    if line.style == "red" and not line.beneath and not isinstance(line.words[0], Mark):
+        text = f":warning: {text}"
+    for note in line.notes:
+        is_a_place = note is line.notes[0] and note.words[0] in ("in ", "for ")
+        text += f", {_words(note.words)}" if is_a_place else f"<br>{_line(note)}"
+    yield f"{indent}- {text}"
+    if line.diff:
+        yield "\n".join(f"{indent}  {row}" for row in _fenced(line.diff))
+    for inner in line.beneath:
+        yield from _items(inner, f"{indent}  ")
 
 
-def _left_behind(report: Report) -> list[str]:
-    return [f"not compared: {left.identity}: {left.reason}" for left in report.skipped if report.is_plan]
+def _fenced(diff: Sequence[str]) -> list[str]:
+    rows, room = [], _LONGEST_SECTION // 2
+    for row in map(inert, diff[:_MOST_DIFF_ROWS]):
+        room -= _size(row)
+        if room < 0:
+            break
+        rows.append(row)
+    if len(rows) < len(diff):
+        rows.append(f"... and {count(len(diff) - len(rows), 'more line')}")
+    fence = _fence("\n".join(rows), 3)
+    return [f"{fence}diff", *rows, fence]
 
 
-def _in_view(lines: list[str]) -> Iterator[str]:
-    """What bears on the verdict is never folded away."""
-    return _as_many_as_fit(
-        [f"- :warning: {_code(line, _LONGEST_REASON)}" for line in lines], "- and {:,} more, under the warnings below"
+def _line(line: Line) -> str:
+    first, *rest = line.words
+    if isinstance(first, Mark):
+        is_a_value = bool(rest) and isinstance(rest[0], Name)  # A whole object's line has its own verb.
+        return (_VERBS.get(first, "") if is_a_value else "") + _words(tuple(rest))
+    return _words(line.words)
+
+
+def _words(words: Words) -> str:
+    return "".join(
+        _MARKS[word] if isinstance(word, Mark) else _code(word) if isinstance(word, Name) else _prose(word)
+        for word in words
     )
 
 
-def _forecast(blocks: list[forecast_wording.Block]) -> Iterator[str]:
-    rows = [
-        f"| {_code(block.title)} | **{part.effect}** | {_code(part.summary)} | "
-        + "<br>".join(_code(reason, _LONGEST_REASON) for reason in part.because[:3])
-        + " |"
-        for block in blocks
-        for part in block.parts
-    ]
-    if rows:
-        yield "| Cluster | Effect | Groups | Because |\n| --- | --- | --- | --- |"
-    yield from _as_many_as_fit(rows, "| and {:,} more | | | |")
+def _prose(text: str) -> str:
+    """A sentence may hold users' text. Whatever is no plain word gets code marks, and so is no link or mention."""
+    return _TOKEN.sub(lambda token: _token(token[0]), inert(text))
 
 
-def _rows(report: Report, layout: folding.Layout) -> Iterator[str]:
-    def row(where: str, what: str, finding: Finding, replicas: int | None) -> str:
-        machines = f" ({count(replicas, 'machine')})" if replicas is not None else ""
-        return (
-            f"| {where} | {_code(what)} | {_code(wording.change_lines(finding)[0])} | {finding.effect.name}{machines} |"
-        )
-
-    for fold in layout.folds:
-        where = count(len(fold.clusters), "cluster") + (f"; {fold.others:,} differ" if fold.others else "")
-        yield row(f"**{where}**", fold.kind, fold.finding, fold.replicas)
-    for cluster, results in layout.clusters.items():
-        where = _code(cluster) if cluster else ""
-        for result in results:
-            if result.status in wording.WHOLE_OBJECT:
-                status, effects = wording.status(report, result.status), ", ".join(sorted(result.effects))
-                yield f"| {where} | {_code(wording.heading(result))} | {status} | {effects} |"
-            yield from (row(where, wording.heading(result), found, found.effect.replicas) for found in result.drift)
+def _token(token: str) -> str:
+    opening = "(" if token.startswith("(") else ""
+    word = token.removeprefix(opening).rstrip(".,;:)")
+    if _PLAIN_WORD.fullmatch(word):
+        return token
+    is_marked = len(word) > 2 and word[0] == word[-1] == "`"
+    return opening + _code(word[1:-1] if is_marked else word) + token[len(opening + word) :]
 
 
-def _sections(report: Report, layout: folding.Layout, explain: bool) -> Iterator[str]:
-    notes = [*(f"not compared: {left.identity}: {left.reason}" for left in report.skipped), *report.warnings]
-    notes += [*wording.unseen(report), *forecast_wording.obstacles(report), *forecast_wording.waivers(report)]
-    if notes:
-        yield _details(count(len(notes), "warning"), [f"! {note}" for note in notes])
-    for fold in layout.folds:
-        title = f"{count(len(fold.clusters), 'cluster')}: {_code(f'{fold.kind} {format_path(fold.finding.path)}')}"
-        names = [", ".join(fold.clusters[at : at + 5]) for at in range(0, len(fold.clusters), 5)]
-        yield _details(title, [*_drift(report, fold.finding, fold.replicas), *(f"  {line}" for line in names)])
-    for cluster, results in layout.clusters.items():
-        title = f"cluster {_code(cluster)}" if cluster else "in no one cluster"
-        yield _details(title, [line for result in results for line in _object(report, result, explain)])
+def _code(text: str) -> str:
+    text = inert(text)
+    fence, padding = _fence(text, 1), " " if text[:1] in "` " or text[-1:] in "` " else ""
+    return f"{fence}{padding}{text}{padding}{fence}"
 
 
-def _object(report: Report, result: Result, explain: bool) -> Iterator[str]:
-    yield f"# {wording.heading(result)}"
-    if words := wording.whole_object(report, result):
-        yield f"! {words}"
-    for finding in result.drift:
-        yield from _drift(report, finding, finding.effect.replicas)
-    if result.reaches:
-        yield f"! {wording.reach(result, 50)}"
-    for finding in result.explained if explain else ():
-        assert finding.rule
-        yield (
-            f"  = {wording.cut(format_path(finding.path))}: live {wording.inline(finding.live)}, desired "
-            f"{wording.inline(finding.desired)}"
-        )
-        yield f"      {finding.rule.id}: {finding.rule.reason} ({finding.rule.source})"
-
-
-def _drift(report: Report, finding: Finding, replicas: int | None) -> Iterator[str]:
-    first, *rest = wording.change_lines(finding)
-    yield from (re.sub("^~", "!", first), *rest)
-    notes = (finding.hint, wording.effect(finding, replicas), wording.cause(report, finding))
-    yield from (f"    {note}" for note in notes if note)
-
-
-def _details(title: str, lines: list[str]) -> str:
-    if len(lines) > _MOST_DETAIL_LINES:
-        lines = [*lines[:_MOST_DETAIL_LINES], f"  ... and {count(len(lines) - _MOST_DETAIL_LINES, 'more line')}"]
-    body = "\n".join(map(inert, lines))
-    fence = "`" * max(3, *(len(run) + 1 for run in re.findall("`*", body)))
-    return f"\n<details><summary>{title}</summary>\n\n{fence}diff\n{body}\n{fence}\n\n</details>\n"
+def _fence(text: str, shortest: int) -> str:
+    return "`" * max(shortest, *(len(run) + 1 for run in re.findall("`*", text)))

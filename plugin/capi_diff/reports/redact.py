@@ -5,7 +5,8 @@ Masking comes after the comparison, so that a report shows which secrets changed
 
 import itertools
 from collections.abc import Iterator
-from typing import NamedTuple
+from functools import cache
+from typing import TYPE_CHECKING, NamedTuple
 
 from capi_normalizers import ABSENT, Finding, Group, Identity, Report, Result
 from capi_normalizers.drift import json_patch
@@ -15,12 +16,16 @@ from capi_normalizers.model import objects, paths
 from capi_normalizers.model.objects import Context
 from capi_normalizers.model.values import Json, Location, Object, dig, leaves, same, text_at
 from capi_normalizers.results import Remark, Status
+from capi_normalizers.traces import Edit, TemplateChange, Trace
 
 from .. import masking
 from ..masking import counterparts
 from ..masking.known import KnownSecrets
 from ..masking.masker import Masker
 from ..masking.zones import Zone, inside, top
+
+if TYPE_CHECKING:
+    from capi_normalizers.forecast.groups import TemplateDiff
 
 MASK = masking.MASK
 
@@ -44,8 +49,12 @@ class Bodies(NamedTuple):
 class _Zones:
     """Finds the zone of a place in one pair of objects."""
 
-    def __init__(self, one: Compared) -> None:
-        self.top, self._desired, self.live = top(one.identity.group_kind), one.desired, one.live
+    def __init__(self, kind: objects.GroupKind, desired: Object | None, live: Object | None) -> None:
+        self.top, self._desired, self.live = top(kind), desired, live
+
+    @classmethod
+    def of(cls, one: Compared) -> "_Zones":
+        return cls(one.identity.group_kind, one.desired, one.live)
 
     def at(self, desired_location: Location, live_location: Location) -> Zone:
         zone, desired, live = self.top, self._desired, self.live
@@ -62,6 +71,8 @@ class Redactor:
         self._known = known = secrets or KnownSecrets()
         self._either, self._desired, self._live = (Masker(known, side) for side in ("", "desired", "live"))
         self._withheld = Masker(known, mask=objects.WITHHELD)
+        # Many groups share one edit. These two are first called when no more secrets are learnt.
+        self._edit, self._sentence = cache(self._masked_edit), cache(self.text)
 
     def follow_variables(self, context: Context) -> None:
         """From now on, mask what a ClusterClass of either side writes into a secret field."""
@@ -84,7 +95,7 @@ class Redactor:
 
     def finding(self, found: Finding, one: Compared) -> Finding:
         """The finding as a report may show it. The sides of a reordering become the items' names."""
-        return self._finding(found, _Zones(one))
+        return self._finding(found, _Zones.of(one))
 
     def _finding(self, found: Finding, zones: _Zones) -> Finding:
         if found.is_order:
@@ -92,7 +103,19 @@ class Redactor:
         else:
             zone = zones.at(found.desired_location, found.live_location)
             desired, live = self._desired(zone, found.desired, found.live), self._live(zone, found.live, found.desired)
-        return found._replace(path=tuple(map(self._step, found.path)), desired=desired, live=live)
+        return found._replace(path=self._path(found.path), desired=desired, live=live)
+
+    def template_change(self, found: Finding, diff: "TemplateDiff") -> TemplateChange:
+        """A patch can reshape a secret variable past recognition, so all that is made of one is masked."""
+        kind = objects.group_kind(diff.after)
+        shown = self._finding(found, _Zones(kind, diff.after, diff.before))
+        if not all(same(self._either(Zone.CLUSTER_API, variable), variable) for variable in diff.variables):
+            path = tuple(itertools.takewhile(lambda step: isinstance(step, str), found.path))
+            return TemplateChange(kind[1], path, f"{MASK} (live)", f"{MASK} (desired)")
+        return TemplateChange(kind[1], shown.path, shown.live, shown.desired, found.is_order)
+
+    def _path(self, path: paths.Path) -> paths.Path:
+        return tuple(map(self._step, path))
 
     def _step(self, step: paths.Step) -> paths.Step:
         if isinstance(step, paths.Key):
@@ -124,12 +147,23 @@ class Redactor:
         )
 
     def _groups(self, groups: tuple[Group, ...]) -> tuple[Group, ...]:
-        return tuple(group._replace(because=tuple(map(self.text, group.because))) for group in groups)
+        return tuple(
+            group._replace(because=tuple(map(self._sentence, group.because)), trace=self._trace(group.trace))
+            for group in groups
+        )
+
+    def _trace(self, trace: Trace) -> Trace:
+        """Its template changes came through `template_change`."""
+        return trace._replace(edits=tuple(map(self._edit, trace.edits)))
+
+    def _masked_edit(self, edit: Edit) -> Edit:
+        findings = tuple(map(self._path, edit.findings))
+        return Edit(edit.identity, edit.source, self._path(edit.path), findings, self.text(edit.caveat))
 
     def _result(self, result: Result, one: Compared, explained_too: bool) -> Result:
         if not (result.drift or result.explained or result.notices):
             return result
-        zones = _Zones(one)
+        zones = _Zones.of(one)
         if explained_too:
             explained = tuple(self._finding(found, zones) for found in result.explained)
         else:
@@ -146,7 +180,7 @@ class Redactor:
 
     def _patch(self, one: Compared, comparison: Comparison) -> ObjectPatch:
         """Half a change can be worse than none, so if one value must be withheld, the whole patch is."""
-        zones = _Zones(one)
+        zones = _Zones.of(one)
 
         def shown(operation: Operation) -> Json:
             return self._either(zones.at(operation.location, operation.location), operation.value)
@@ -164,7 +198,7 @@ class Redactor:
         """By identity and source."""
         found = {}
         for result, one in _out_of_sync(part, comparison):
-            zones = _Zones(one)
+            zones = _Zones.of(one)
             live, desired = ABSENT if zones.live is None else zones.live, _without_drift(one, comparison)
             found[one.identity, result.source] = Bodies(
                 self._live(zones.top, live, desired), self._desired(zones.top, desired, live)

@@ -7,7 +7,7 @@ from capi_normalizers.kubeyaml import writer
 from capi_normalizers.model.values import Json
 
 from ..system.console import Painter, Style
-from . import forecast_wording, line_diff, wording
+from . import forecast_wording, line_diff, values, wording
 from .redact import Bodies
 
 _COLOURS: dict[str, Style] = {"+": "green", "-": "red", "@": "cyan", "#": "dim"}
@@ -49,6 +49,6 @@ def _sorted(value: Json) -> Json:
 def _explained(result: Result) -> Iterator[str]:
     for found in result.explained:
         assert found.rule
-        values = f"live {wording.inline(found.live)}, desired {wording.inline(found.desired)}"
-        yield f"# {result.identity} {format_path(found.path)}: {values}"
+        sides = f"live {values.inline(found.live)}, desired {values.inline(found.desired)}"
+        yield f"# {result.identity} {format_path(found.path)}: {sides}"
         yield f"#   {found.rule.id}: {found.rule.reason} ({found.rule.source})"

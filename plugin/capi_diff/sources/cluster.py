@@ -282,7 +282,7 @@ class Survey:
             try:
                 self._keep(self._named(kind, wanted))
             except Forbidden:
-                reason = "a host has applied it and Git no longer holds it, but it is not allowed to read it"
+                reason = "Argo CD or Flux has applied it and Git no longer holds it, but it is not allowed to read it"
                 self._diagnostics.unseen += [Unseen(str(identity), reason) for identity in wanted]
 
     def _unread_by_kind(self, identities: Iterable[Identity]) -> dict[GroupKind, list[Identity]]:
@@ -302,7 +302,7 @@ class Survey:
         resources = {kind: found for kind in (*others, *more) if (found := client.resource(kind))} | ours
         resources.pop(SECRET, None)
         self._diagnostics.warn(
-            "Secrets are never listed, so only a host's inventory shows one that Git no longer holds"
+            "Secrets are never listed, so only Argo CD's or Flux's own record shows one that Git no longer holds"
         )
         pages = client.each(lambda resource: self._to_prune(resource, selector, namespace), resources.values())
         self._keep(obj for page in pages for obj in page)

@@ -23,6 +23,7 @@ from . import recognition
 
 KUSTOMIZATIONS = ("kustomization.yaml", "kustomization.yml", "Kustomization")
 _TYPE_NAME = re.compile(r"(?:[A-Za-z0-9][A-Za-z0-9.-]*/)?[A-Za-z0-9-]*")
+_KEEP_ONE = "Remove one, or if they are for two clusters, name only one cluster's paths"
 _Fault = tuple[Location, str]
 """The field, if it is at one, and the reason why a value is no usable object."""
 
@@ -35,6 +36,7 @@ class Entry(NamedTuple):
     line: int
     inside: Location = ()
     """Its place in its document, if that is a List."""
+    written: tuple[Source, Document] | None = None
 
     @property
     def where(self) -> str:
@@ -200,6 +202,15 @@ def _files(folder: str, visited: set[str], of_any_repository: bool = False) -> I
             yield path
 
 
+def entries_in(data: bytes, name: str) -> list[Entry]:
+    """The objects of a file that may be anything, such as a patch or a chart's template."""
+    try:
+        source = decode(data, name)
+        return [entry for document in recognition.manifests_in(source) for entry in _entries(document, source)]
+    except ManifestError:
+        return []
+
+
 def _entries(document: Document, source: Source) -> Iterator[Entry]:
     def checked(entry: Entry) -> Entry:
         if fault := _fault(entry.value):
@@ -212,12 +223,12 @@ def _entries(document: Document, source: Source) -> Iterator[Entry]:
     value = document.value
     is_list = isinstance(value, dict) and "items" in value and isinstance(value["items"], list | None)
     if not is_list or (text_at(value, "metadata", "name") and not text_at(value, "kind").endswith("List")):
-        yield checked(Entry(value, source.name, document.line))
+        yield checked(Entry(value, source.name, document.line, (), (source, document)))
         return
     items = value["items"] or []
     for index, item in enumerate(items):
         line = document.item_lines[index] if len(document.item_lines) == len(items) else document.line
-        yield checked(Entry(typed(item, value), source.name, line, ("items", index)))
+        yield checked(Entry(typed(item, value), source.name, line, ("items", index), (source, document)))
 
 
 def typed(item: Json, listing: Object) -> Json:
@@ -269,5 +280,5 @@ def distinct(entries: Sequence[Entry], allow_copies: bool) -> list[Entry]:
         identity = objects.identify(entry.value)
         first = seen.setdefault(identity, entry)
         if first is not entry and not (allow_copies and first.file != entry.file and same(first.value, entry.value)):
-            raise ManifestError(f"{entry.where}: {identity} stands twice; the first is at {first.where}")
+            raise ManifestError(f"{entry.where}: {identity} stands twice; the first is at {first.where}. {_KEEP_ONE}")
     return list(seen.values())

@@ -25,6 +25,8 @@ class Outcome(NamedTuple):
     output: str | bytes = ""
     status: int = 0
     notes: Sequence[str] = ()
+    names_the_unseen: bool = False
+    """Whether the output itself says what could not be read."""
 
 
 def inert(text: str) -> str:

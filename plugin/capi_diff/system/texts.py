@@ -19,3 +19,8 @@ def decode(data: bytes, name: str) -> Source:
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise ManifestError(f"{name}:{line}: the text is not valid {error.encoding}; save the file as UTF-8") from None
+
+
+def leniently(data: bytes) -> str:
+    """For a file that is only searched."""
+    return data.decode(json.detect_encoding(data), errors="replace")

@@ -99,7 +99,10 @@ class Application(Host):
     def ignoring_rule(self, desired: Object, finding: Finding) -> Rule | None:
         """Without that option a sync writes an ignored field all the same (argo-cd controller/sync.go)."""
         is_respected = "RespectIgnoreDifferences=true" in self._sync_options
-        return IGNORED if is_respected and any(one.covers(desired, finding) for one in self._ignored) else None
+        return IGNORED if is_respected and self.overlooks(desired, finding) else None
+
+    def overlooks(self, desired: Object, finding: Finding) -> bool:
+        return any(one.covers(desired, finding) for one in self._ignored)
 
     def own_text(self) -> str:
         return json.dumps([(one.chart, one.sections) for one in self._sources])

@@ -73,7 +73,11 @@ class Directory(NamedTuple):
         if any(path.endswith(".jsonnet") for path in picked):
             tree.read_all(folder)
             raise RenderError("capi-diff cannot render Jsonnet, and leaving it out would prune its objects")
-        return Job(lambda: Output([_text(tree, path) for path in picked], were_found=True), runs_a_program=False)
+
+        def read() -> Output:
+            return Output([_text(tree, path) for path in picked], were_found=True, are_files=True)
+
+        return Job(read, runs_a_program=False)
 
     def _picks(self, path: str) -> bool:
         is_included = not self.include or _fits(self.include, path)

@@ -38,6 +38,8 @@ class SourceReference(NamedTuple):
         return f"{self.kind}/{self.name}"
 
     def spec(self, context: HostContext) -> Object:
+        if not self.kind or not self.name:
+            raise RenderError("its sourceRef lacks a kind or a name; if a patch sets them, follow what applies that")
         return map_at(context.find(Identity(SOURCE_GROUP, *self)), "spec")
 
     def published(self, context: HostContext, path: str) -> OciArtifact | None:

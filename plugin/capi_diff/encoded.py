@@ -7,12 +7,16 @@ import base64
 import binascii
 import contextlib
 import re
+import zlib
 from collections.abc import Iterator
 
 _LETTER = r"[A-Za-z0-9+/_-]"
 # Long lines are one wrapped run, unless the next word is a key.
 _RUN = rf"(?:{_LETTER}{{60,}}+\s++(?={_LETTER}++(?![:.])))++{_LETTER}++=*+|{_LETTER}{{6,}}+=*+"
 _RUN_IN_A_URL = rf"(?:{_LETTER}|%2[BF]){{6,}}+(?:%3D)*+"
+_GZIP = b"\x1f\x8b"
+_LARGEST_UNPACKED = 2**20
+_SHORTEST_FILE = 16
 _FROM_URL_SAFE = str.maketrans("-_", "+/", "= \t\r\n")
 
 
@@ -28,7 +32,11 @@ def _letters(run: str) -> str:
 
 def _from_base64(letters: str) -> bytes:
     whole = letters[:-1] if len(letters) % 4 == 1 else letters
-    return binascii.a2b_base64(whole.encode(errors="ignore") + b"==")
+    data = binascii.a2b_base64(whole.encode(errors="ignore") + b"==")
+    if data.startswith(_GZIP):  # cloud-init and Ignition take files in this form.
+        with contextlib.suppress(zlib.error):
+            return zlib.decompressobj(wbits=31).decompress(data, _LARGEST_UNPACKED)
+    return data
 
 
 def as_text(run: str) -> str:
@@ -38,6 +46,15 @@ def as_text(run: str) -> str:
     except ValueError:
         return ""
     return text if text.count("\ufffd") <= len(text) // 20 else ""
+
+
+def as_file(value: str) -> str:
+    """Empty unless the whole value is one run, and that is a text with words or lines, such as a script."""
+    if len(run := value.strip()) < _SHORTEST_FILE or not re.fullmatch(_RUN, run):
+        return ""
+    text = as_text(run)
+    is_whole = "\ufffd" not in text and len(text.encode()) < _LARGEST_UNPACKED
+    return text if is_whole and re.search(r"\s", text) and "".join(text.split()).isprintable() else ""
 
 
 def readings(run: str) -> Iterator[str]:
