@@ -1,6 +1,7 @@
 """A canary is planted in every place where a secret may stand. No output shows it, and each shows what changed."""
 
 import base64
+import gzip
 import json
 import random
 import string
@@ -80,6 +81,7 @@ def held_as_text(canaries):
         "list": dump({"kind": "List", "items": [secret(word("list"))]}),
         "base64": encoded(dump(secret(word("base64")))),
         "wrapped": base64.encodebytes((other + "---\n" + dump(secret(word("wrapped")))).encode()).decode(),
+        "gzip": base64.b64encode(gzip.compress(dump(secret(word("gzip"))).encode())).decode(),
         "twice": dump(make(CONFIG_MAP, {"data": {"a": f"{other}---\n{dump(secret(word('twice')))}"}})),
         "json-twice": json.dumps({"a": json.dumps(secret(word("json-twice")))}),
         "script": f"set -e\nkubectl apply -f - <<EOF\n{dump(secret(word('script')))}EOF\n",

@@ -177,9 +177,7 @@ def _synced(pairs: list[Pair], knowledge: Knowledge) -> tuple[list[Pair], list[S
 
 
 def _left_behind(obj: Object) -> Skipped:
-    return Skipped(
-        objects.identify(obj), obj["apiVersion"], "it is gone from Git, and the tool that applied it leaves it behind"
-    )
+    return Skipped(objects.identify(obj), obj["apiVersion"], "it is gone from Git, and is left behind in the cluster")
 
 
 def of_pairs(

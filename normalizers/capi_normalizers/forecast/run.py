@@ -37,7 +37,7 @@ def forecast(
         managed = managed_topology.forecast(states)
     touched = groups.merged([*managed.groups, *standalone.forecast(states)])
     effects = Effects(states, touched, managed)
-    tracer = Tracer(effects, sources, reveal)
+    tracer = Tracer(states, effects, sources, reveal)
     told: dict[Identity, list[str]] = {}
     unchecked = {one: doubts for one, doubts in states.unchecked.items() if one not in states.refusals}
     not_checked = ((one, str(doubt)) for one, doubts in unchecked.items() for doubt in dict.fromkeys(doubts))

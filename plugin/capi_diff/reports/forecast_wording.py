@@ -85,9 +85,8 @@ def _what_goes(report: Report) -> Iterator[str]:
         if groups and groups[0].effect is EffectName.DELETE and counts.total(map(machines, groups)).is_none:
             yield f"{verb} {count(len(groups), 'group')} with no machine in {count(clusters, 'cluster')}"
         elif groups:
-            where = (
-                f"{clusters:,} of {count(known, 'cluster')}" if report.has_every_cluster else count(clusters, "cluster")
-            )
+            is_a_share = report.has_every_cluster and known > 1
+            where = f"{clusters:,} of {count(known, 'cluster')}" if is_a_share else count(clusters, "cluster")
             yield f"{verb} {'at least ' if report.doubts else ''}{counts.total(map(machines, groups))} in {where}"
     if others := [one for one in report.deletions if not one.clusters]:
         verb = "deletes" if all(one.is_certain for one in others) else "may delete"

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from capi_normalizers import Group, Identity, format_path
 from capi_normalizers.model.objects import CLUSTER
+from capi_normalizers.model.paths import Key
 from capi_normalizers.results import Status
 from capi_normalizers.rules.rule import EffectName
 from capi_normalizers.traces import Edit, TemplateChange
@@ -12,7 +13,7 @@ from capi_normalizers.traces import Edit, TemplateChange
 from ..system.console import count
 from . import counts, folding, lines, telling, values, wording
 from .folding import Change
-from .lines import Line, Name, Words
+from .lines import Line, Name, Strong, Words
 from .telling import Teller
 
 _MOST_GROUPS = 8
@@ -85,7 +86,7 @@ def _part(groups: Sequence[Group], teller: Teller) -> Line:
     if groups[0].waived:
         beneath.append(Line(("A waiver accepts this, so no gate sees it.",), "yellow"))
     is_grave = effect in (EffectName.DELETE, EffectName.ROLLOUT)
-    return Line((f"{effect}: ", *_sizes(groups, teller.fold)), "bold" if is_grave else "", beneath)
+    return Line((Strong(effect), ": ", *_sizes(groups, teller.fold)), "bold" if is_grave else "", beneath)
 
 
 def _sizes(groups: Sequence[Group], fold: bool) -> Words:
@@ -105,7 +106,8 @@ def _edits(groups: Sequence[Group], teller: Teller) -> Iterator[Line]:
     edits = {edit: teller.behind(edit) for edit in dict.fromkeys(one for group in groups for one in group.trace.edits)}
     changes = [change for behind in edits.values() for change in behind]
     untold = {change.key for change in teller.untold(changes)}
-    yield from teller.tell([*changes, *_with_its_cluster(groups, teller)], lambda one: one.effect.name is effect)
+    changes += _with_its_cluster(groups, teller)
+    yield from teller.tell(changes, lambda one: one.effect.name is effect, with_reach=False)
     told_above = [edit for edit, behind in edits.items() if behind and untold.isdisjoint(one.key for one in behind)]
     if told_above:
         yield Line((*lines.listed(dict.fromkeys(map(_edit_words, told_above))), ", as above"), "dim")
@@ -137,9 +139,18 @@ def _templates(groups: Sequence[Group]) -> Iterator[Line]:
             variants.setdefault(folding.sides_mark(change.desired, change.live), []).append((group, change))
     for kind, fields in by_kind.items():
         beneath = [line for variants in fields.values() for line in _field(list(variants.values()))]
-        yield Line((f"As a result, the {kind} changes:",), "", beneath)
+        yield Line((*_through(groups), f", the {kind} changes:"), "", beneath)
     if more := max(group.trace.more_template_changes for group in groups):
         yield Line((f"and {count(more, 'more field')} of the templates",), "dim")
+
+
+def _through(groups: Sequence[Group]) -> Words:
+    """The path of a finding in a class tells only the number of its patch."""
+    steps = (edit.path[2:3] for group in groups for edit in group.trace.edits if edit.path[:2] == ("spec", "patches"))
+    patches = dict.fromkeys(key.fields[0][1] for step in steps for key in step if isinstance(key, Key))
+    if not patches:
+        return ("As a result",)
+    return "Through the patches " if len(patches) > 1 else "Through the patch ", *lines.names(patches)
 
 
 def _field(variants: list[list[tuple[Group, TemplateChange]]]) -> Iterator[Line]:

@@ -15,6 +15,12 @@ class Name(str):
     __slots__ = ()
 
 
+class Strong(str):
+    """A word of ours that Markdown sets in bold."""
+
+    __slots__ = ()
+
+
 class Mark(Enum):
     """Each value is the mark's spelling in a terminal."""
 

@@ -7,7 +7,7 @@ from capi_normalizers import Report
 
 from ..system.console import count, inert
 from . import outline, values, wording
-from .lines import Line, Mark, Name, Words
+from .lines import Line, Mark, Name, Strong, Words
 from .outline import Section
 
 LIMIT = 65_536
@@ -16,7 +16,7 @@ _LONGEST_SECTION = LIMIT // 4
 _MOST_DIFF_ROWS = 200
 _LONGEST_IN_VIEW = 3_000
 """The other changes are folded away if they take more."""
-_MARKS = {Mark.BECOMES: " \u2192 "}
+_ARROW = "\u2192"
 _VERBS = {Mark.ADDED: "Adds ", Mark.REMOVED: "Removes "}
 _PLAIN_WORD = re.compile(r"(?:[A-Z][A-Za-z]*|[a-z]+)(?:[-'][A-Za-z]+)*|[0-9]+(?:,[0-9]{3})*|\?|")
 _TOKEN = re.compile(r"`[^`]++`[.,;:)]*+(?![^ ])|[^ ]++")
@@ -24,7 +24,7 @@ _TOKEN = re.compile(r"`[^`]++`[.,;:)]*+(?![^ ])|[^ ]++")
 
 def render(report: Report, explain: bool, fold: bool) -> str:
     told = outline.of(report, explain, fold)
-    closing = " ".join(filter(None, (told.tally if told.verdict else "", _prose(told.legend.replace("->", "to")))))
+    closing = " ".join(filter(None, (told.tally if told.verdict else "", _prose(told.legend))))
     title = told.verdict or f"{told.tally} {wording.incomplete(report) if report.unseen else ''}".strip()
     room = _Room(LIMIT - _ROOM_FOR_THE_FRAME - _size(title + closing))
     blocks = [f"### capi-diff: {title}", *room.take(told.foremost)]
@@ -121,10 +121,18 @@ def _line(line: Line) -> str:
 
 
 def _words(words: Words) -> str:
-    return "".join(
-        _MARKS[word] if isinstance(word, Mark) else _code(word) if isinstance(word, Name) else _prose(word)
-        for word in words
-    )
+    return "".join(map(_word, words))
+
+
+def _word(word: str | Mark) -> str:
+    match word:
+        case Mark():
+            return f" {_ARROW} "
+        case Name():
+            return _code(word)
+        case Strong():
+            return f"**{word}**"
+    return _prose(word)
 
 
 def _prose(text: str) -> str:
@@ -135,7 +143,9 @@ def _prose(text: str) -> str:
 def _token(token: str) -> str:
     opening = "(" if token.startswith("(") else ""
     word = token.removeprefix(opening).rstrip(".,;:)")
-    if _PLAIN_WORD.fullmatch(word):
+    if token == "->":
+        return _ARROW
+    if _PLAIN_WORD.fullmatch(word) and word not in ("true", "false"):
         return token
     is_marked = len(word) > 2 and word[0] == word[-1] == "`"
     return opening + _code(word[1:-1] if is_marked else word) + token[len(opening + word) :]

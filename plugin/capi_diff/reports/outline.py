@@ -12,7 +12,7 @@ from capi_normalizers.rules.rule import EffectName
 from ..system.console import Style, count
 from . import folding, forecast_wording, group_blocks, lines, telling, values, wording
 from .folding import Change
-from .lines import Line, Words
+from .lines import Line, Strong, Words
 from .telling import Teller
 
 _GENERAL_REFUSALS = (engine_rules.BY_CLASS, engine_rules.OUTSIDE_SCHEMA)
@@ -71,7 +71,7 @@ def _foremost(teller: Teller) -> Iterator[Section]:
     yield _sentences([*forecast_wording.overwrites(report), *forecast_wording.doubts(report)], "red")
     yield from ([group_blocks.tell(block, teller)] for block in blocks if block.gravest is not EffectName.DELETE)
     changes = (change for result in report.objects for change in folding.changes_of(result))
-    if uncounted := teller.tell(filter(_may_take_machines, changes), _never, with_reach=True):
+    if uncounted := teller.tell(filter(_may_take_machines, changes), _never):
         yield [Line(("changes that may replace machines",), "cyan", uncounted)]
 
 
@@ -160,12 +160,12 @@ def _deletion(alike: Sequence[Deletion], teller: Teller) -> Line:
     identities = [identity for one in alike for identity in one.objects]
     subject = telling.cluster_words(clusters) if clusters else lines.listed(map(telling.identity_words, identities))
     beneath = _sentences(dict.fromkeys(one.cause for one in alike), "")
-    beneath += _sentences([f"The safe way: {alike[0].safe_way}"], "green")
     wanted = set(clusters)
     groups = [one for one in teller.report.groups if group_blocks.cluster_of(one) in wanted]
     beneath += group_blocks.parts([one for one in groups if one.effect is EffectName.DELETE], teller)
     results = (result for identity in identities for result in teller.results(identity))
     beneath += teller.tell((Change(result) for result in results if result.status is Status.EXTRA), _never)
+    beneath.append(Line((Strong("The safe way"), f": {alike[0].safe_way}"), "green"))
     return Line(("deleted: " if alike[0].is_certain else "may be deleted: ", *subject), "red", beneath)
 
 
@@ -183,8 +183,8 @@ def _rest(teller: Teller, follows_others: bool) -> Iterator[Section]:
     by_cluster: dict[str, list[Change]] = {}
     for change in sorted(changes, key=lambda one: one.result.cluster):
         by_cluster.setdefault(change.result.cluster, []).append(change)
-    of_no_cluster = teller.tell(by_cluster.pop("", []), _never, with_reach=True)
-    by_clusters |= {(cluster,): teller.tell(own, _never, with_reach=True) for cluster, own in by_cluster.items()}
+    of_no_cluster = teller.tell(by_cluster.pop("", []), _never)
+    by_clusters |= {(cluster,): teller.tell(own, _never) for cluster, own in by_cluster.items()}
     for clusters, told in by_clusters.items():
         yield [Line((*lead, *telling.cluster_words(clusters)), "cyan", told)]
     if of_no_cluster:

@@ -75,7 +75,7 @@ class Teller:
     def untold(self, changes: Iterable[Change]) -> list[Change]:
         return list({change.key: change for change in changes if change.key not in self._told}.values())
 
-    def tell(self, changes: Iterable[Change], is_known: GoesWithoutSaying, with_reach: bool = False) -> list[Line]:
+    def tell(self, changes: Iterable[Change], is_known: GoesWithoutSaying, with_reach: bool = True) -> list[Line]:
         """What many clusters share, and then each object. What has been told is left out."""
         folds, rest = list[list[Change]](), self.untold(changes)
         if self.fold:
@@ -84,9 +84,9 @@ class Teller:
         by_object: dict[int, list[Change]] = {}
         for change in rest:
             by_object.setdefault(id(change.result), []).append(change)
-        return told + [self.tell_object(own, is_known, with_reach) for own in by_object.values()]
+        return told + [self._tell_object(own, is_known, with_reach) for own in by_object.values()]
 
-    def tell_object(self, own: Sequence[Change], is_known: GoesWithoutSaying, with_reach: bool = False) -> Line:
+    def _tell_object(self, own: Sequence[Change], is_known: GoesWithoutSaying, with_reach: bool) -> Line:
         self._told.update(change.key for change in own)
         result = own[0].result
         if not own[0].finding:

@@ -108,7 +108,7 @@ def test_a_race_is_told_as_one_and_fails_the_gate(repo):
     repo.change(WEB | hosts(synced("c")), hosts(synced("c", "other")))
     assert repo.headline().startswith("This change may delete 5 machines")
     assert (
-        f"the safe way: In an earlier change, take the finalizer {FINALIZER}"
+        f"The safe way: In an earlier change, take the finalizer {FINALIZER}"
         in repo.run("plan", "--fail-on", "delete", status=1).stdout
     )
 

@@ -4,6 +4,7 @@ import os
 import pty
 import subprocess
 from collections import Counter
+from html.parser import HTMLParser
 
 import pytest
 from markdown_it import MarkdownIt
@@ -19,7 +20,7 @@ from support.objects import (
 from support.places import ROOT
 from support.programs import FORMATS, capi_diff
 
-EXAMPLE = ("diff", ROOT / "examples/subnets/desired.yaml", "--live", ROOT / "examples/subnets/live.yaml")
+EXAMPLE = ("diff", "examples/subnets/desired.yaml", "--live", "examples/subnets/live.yaml")
 
 
 each_format = pytest.mark.parametrize("output", FORMATS)
@@ -28,12 +29,12 @@ each_format = pytest.mark.parametrize("output", FORMATS)
 @each_format
 def test_the_example_matches_its_golden_file(output):
     expected = (ROOT / f"tests/golden/subnets.{output}.golden").read_text()
-    assert capi_diff(*EXAMPLE, "-o", output, status=1).stdout == expected
+    assert capi_diff(*EXAMPLE, "-o", output, status=1, cwd=ROOT).stdout == expected
 
 
 @pytest.mark.parametrize("output", ["text", "unified", "json", "markdown"])
 def test_explain_gives_value_rule_reason_and_source(output):
-    text = capi_diff(*EXAMPLE, "-o", output, "--explain").stdout
+    text = capi_diff(*EXAMPLE, "-o", output, "--explain", cwd=ROOT).stdout
     assert all(
         part in text for part in ("rtb-a1", "aws/subnet-fields", "CAPA looks each subnet up", "network/subnets.go")
     )
@@ -44,7 +45,7 @@ def test_explain_gives_value_rule_reason_and_source(output):
 )
 def test_colour_on_a_terminal(env, coloured):
     ours, theirs = pty.openpty()
-    subprocess.run(["capi-diff", *EXAMPLE], stdout=theirs, env=os.environ | {"TERM": "xterm"} | env)
+    subprocess.run(["capi-diff", *EXAMPLE], stdout=theirs, cwd=ROOT, env=os.environ | {"TERM": "xterm"} | env)
     assert (b"\x1b[" in os.read(ours, 4096)) == coloured
 
 
@@ -80,31 +81,57 @@ def test_nothing_in_the_input_acts_on_a_terminal(diff, output):
     assert (done.stdout + done.stderr).replace("\n", "").isprintable()
 
 
-def test_users_text_stays_text_in_markdown(diff):
-    html = (
-        MarkdownIt("commonmark").enable("table").render(diff(hostile(HOSTILE), hostile("old"), "-o", "markdown").stdout)
+class _OutsideCode(HTMLParser):
+    """GitHub makes a link, a mention or an emoji of any text that is not code."""
+
+    def __init__(self, html):
+        super().__init__()
+        self.tags, self.text, self._depth = set(), "", 0
+        self.feed(html)
+
+    def handle_starttag(self, tag, attrs):
+        self.tags.add(tag)
+        self._depth += tag == "code"
+
+    def handle_endtag(self, tag):
+        self._depth -= tag == "code"
+
+    def handle_data(self, data):
+        self.text += "" if self._depth else data
+
+
+@pytest.mark.parametrize("text", [HOSTILE, "`@all", "`` @all `", "a` <b>@all</b> `b`", "#1 :tada: www.a.io (@all)"])
+def test_users_text_stays_text_in_markdown(diff, text):
+    paused = make(CLUSTER, name=text, annotations={"cluster.x-k8s.io/paused": ""})
+    done = diff(
+        [*hostile(text), make(CLUSTER, name=text)], [*hostile("old"), paused][text == HOSTILE :], "-o", "markdown"
     )
-    assert not [tag for tag in ("<img", "<a ", "<strong>") if tag in html]
-    assert html.count("<td") == 3 + 2 * 4 and html.count("</summary>") == 1
+    page = _OutsideCode(MarkdownIt("commonmark").enable("table").render(done.stdout))
+    assert page.tags <= {"h3", "h4", "ul", "li", "p", "br", "code", "pre", "details", "summary"}
+    assert not [sign for sign in ("@", "#", ":tada:", "www.", "<", "[") if sign in page.text]
 
 
 def test_a_fleet_with_one_upgrade_is_folded(diff):
     text = diff(*large_fleet.sides(), status=1).stdout
     lines = text.splitlines()
-    assert len(lines) <= 45 and max(map(len, lines)) <= 120
-    assert lines[0] == "A sync replaces 1,200 machines in 200 of 200 clusters."
-    assert (
-        lines[2].startswith("197 clusters: ")
-        and lines[3] == "  rollout: control-plane (591 machines), md-0 (591 machines)"
-    )
-    assert "; 3 clusters differ\n    ~ spec.topology.version: v1.32.4 -> v1.33.1" in text
+    assert len(lines) <= 25 and lines[0] == "A sync replaces 1,200 machines in 200 of 200 clusters."
+    assert lines[2].startswith("200 clusters: ")
+    assert lines[3:6] == [
+        "  rollout: control-plane (600 machines), md-0 (600 machines)",
+        "    197 Cluster objects",
+        "      ~ spec.topology.version: v1.32.4 -> v1.33.1",
+    ]
+    assert "Cluster fleet/edge-088\n      ~ spec.topology.version: v1.32.4 -> v1.33.0" in text
     assert diff(*large_fleet.sides(), "--no-fold").stdout.count("spec.topology.version:") == 200
 
 
 def test_markdown_fits_a_comment_and_keeps_its_summary(diff):
     def side(word):
         return [
-            make(CLUSTER, {"spec": {f"f{k}": f"{word}-{n}-\u2603" * 20 for k in range(5)}}, f"c{n}") for n in range(300)
+            make(
+                CLUSTER, {"metadata": {"annotations": {f"f{k}": f"{word}-{n}-\u2603" * 20 for k in range(5)}}}, f"c{n}"
+            )
+            for n in range(300)
         ]
 
     text = diff(side("new"), side("old"), "-o", "markdown").stdout
