@@ -70,20 +70,21 @@ def plan(change: Change, scope: Scope, is_bare: bool, knowledge_of: KnowledgeOf)
 
 def _changed_files(change: Change, sources: Sequence[Source]) -> dict[str, list[File]]:
     """By the name of each source that reads them."""
-    changed, files, found = {one.absolute for one in change.paths}, dict[str, File](), dict[str, list[File]]()
-    for source in sources:
-        if not (paths := sorted(source.paths & changed)):
-            continue
-        after = {name.path: data for name, data in source.head.usage.files.items()} if source.head else {}
-        before = (
-            {source.in_head(name.path): data for name, data in source.base.usage.files.items()} if source.base else {}
-        )
-        for path in paths:
-            file = files.setdefault(path, File(path, b""))
-            file.data, file.before = after.get(path, file.data), before.get(path, file.before)
-            for name in {side.host.name for side in source.sides}:
-                found.setdefault(name, []).append(file)
+    listed, files, found = {one.absolute for one in change.paths}, dict[str, File](), dict[str, list[File]]()
+    for source in (source for source in sources if source.reads_other_files or not listed.isdisjoint(source.paths)):
+        before = {source.in_head(path): data for path, data in _unpinned_files(source.base).items()}
+        after = _unpinned_files(source.head)
+        for path in sorted(before.keys() | after.keys()):
+            if path in listed or (path in before and path in after and before[path] != after[path]):
+                file = files.setdefault(path, File(path, b""))
+                file.data, file.before = after.get(path, file.data), before.get(path, file.before)
+                for name in {side.host.name for side in source.sides}:
+                    found.setdefault(name, []).append(file)
     return found
+
+
+def _unpinned_files(side: Rendering | None) -> dict[str, bytes]:
+    return {name.path: data for name, data in side.usage.files.items() if not name.pin} if side else {}
 
 
 def _why_nothing_was_read(survey: Survey, change: Change, scope: Scope) -> InputError | None:

@@ -1,4 +1,4 @@
-"""Argo CD's own code as the judge. `make test-argocd` runs this, and it prints the table in docs/argocd.md."""
+"""Argo CD's own code as the judge. `make test-argocd` runs this, and it prints the table in docs/without-webhook.md."""
 
 import json
 import os

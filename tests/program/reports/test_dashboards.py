@@ -1,4 +1,4 @@
-"""`diff --explain` says which explained differences keep a dashboard red. docs/argocd.md has Argo CD's own verdicts."""
+"""`diff --explain` says which explained differences keep a dashboard red. docs/without-webhook.md has Argo CD's own verdicts."""
 
 import json
 
