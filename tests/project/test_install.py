@@ -1,10 +1,12 @@
 """Installing from a wheel and from Git."""
 
+import os
 import re
 import sys
 
 import pytest
 
+from support import sessions
 from support.places import ROOT
 from support.programs import commit, require, run
 
@@ -21,13 +23,12 @@ def checkout(tmp_path_factory):
 
 
 @pytest.mark.parametrize("source", ["wheel", "git"])
-def test_installed_outside_the_checkout_it_runs_the_main_job(checkout, tmp_path, source):
+def test_installed_outside_the_checkout_it_runs_the_tutorial(checkout, tmp_path, source):
     run(sys.executable, "-m", "venv", "--without-pip", tmp_path / "env", status=0)
     pip, target = (sys.executable, "-m", "pip"), f"git+file://{checkout}"
     if source == "wheel":
         run(*pip, "wheel", "--no-deps", "-w", tmp_path, checkout, status=0)
         (target,) = tmp_path.glob("*.whl")
     run(*pip, "--python", tmp_path / "env", "install", "--no-compile", target, status=0)
-    example = (ROOT / "examples/subnets/desired.yaml", "--live", ROOT / "examples/subnets/live.yaml")
-    done = run(tmp_path / "env/bin/capi-diff", "diff", *example, cwd=tmp_path, status=1)
-    assert done.stdout == (ROOT / "tests/golden/subnets.text.golden").read_text()
+    path = f"{tmp_path}/env/bin{os.pathsep}{os.environ['PATH']}"
+    sessions.play((ROOT / "docs/tutorial.md").read_text(), tmp_path, PATH=path)

@@ -18,13 +18,19 @@ from support.invented import CATALOG, VERSIONED_KINDS, objects_of, scrambled
 from support.objects import applied_as, dump, load, make
 from support.promises import check_normalize, check_patch, hidden_edits, verdicts
 
-each_kind = pytest.mark.parametrize("kind", VERSIONED_KINDS)
 
-
-@each_kind
+@pytest.mark.parametrize("kind", VERSIONED_KINDS)
 @given(data=st.data())
-def test_an_object_equals_itself_and_no_single_edit_is_hidden(kind, data):
+def test_what_must_hold_of_any_object(kind, data):
+    """One test, since drawing an object takes as long as checking it."""
     obj = data.draw(objects_of(kind))
+    respelled = data.draw(scrambled(obj))
+    check_that_no_single_edit_is_hidden(obj)
+    check_that_orders_change_nothing(respelled, applied_as(obj, obj))
+    check_that_normalize_can_edit_the_text(obj, [respelled])
+
+
+def check_that_no_single_edit_is_hidden(obj):
     live = applied_as(obj, obj)
     assert verdicts(compare([obj], [live], catalog=CATALOG)) == []
     assert list(hidden_edits(obj, live)) == []
@@ -36,11 +42,9 @@ def with_keys_reversed(value):
     return list(map(with_keys_reversed, value)) if isinstance(value, list) else value
 
 
-@each_kind
-@given(data=st.data())
-def test_orders_change_nothing_and_patch_and_normalize_keep_their_word(kind, data):
-    obj = data.draw(objects_of(kind))
-    desired, live, extra = data.draw(scrambled(obj)), applied_as(obj, obj), make("a.io/v1 A", "{spec: {a: 1}}")
+def check_that_orders_change_nothing(desired, live):
+    """And that the patch and normalize keep their word."""
+    extra = make("a.io/v1 A", "{spec: {a: 1}}")
     before = clone([desired, live])
     reordered = compare([extra, with_keys_reversed(desired)], [extra, with_keys_reversed(live)], catalog=CATALOG)
     assert verdicts(reordered) == verdicts(compare([desired, extra], [live, extra], catalog=CATALOG))
@@ -49,11 +53,7 @@ def test_orders_change_nothing_and_patch_and_normalize_keep_their_word(kind, dat
     assert same([desired, live], before)
 
 
-@each_kind
-@given(data=st.data())
-def test_every_edit_of_normalize_can_be_made_in_the_text(kind, data):
-    obj = data.draw(objects_of(kind))
-    live = [data.draw(scrambled(obj))]
+def check_that_normalize_can_edit_the_text(obj, live):
     for text in (dump(obj), json.dumps(obj, indent=1), "#\n" + json.dumps(obj)):
         (file,) = documents.parse(Reader(2**30, Diagnostics()), [Source("/a", text, "utf-8")])
         desired = documents.objects_of([file])

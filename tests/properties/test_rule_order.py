@@ -1,5 +1,7 @@
 """Rules judge the untouched pair, so their order cannot matter."""
 
+import functools
+
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -18,11 +20,16 @@ PAIRS = [
 ]
 
 
+@functools.cache
+def expected():
+    return [verdicts(compare([desired], [live], catalog=CATALOG)) for desired, live in PAIRS]
+
+
 @given(st.permutations(IDS))
 def test_the_order_of_rules_changes_nothing(order):
     copies = [CATALOG.spelling(name) | {"id": f"z{name}"} for name in order]
     reordered = Catalog([Pack("shuffled", {"disable": IDS, "rules": copies})])
-    for desired, live in PAIRS:
+    for (desired, live), in_order in zip(PAIRS, expected(), strict=True):
         found = verdicts(compare([desired], [live], catalog=reordered))
         renamed = [(identity, path, rule and rule.removeprefix("z")) for identity, path, rule in found]
-        assert renamed == verdicts(compare([desired], [live], catalog=CATALOG))
+        assert renamed == in_order

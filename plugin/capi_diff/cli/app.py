@@ -1,6 +1,7 @@
 """The command line: each command with its options. typer hands their values over in `ctx.params`."""
 
 import contextlib
+import functools
 from collections.abc import Iterator
 from typing import Annotated, NoReturn
 
@@ -39,9 +40,12 @@ def _finish(outcome: Outcome) -> NoReturn:
     raise _Done(outcome)
 
 
+_commands = functools.cache(typer.main.get_command)
+
+
 def execute(arguments: list[str], diagnostics: Diagnostics) -> Outcome:
     try:
-        typer.main.get_command(app).main(arguments, prog_name="capi-diff", obj=diagnostics)
+        _commands(app).main(arguments, prog_name="capi-diff", obj=diagnostics)
     except _Done as done:
         return done.outcome
     except SystemExit as end:

@@ -28,7 +28,7 @@ def plan(folder, base, head, *arguments, **options):
 @pytest.mark.parametrize(
     ("replicas", "headline", "sizes", "status"),
     [
-        (0, "This change removes 6 machines in 1 of 1 cluster.", "web (6 -> 0 machines)", 1),
+        (0, "This change removes 6 machines in 1 cluster.", "web (6 -> 0 machines)", 1),
         (60, "This change replaces no machine; adds 54 machines.", "web (6 -> 60 machines)", 0),
     ],
 )
