@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -10,14 +9,9 @@ from pathlib import Path
 import apiserver
 import fleet
 from capi_normalizers.model.values import Object
-from measuring import PROGRAM, Job, Row, once, race, write
+from measuring import PROGRAM, Job, Row, peak_megabytes, race, write
 
 LOAD = "import sys, yaml; kept = [list(yaml.load_all(open(f, 'rb'), yaml.CSafeLoader)) for f in sys.argv[1:]]"
-# A child's peak memory starts from its parent's, so a small process in between does the measuring.
-PEAK = (
-    "import resource, subprocess, sys; done = subprocess.run(sys.argv[1:]); "
-    "print('peak', resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss); sys.exit(done.returncode)"
-)
 APPLY = ("--server-side", "--field-manager=kustomize-controller")
 
 
@@ -68,8 +62,7 @@ def measure(home: Path) -> Iterator[Row]:
     yield race("10,000 objects", large, "1,000 objects", files(1000), 11, 3)
     yield race("2,500 items in one keyed list", one_list(2500), "250 items", one_list(250), 11, 5)
 
-    output = once(large._replace(command=[sys.executable, "-c", PEAK, *large.command]))[1]
-    peak = int(re.findall(r"peak (\d+)", output)[0]) * (1 if sys.platform == "darwin" else 1024) / 1e6
+    peak = peak_megabytes(large)
     size = sum(map(os.path.getsize, large.command[2::2])) / 1e6
     allowance = f"60 MB + 8 x {size:.0f} MB of input"
     yield Row("Peak memory at 10,000 objects", f"{peak:.0f} MB", allowance, peak / (60 + 8 * size), 1)

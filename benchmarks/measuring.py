@@ -1,5 +1,6 @@
 """Timing a job side by side with its baseline. Every run's answer is checked too."""
 
+import re
 import statistics
 import subprocess
 import sys
@@ -13,6 +14,11 @@ from capi_normalizers.model.values import Object
 
 PROGRAM = str(Path(sys.executable).with_name("capi-diff"))
 EXAMPLE_FLEET = Path(__file__).resolve().parents[1] / "examples/fleet"
+# A child's peak memory starts from its parent's, so a small process in between does the measuring.
+_PEAK = (
+    "import resource, subprocess, sys; done = subprocess.run(sys.argv[1:]); "
+    "print('peak', resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss); sys.exit(done.returncode)"
+)
 
 
 class Job(NamedTuple):
@@ -44,6 +50,12 @@ def race(
     times = [(once(ours, env)[0], once(theirs, env)[0]) for _ in range(rounds)]
     mine, other = (statistics.median(column) for column in zip(*times, strict=True))
     return Row(work, f"{mine:.3f} s", f"{name}: {other:.3f} s", mine / other, limit)
+
+
+def peak_megabytes(job: Job) -> float:
+    """Of the largest of its processes."""
+    output = once(job._replace(command=[sys.executable, "-c", _PEAK, *job.command]))[1]
+    return int(re.findall(r"peak (\d+)", output)[0]) * (1 if sys.platform == "darwin" else 1024) / 1e6
 
 
 def write(path: Path, objects: Iterable[Object]) -> str:

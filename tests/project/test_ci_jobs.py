@@ -94,14 +94,14 @@ def test_a_later_run_updates_its_own_comment_and_no_other(job, service):
     service.comments[:] = [*others, (OWNER, first), *others]
     scale(job.checkout, 5)
     job()
-    assert "3 -> 4" in first and "3 -> 5" in service.comments.pop(len(others))[1] and service.comments == others * 2
+    assert "3 → 4" in first and "3 → 5" in service.comments.pop(len(others))[1] and service.comments == others * 2
 
 
 def test_two_jobs_keep_a_comment_each(job, service):
     for name, replicas in [("east", 4), ("west", 5), ("east", 6)]:
         scale(job.checkout, replicas)
         job(name)
-    assert [re.findall("3 -> (.)", body) for _, body in service.comments] == [["6"], ["5"]]
+    assert [re.findall("3 → (.)", body) for _, body in service.comments] == [["6"], ["5"]]
 
 
 def test_a_failed_run_leaves_no_earlier_all_clear_standing(job, service):
