@@ -1,16 +1,11 @@
 """`migrate` on a fleet in which half of the clusters share a class."""
 
-import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from measuring import PROGRAM, Job, Row, once, race
+from measuring import PROGRAM, Job, Row, peak_megabytes, race
 
 _SAMPLES = Path(__file__).resolve().parents[1] / "tests/support/v1beta1"
-_PEAK = (
-    "import resource, subprocess, sys; subprocess.run(sys.argv[1:], capture_output=True);"
-    "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss // 1024)"
-)
 
 
 def _job(home: Path, count: int) -> Job:
@@ -31,5 +26,5 @@ def _job(home: Path, count: int) -> Job:
 def measure(home: Path) -> Iterator[Row]:
     large, small = _job(home, 2000), _job(home, 200)
     yield race("`migrate --check`: 2,000 clusters", large, "200 clusters", small, 11, 1)
-    more, less = (int(once(Job([sys.executable, "-c", _PEAK, *job.command]))[1]) for job in (large, small))
-    yield Row("Its peak memory", f"{more} MB", f"200 clusters: {less} MB", more / less, 11)
+    more, less = peak_megabytes(large), peak_megabytes(small)
+    yield Row("Its peak memory", f"{more:.0f} MB", f"200 clusters: {less:.0f} MB", more / less, 11)

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from capi_normalizers import ABSENT, Finding, Identity, Result
 from capi_normalizers.kubeyaml.lines import Lines
 from capi_normalizers.model import objects, paths
-from capi_normalizers.model.values import Json, Location, dig, leaves, same
+from capi_normalizers.model.values import Json, Location, Object, dig, leaves, same
 from capi_normalizers.results import Place, Status
 
 from ..sources import manifests, recognition
@@ -40,10 +40,14 @@ class File:
         return manifests.entries_in(self.data, self.name) if recognition.has_data_ending(self.path) else []
 
     @functools.cached_property
+    def earlier(self) -> dict[_KindAndName, Object]:
+        entries = manifests.entries_in(self.before, self.name) if recognition.has_data_ending(self.path) else []
+        return {_key(objects.identify(entry.value)): entry.value for entry in entries}
+
+    @functools.cached_property
     def held(self) -> set[_KindAndName]:
         """The objects that stand in it, or stood."""
-        earlier = manifests.entries_in(self.before, self.name) if recognition.has_data_ending(self.path) else []
-        return {_key(objects.identify(entry.value)) for entry in (*self.entries, *earlier)}
+        return {*self.earlier, *(_key(objects.identify(entry.value)) for entry in self.entries)}
 
     @functools.cached_property
     def new_lines(self) -> dict[int, str]:
@@ -135,12 +139,21 @@ class Places:
             for location, value in paths.find(written.value, _without_members(finding.path)):
                 if finding.is_order or isinstance(finding.path[-1], paths.Member) or same(value, finding.desired):
                     return (self._place(written, location),)
+        for file in files.holding.get(key, ()) if finding.desired is ABSENT else ():
+            if any(paths.find(file.earlier.get(key), _without_members(finding.path))):
+                return (self._around(finding.path, file, key),)
         if self._changed is not None:
             for word in _words_of(finding.desired):
                 if len(found := files.new_words.get(word, ())) == 1:
                     return tuple(found)
             return files.places
         return tuple(Place(file.name) for file in files.holding.get(key, ()))
+
+    def _around(self, removed: paths.Path, file: File, key: _KindAndName) -> Place:
+        for entry in (entry for entry in file.entries if _key(objects.identify(entry.value)) == key):
+            holders = (paths.find(entry.value, removed[:depth]) for depth in reversed(range(len(removed))))
+            return self._place(entry, next(location for found in holders for location, _ in found))
+        return Place(file.name)
 
     def _place(self, entry: Entry, location: Location) -> Place:
         assert entry.written

@@ -83,7 +83,10 @@ def _what_goes(report: Report) -> Iterator[str]:
     for verb, groups, machines in clauses:
         clusters = len(set(map(cluster_of, groups)))
         if groups and groups[0].effect is EffectName.DELETE and counts.total(map(machines, groups)).is_none:
-            yield f"{verb} {count(len(groups), 'group')} with no machine in {count(clusters, 'cluster')}"
+            if len({cluster_of(group) for group in groups if group.kind == "ControlPlane"}) == clusters:
+                yield f"{verb} {count(clusters, 'cluster')} with a hosted control plane"
+            else:
+                yield f"{verb} {count(len(groups), 'group')} with no machine in {count(clusters, 'cluster')}"
         elif groups:
             is_a_share = report.has_every_cluster and known > 1
             where = f"{clusters:,} of {count(known, 'cluster')}" if is_a_share else count(clusters, "cluster")

@@ -72,7 +72,7 @@ def _details(title: str, blocks: Sequence[str]) -> list[str]:
 
 def _section(section: Section) -> str:
     first, rows = section[0], []
-    if len(section) == 1 and first.beneath:
+    if len(section) == 1 and first.beneath and not first.notes:
         title = _line(first)
         rows, section = [f"#### {title[0].upper()}{title[1:]}\n"], list(first.beneath)
     items, room = [row for line in section for row in _items(line, "")], _LONGEST_SECTION

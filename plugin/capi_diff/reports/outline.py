@@ -111,7 +111,7 @@ def _refusal(alike: Sequence[Refused], teller: Teller) -> Line:
     if alike[1:]:
         names = lines.names(telling.identity_words(one.identity)[-1] for one in alike)
         subject = (f"{count(len(alike), f'{alike[0].identity.kind} object')}: ", *names)
-    elif len(told) == 1 and told[0].beneath:
+    elif len(told) == 1 and results[0].drift:
         subject, told = told[0].words, list(told[0].beneath)
     why = _sentences([wording.sentence(reason)], "")
     if alike[0].waived:

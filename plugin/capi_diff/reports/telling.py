@@ -1,6 +1,7 @@
 """Objects and their changes as lines. Each change is told in full once, where it matters most."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+import re
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 
 from capi_normalizers import Finding, Identity, Report, Result, format_path
 from capi_normalizers.model.paths import Path
@@ -31,10 +32,15 @@ def identity_words(identity: Identity) -> Words:
 
 
 def object_words(result: Result) -> Words:
-    if not result.source:
-        return identity_words(result.identity)
-    kind, _, name = result.source.rpartition(" ")
-    return *identity_words(result.identity), f" (from {kind} ", Name(name), ")"
+    return *identity_words(result.identity), *_source_words(result)
+
+
+def _source_words(result: Result) -> Words:
+    if source := re.fullmatch(r"((?:the )?\S+) (.+)", result.source, re.DOTALL):
+        places = (*result.places, *(place for finding in result.drift for place in finding.places))
+        if not any(place.file == source[2] for place in places):
+            return f" (from {source[1]} ", Name(source[2]), ")"
+    return ()
 
 
 def cluster_words(clusters: Sequence[str]) -> Words:
@@ -81,22 +87,32 @@ class Teller:
         if self.fold:
             folds, rest = folding.across_clusters(rest)
         told = [self.tell_fold(fold, is_known) for fold in folds]
-        by_object: dict[int, list[Change]] = {}
+        together: dict[Hashable, list[Change]] = {}
         for change in rest:
-            by_object.setdefault(id(change.result), []).append(change)
-        return told + [self._tell_object(own, is_known, with_reach) for own in by_object.values()]
+            result = change.result
+            key = id(result) if change.finding else (result.source, result.places, self._fate(result))
+            together.setdefault(key, []).append(change)
+        self._told.update(change.key for change in rest)
+        for own in together.values():
+            told.append(self._changed(own, is_known, with_reach) if own[0].finding else self._come_or_go(own))
+        return told
 
-    def _tell_object(self, own: Sequence[Change], is_known: GoesWithoutSaying, with_reach: bool) -> Line:
-        self._told.update(change.key for change in own)
+    def _changed(self, own: Sequence[Change], is_known: GoesWithoutSaying, with_reach: bool) -> Line:
         result = own[0].result
-        if not own[0].finding:
-            return self._whole(result, object_words(result), result.places)
         beneath = [self._finding(one, one.places, one.effect.replicas, is_known) for _, one in own if one]
         if with_reach and result.reaches:
             reached = (f"{cluster.namespace}/{cluster.name}" for cluster in result.reaches)
             shown = lines.names(reached, _MOST_REACHED if self.fold else len(result.reaches))
             beneath.append(Line((f"reaches {count(len(result.reaches), 'Cluster')}: ", *shown), "yellow"))
         return Line(object_words(result), "bold", beneath)
+
+    def _come_or_go(self, own: Sequence[Change]) -> Line:
+        """Objects of one source and one place."""
+        first = own[0].result
+        if len(own) == 1:
+            return self._whole(first, object_words(first), first.places)
+        line = self._whole(first, (count(len(own), "object"), *_source_words(first)), first.places)
+        return line._replace(beneath=[Line(identity_words(result.identity)) for result, _ in own])
 
     def tell_fold(self, fold: Sequence[Change], is_known: GoesWithoutSaying) -> Line:
         self._note_fold(fold)
@@ -124,13 +140,14 @@ class Teller:
         self._told.update(change.key for change in fold)
         self.has_folded = True
 
+    def _fate(self, result: Result) -> str:
+        fate = wording.status(self.report, result.status) if self.report.is_plan else _IN_A_DIFF[result.status]
+        return f"{fate}, but deferred" if result.is_deferred else fate
+
     def _whole(self, result: Result, subject: Words, places: Sequence[Place]) -> Line:
         mark = Mark.ADDED if result.status is Status.MISSING else Mark.REMOVED
-        status = wording.status(self.report, result.status) if self.report.is_plan else _IN_A_DIFF[result.status]
-        if result.is_deferred:
-            status += ", but deferred"
         notes = [Line(_where(places), "dim")] if places else []
-        return Line((mark, *subject, f": {status}"), values.COLOURS[mark], notes=notes)
+        return Line((mark, *subject, f": {self._fate(result)}"), values.COLOURS[mark], notes=notes)
 
     def _finding(
         self, finding: Finding, places: Sequence[Place], machines: int | None, is_known: GoesWithoutSaying

@@ -181,8 +181,11 @@ def test_the_json_report_has_the_templates_values(plan):
 
 def test_a_removed_cluster_is_told_with_its_objects(plan):
     base = [make(CLUSTER), make(WORKERS, "{spec: {clusterName: shop, replicas: 3}}", "web"), make(CONFIG_MAP)]
-    lines = plan(base[2:], base).splitlines()
-    assert [line for line in lines if line.endswith("removed")] == [
-        "    - Cluster fleet/shop: removed",
-        "    - MachineDeployment fleet/web: removed",
-    ]
+    told = plan(base[2:], base).split("\n\n")[1].splitlines()
+    assert [line.strip() for line in told[-2:]] == ["Cluster fleet/shop", "MachineDeployment fleet/web"]
+
+
+def test_a_deleted_cluster_with_a_hosted_control_plane_is_counted_as_a_cluster(plan):
+    kind = "controlplane.cluster.x-k8s.io/v1beta2 AWSManagedControlPlane"
+    text = plan([make(CONFIG_MAP)], [make(CONFIG_MAP), make(kind, "{spec: {region: a}}")])
+    assert text.startswith("This change deletes 1 cluster with a hosted control plane.")

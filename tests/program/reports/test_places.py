@@ -44,7 +44,7 @@ def test_a_plain_manifest_however_it_was_saved(tmp_path, saved):
     done = capi_diff("plan", "a.yaml", "--base", "b.yaml", "-o", "json", cwd=tmp_path)
     assert places(done) == {
         "first": "a.yaml:2",
-        "other": "b.yaml:2",
+        "other": "a.yaml",
         "data.size": "a.yaml:15",
         "data.gone": "a.yaml:11",
     }
@@ -86,6 +86,14 @@ def test_a_kustomize_patch_that_overrides_its_base(repo):
     assert planned(repo) == {"data.size": "app/patch.yaml:6", "data.zone": "app/a.yaml:7"}
     live = repo.save("../live.yaml", config("a", size="1", zone="y"))
     assert places(repo.run("diff", "app", "--live", live, "-o", "json")) == {"data.size": "app/patch.yaml:6"}
+
+
+def test_a_field_that_one_of_two_changed_files_drops(repo):
+    repo.save("app/kustomization.yaml", {"resources": ["a.yaml", "b.yaml"]})
+    repo.save("app/a.yaml", config("a", size="1", zone="x")), repo.save("app/b.yaml", config("b", size="1"))
+    commit(repo.root)
+    repo.save("app/a.yaml", config("a", size="1")), repo.save("app/b.yaml", config("b", size="2"))
+    assert planned(repo) == {"data.zone": "app/a.yaml:5", "data.size": "app/b.yaml:6"}
 
 
 def test_each_value_of_a_chart_leads_to_the_file_that_set_it(repo):
