@@ -60,7 +60,9 @@ class Repositories:
         is_of_this_checkout = other is not None and other.root == self.own.root and not other.ignores(folder)
         if inner != os.pardir and (is_of_this_checkout or self.own.exists(inner)):
             return _Repository(self.own.beneath(inner), other)
-        is_inside = checkouts.holds(self.own.root, folder)
+        is_in_git = checkouts.root_of(self.own.root) is not None
+        boundary = self.own.root if is_in_git else os.path.commonpath([self.own.root, os.getcwd()])
+        is_inside = checkouts.holds(boundary, folder)
         is_a_clone = other is not None and other.root != self.own.root and _is_clone_of(url, other)
         if is_trusted or is_a_clone or (is_inside and not self._revision.listed):
             return _Repository(SourceTree(Disk(folder), self.own.reader), other)

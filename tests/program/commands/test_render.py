@@ -1,10 +1,12 @@
 """`capi-diff render --topology`, and `check` where there is no cluster."""
 
 import json
+import shutil
 
 from support import fleet
 from support.objects import load_all
-from support.programs import capi_diff, save
+from support.places import ROOT
+from support.programs import capi_diff, require, save
 
 *CLASS, PROD, _ = fleet.objects()
 
@@ -33,3 +35,9 @@ def test_check_needs_no_cluster_for_what_the_manifests_show(tmp_path):
     report = json.loads(capi_diff("check", file, "-o", "json", env=env, status=1).stdout)
     assert "unquoted-string" in {one["id"] for one in report["findings"]} and report["unchecked"]
     assert "kubectl" in capi_diff("diff", file, env=env, status=2).stderr
+
+
+def test_a_copy_of_a_project_outside_git_renders_by_its_project_file(tmp_path):
+    require("helm", "kustomize")
+    folder = shutil.copytree(ROOT / "examples/fleet", tmp_path / "fleet")
+    assert "# From Application argocd/prod" in capi_diff("render", cwd=folder, status=0).stdout

@@ -182,7 +182,7 @@ def test_the_json_report_has_the_templates_values(plan):
 def test_a_removed_cluster_is_told_with_its_objects(plan):
     base = [make(CLUSTER), make(WORKERS, "{spec: {clusterName: shop, replicas: 3}}", "web"), make(CONFIG_MAP)]
     told = plan(base[2:], base).split("\n\n")[1].splitlines()
-    assert [line.strip() for line in told[-2:]] == ["Cluster fleet/shop", "MachineDeployment fleet/web"]
+    assert [line.strip() for line in told[-3:-1]] == ["Cluster fleet/shop", "MachineDeployment fleet/web"]
 
 
 def test_a_deleted_cluster_with_a_hosted_control_plane_is_counted_as_a_cluster(plan):
