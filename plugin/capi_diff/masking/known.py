@@ -13,6 +13,7 @@ from capi_normalizers import ManifestError
 from capi_normalizers.model.values import Json, leaves
 
 from .. import encoded
+from ..encoded import Decoder
 from . import Span
 
 _SHORTEST_WORD = 4
@@ -44,26 +45,26 @@ class KnownSecrets:
         """Those of the pieces, by how they start."""
         self._lock = threading.Lock()
 
-    def add(self, value: Json, depth: int = 0) -> None:
+    def add(self, value: Json, decoder: Decoder | None = None, depth: int = 0) -> None:
         """A chart may use a secret whole, or parse or decode it and use a part."""
         if isinstance(value, str):
-            self._add_text(value, depth)
+            self._add_text(value, decoder or Decoder(value), depth)
         elif isinstance(value, dict | list):
             for _, leaf in leaves(value):
                 if leaf:
-                    self.add(leaf, depth)
+                    self.add(leaf, decoder, depth)
         elif isinstance(value, int | float) and not isinstance(value, bool):
             self.add_whole(str(value))
             self.add_whole(re.sub(r"\.?0*e", "e", f"{value:.14e}"))  # As Go prints a float, which helm makes of it.
 
-    def _add_text(self, text: str, depth: int) -> None:
+    def _add_text(self, text: str, decoder: Decoder, depth: int) -> None:
         if text in self._added:
             return
         self._added.add(text)
         self.add_whole(text)
         if depth < _DEEPEST:
-            for part in _parts(text):
-                self.add(part, depth + 1)
+            for part in _parts(text, decoder):
+                self.add(part, decoder, depth + 1)
 
     def add_whole(self, text: str) -> None:
         if len(text := text.strip()) < _SHORTEST_WORD or text in _NOT_TELLING:
@@ -77,12 +78,14 @@ class KnownSecrets:
                 start = piece[:_SHORTEST_WORD]
                 self._lengths[start] = self._lengths.get(start, frozenset()) | {len(piece)}
 
-    def spans(self, text: str, depth: int = 0) -> Iterator[Span]:
+    def spans(self, text: str) -> Iterator[Span]:
         """An encoded stretch that holds a secret goes whole."""
         for value in self.pending:
             self.add(value)
-        if not self._pieces:
-            return
+        if self._pieces:
+            yield from self._spans(text, Decoder(text), 0)
+
+    def _spans(self, text: str, decoder: Decoder, depth: int) -> Iterator[Span]:
         for start, end in self._as_they_are(text):
             if end - start >= _SHORTEST_PART or _stands_alone(text, start, end):
                 yield start, end
@@ -92,8 +95,14 @@ class KnownSecrets:
             if end - start >= _SHORTEST_PART or _stands_alone(text, *span):
                 yield span
         for run in encoded.runs(text) if depth < _DEEPEST else ():
-            if any(any(self.spans(reading, depth + 1)) for reading in encoded.readings(run[0])):
+            if self._may_encode_one(run[0], decoder, depth):
                 yield run.span()
+
+    def _may_encode_one(self, run: str, decoder: Decoder, depth: int) -> bool:
+        try:
+            return any(any(self._spans(reading, decoder, depth + 1)) for reading in decoder.readings(run))
+        except encoded.TooLarge:
+            return True
 
     def _as_they_are(self, text: str) -> Iterator[Span]:
         for start in range(len(text) - _SHORTEST_WORD + 1):
@@ -113,7 +122,7 @@ def _pieces(text: str) -> Iterator[str]:
     yield text[-_PIECE:]
 
 
-def _parts(text: str) -> Iterator[Json]:
+def _parts(text: str, decoder: Decoder) -> Iterator[Json]:
     """The values of a YAML or JSON text, or else its lines and what each assigns; and the text behind base64."""
     from capi_normalizers.kubeyaml import reader
 
@@ -125,7 +134,8 @@ def _parts(text: str) -> Iterator[Json]:
         for line in text.splitlines():
             yield from (line, line.partition("=")[2])
     if re.fullmatch(r"[A-Za-z0-9+/\n]++=*+\s*+", text):
-        yield encoded.as_text(text)
+        with contextlib.suppress(encoded.TooLarge):
+            yield decoder.as_text(text)
 
 
 def _bare(text: str) -> tuple[str, list[Span]]:

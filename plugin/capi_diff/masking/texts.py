@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 
 from .. import encoded
+from ..encoded import Decoder
 from . import Span, shapes, zones
 from .zones import Zone
 
@@ -11,8 +12,12 @@ _DEEPEST = 6
 _SHORTEST_ENCODED = 16
 
 
-def spans(text: str, zone: Zone, depth: int = 0) -> Iterator[Span]:
+def spans(text: str, zone: Zone) -> Iterator[Span]:
     """By shape, by place if the text is YAML or JSON, and likewise inside base64, which then goes whole."""
+    return _spans(text, zone, Decoder(text), 0)
+
+
+def _spans(text: str, zone: Zone, decoder: Decoder, depth: int) -> Iterator[Span]:
     if depth > _DEEPEST:
         yield 0, len(text)
         return
@@ -20,10 +25,17 @@ def spans(text: str, zone: Zone, depth: int = 0) -> Iterator[Span]:
         yield text.find("=") + 1, len(text)
     yield from shapes.spans(text)
     if _may_be_a_document(text) and (zone is Zone.SECRET_PATCH or _may_hold_a_secret(text)):
-        yield from _in_documents(text, zone, depth)
+        yield from _in_documents(text, zone, decoder, depth)
     for run in encoded.runs(text) if len(text) >= _SHORTEST_ENCODED else ():
-        if len(run[0]) >= _SHORTEST_ENCODED and any(spans(encoded.as_text(run[0]), Zone.PLAIN, depth + 1)):
+        if len(run[0]) >= _SHORTEST_ENCODED and _may_encode_a_secret(run[0], decoder, depth):
             yield run.span()
+
+
+def _may_encode_a_secret(run: str, decoder: Decoder, depth: int) -> bool:
+    try:
+        return any(_spans(decoder.as_text(run), Zone.PLAIN, decoder, depth + 1))
+    except encoded.TooLarge:
+        return True
 
 
 def _may_be_a_document(text: str) -> bool:
@@ -34,7 +46,7 @@ def _may_hold_a_secret(text: str) -> bool:
     return shapes.has_a_sign(text) or any(sign in text for sign in ("stringData", "protectedSettings"))
 
 
-def _in_documents(text: str, zone: Zone, depth: int) -> Iterator[Span]:
+def _in_documents(text: str, zone: Zone, decoder: Decoder, depth: int) -> Iterator[Span]:
     from . import embedded  # PyYAML is slow to load.
 
     for scalar in embedded.scalars(text, zone if zone is Zone.SECRET_PATCH else Zone.CLUSTER_API):
@@ -45,8 +57,9 @@ def _in_documents(text: str, zone: Zone, depth: int) -> Iterator[Span]:
         if zones.is_secret(scalar.zone, scalar.value):
             yield end - len(written.lstrip()), end
         elif scalar.is_block or written == scalar.value:
-            yield from ((start + first, start + last) for first, last in spans(written, scalar.zone, depth + 1))
-        elif any(spans(scalar.value, scalar.zone, depth + 1)):
+            inner = _spans(written, scalar.zone, decoder, depth + 1)
+            yield from ((start + first, start + last) for first, last in inner)
+        elif any(_spans(scalar.value, scalar.zone, decoder, depth + 1)):
             yield scalar.span
 
 

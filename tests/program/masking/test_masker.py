@@ -1,6 +1,8 @@
 """What is masked in a text, to the character, and the nearest thing that is not."""
 
 import base64
+import gzip
+import textwrap
 
 import pytest
 
@@ -205,3 +207,34 @@ def test_a_secret_that_an_error_prints_whole_is_masked():
     message = "Error: it failed\n---\nkind: Secret\nstringData:\n  a: hunter2\n  b: [\n\nError: on line 5"
     shown = quotations.masked(message, [], {}, KnownSecrets())
     assert "hunter2" not in shown and "on line 5" in shown
+
+
+def packed(*members):
+    return base64.b64encode(b"".join(gzip.compress(text.encode()) for text in members)).decode()
+
+
+SECRET = "apiVersion: v1\nkind: Secret\nmetadata: {name: creds}\nstringData: {cloud: hunter2}\n"
+
+
+@pytest.mark.parametrize("width", [16, 40, 57, 76])
+def test_base64_is_read_across_lines_of_any_width(width):
+    def wrapped(text):
+        return "\n".join(textwrap.wrap(base64.b64encode(text.encode()).decode(), width))
+
+    harmless = wrapped(SECRET.replace("Secret", "Thing").replace("stringData", "spec"))
+    assert masker()(Zone.PLAIN, [wrapped(SECRET), harmless]) == ["***", harmless]
+
+
+def test_every_member_of_a_gzip_file_is_read_as_far_as_it_is_undamaged():
+    harmless = packed("# a\n", "b: c\n")
+    assert masker()(Zone.PLAIN, [packed("# a\n", SECRET), packed(SECRET)[:-8], harmless]) == ["***", "***", harmless]
+
+
+@pytest.mark.parametrize("known", [(), ("hunter2",)])
+def test_what_unpacks_past_the_limit_is_masked_unread(known):
+    nested = "a b\n" * 200
+    for _ in range(5):
+        nested = f"{packed(nested)},\n" * 20
+    ordinary = packed(f"content: {packed('swapoff -a')}\n")
+    shown = masker(*known)(Zone.PLAIN, [packed("a b\n" * 100_000), packed(nested), ordinary])
+    assert shown == ["***", "***", ordinary]
