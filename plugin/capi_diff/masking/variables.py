@@ -1,4 +1,4 @@
-"""The values of those variables that a ClusterClass's patches write into a secret field, whatever their names."""
+"""The secrets among the variables that a ClusterClass's patches read: by their names, or by where they are put."""
 
 import bisect
 import re
@@ -27,6 +27,8 @@ def secret_values(context: Context) -> Iterator[Json]:
     """
     sides = (context.desired, context.live)
     classes = [obj for side in sides for obj in side.all(objects.CLUSTER_CLASS).values()]
+    clusters = [obj for side in sides for obj in side.all(objects.CLUSTER).values()]
+    yield from _by_name(clusters, classes)
     read: set[str | int] = set()
     secret: set[str | int] = set()
     for operation in (operation for obj in classes for operation in _operations(obj)):
@@ -36,10 +38,22 @@ def secret_values(context: Context) -> Iterator[Json]:
             read.update(step for location in anywhere for step in location[:1])
     if not secret:
         return
-    clusters = [obj for side in sides for obj in side.all(objects.CLUSTER).values()]
     for name, location, value in (*_stated(clusters), *_defaults(classes)):
         if name in read and not secret.isdisjoint((name, *location)):
             yield value
+
+
+def _by_name(clusters: list[Object], classes: list[Object]) -> Iterator[Json]:
+    """A patch may make one the key of a list's item, which a sentence then names."""
+    operations = tuple(operation for obj in classes for operation in _operations(obj))
+    read = {location[:1] for location in patches.ClassPatch("", "", operations).reads()}
+    stated = (entry for cluster in clusters for listed in variables.lists_of(cluster).values() for entry in listed)
+    defined = (definition for obj in classes for definition in list_at(obj, "spec", "variables"))
+    for variable in (*stated, *defined):
+        if patches.EVERYTHING in read or (text_at(variable, "name"),) in read:
+            yield from (
+                value for zone, value in zones.scalars(Zone.CLUSTER_API, variable) if zones.is_secret(zone, value)
+            )
 
 
 def _last_name(location: Location) -> list[str]:

@@ -4,7 +4,7 @@ Masking comes after the comparison, so that a report shows which secrets changed
 """
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -80,11 +80,14 @@ class Redactor:
 
     def follow_counterparts(self, comparison: Comparison) -> None:
         """From now on, mask what the other side holds in the place of a value out of a Secret."""
+        others = (one for one in comparison.compared.values() if one.identity.group_kind != objects.SECRET)
+        self._learn_counterparts(finding for one in others for finding in (*one.drift, *one.explained))
+
+    def _learn_counterparts(self, findings: Iterable[Finding]) -> None:
         found: list[Json] = []
-        for one in comparison.compared.values():
-            for finding in (*one.drift, *one.explained) if one.identity.group_kind != objects.SECRET else ():
-                if finding.desired is not ABSENT and finding.live is not ABSENT and not finding.is_order:
-                    found += counterparts.of(finding.desired, finding.live, self._known)
+        for finding in findings:
+            if finding.desired is not ABSENT and finding.live is not ABSENT and not finding.is_order:
+                found += counterparts.of(finding.desired, finding.live, self._known)
         self._known.add(found)
 
     def text(self, words: str) -> str:
@@ -107,6 +110,8 @@ class Redactor:
 
     def template_change(self, found: Finding, diff: "TemplateDiff") -> TemplateChange:
         """A patch can reshape a secret variable past recognition, so all that is made of one is masked."""
+        if found is diff.findings[0]:  # Nothing else compares two templates that have different names.
+            self._learn_counterparts(diff.findings)
         kind = objects.group_kind(diff.after)
         shown = self._finding(found, _Zones(kind, diff.after, diff.before))
         if not all(same(self._either(Zone.CLUSTER_API, variable), variable) for variable in diff.variables):

@@ -1,0 +1,45 @@
+"""A report tells what a change makes of a group's templates, and no secret that way."""
+
+import pytest
+
+from support import fleet
+from support.objects import WORKERS, load, make
+from support.programs import capi_diff, save
+from support.repository import SOURCE, Repository, kustomization
+
+BOOTSTRAP = "bootstrap.cluster.x-k8s.io/v1beta1 KubeadmConfigTemplate"
+
+
+@pytest.mark.parametrize(("name", "is_shown"), [("apiToken", False), ("flag", True)])
+def test_a_secret_variable_is_masked_as_the_key_of_an_item(tmp_path, name, is_shown):
+    def side(word):
+        template = '{name: "{{ .' + name + ' }}", value: a}'
+        edits = {
+            "ClusterClass/standard /spec/variables/-": {"name": name, "required": False}
+            | load("schema: {openAPIV3Schema: {type: string}}"),
+            "ClusterClass/standard /spec/patches/2/enabledIf": "true",
+            "ClusterClass/standard /spec/patches/2/definitions/0/jsonPatches/0/valueFrom": {"template": template},
+            "Cluster/prod /spec/topology/variables/-": {"name": name, "value": f"canary-{word}"},
+        }
+        return save(tmp_path / f"{word}.yaml", *fleet.edited(fleet.objects(), edits))
+
+    report = capi_diff("plan", side("new"), "--base", side("old"), "-n", "fleet", "-o", "json", status=1).stdout
+    assert "extraArgs[name=" in report and ("canary" in report) == is_shown
+
+
+@pytest.mark.parametrize("value", ["canary-new", "ENC[AES256_GCM,data:YQ==,iv:YQ==,tag:YQ==,type:str]"])
+def test_the_template_that_a_group_used_before_holds_the_earlier_secret(tmp_path, value):
+    def group(name, word):
+        commands = [f"echo {name}", f"join {word}"]
+        template = make(BOOTSTRAP, {"spec": {"template": {"spec": {"preKubeadmCommands": commands}}}}, name)
+        reference = {"apiVersion": template["apiVersion"], "kind": template["kind"], "name": name}
+        machine = {"clusterName": "shop", "bootstrap": {"configRef": reference}}
+        return template, make(WORKERS, {"spec": {"clusterName": "shop", "template": {"spec": machine}}})
+
+    repo = Repository(tmp_path / "repo")
+    repo.save("app/a.yaml", *group("second", "${cloud}"))
+    sync = kustomization("{path: app, postBuild: {substituteFrom: [{kind: Secret, name: shop}]}}")
+    repo.save("hosts/all.yaml", SOURCE, sync, make("v1 Secret", {"stringData": {"cloud": value}}))
+    live = repo.save("live.yaml", *group("first", "canary-old"))
+    report = repo.run("diff", "--follow", "hosts", "--live", live, status=1).stdout
+    assert "echo first -> echo second" in report and "canary" not in report
