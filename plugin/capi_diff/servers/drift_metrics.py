@@ -1,7 +1,7 @@
 """What the runs of `monitor` have found, as Prometheus metrics. A label never holds a value out of a manifest."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime, timedelta
 from enum import StrEnum
 from typing import NamedTuple
@@ -55,7 +55,7 @@ class DriftMetrics(Collector):
             "capi_diff_drifted_objects", "Objects that are not in sync, by their gravest effect.", labels=_Drift._fields
         )
         for labels, number in sorted(self._drift.items()):
-            drifted.add_metric(labels, number)
+            drifted.add_metric(_as_utf8(labels), number)
         runs = CounterMetricFamily("capi_diff_runs", "Runs by their result.", labels=["result"])
         for result, number in self._runs.items():
             runs.add_metric([result], number)
@@ -89,8 +89,13 @@ class DriftMetrics(Collector):
             labels=["kind", "namespace", "name"],
         )
         for names, end in sorted(ends.items()):
-            metric.add_metric(names, end)
+            metric.add_metric(_as_utf8(names), end)
         return metric
+
+
+def _as_utf8(labels: Iterable[str]) -> list[str]:
+    """JSON can spell half a surrogate pair, over which the whole page would fail."""
+    return [label.encode(errors="backslashreplace").decode() for label in labels]
 
 
 def _drifts(report: Object) -> Iterator[_Drift]:
