@@ -1,6 +1,6 @@
 """Which changes are one and the same: a change that many clusters share, and the labels that a chart bump changes."""
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from capi_normalizers import ABSENT, Finding, Result
@@ -13,6 +13,7 @@ from .redact import MASK
 FEWEST_CLUSTERS = 3
 _ANY_CLUSTER = "<cluster name>"
 _CHART = "helm.sh/chart"
+_LONGEST_LABEL = 63
 _LABELS_OF_A_CHART = (_CHART, "chart", "app.kubernetes.io/version")
 
 
@@ -76,7 +77,7 @@ def _mark(change: Change) -> Hashable:
 def chart_labels(changes: Sequence[Change]) -> tuple[list[list[Change]], list[Change]]:
     """The label changes of each chart bump, and the other changes. Sources with the same bump share a list."""
     labels = [change for change in changes if change.finding and _is_a_harmless_label(change.finding)]
-    bumps = {(one.live, one.desired) for _, one in labels if one and one.path[-1] == _CHART}
+    bumps = {bump for _, one in labels if one and one.path[-1] == _CHART for bump in _versions(one.live, one.desired)}
     by_source: dict[str, list[Change]] = {}
     for change in labels:
         if change.finding and _tells_a_version(change.finding, bumps):
@@ -106,8 +107,14 @@ def _is_a_harmless_label(finding: Finding) -> bool:
 
 def _tells_a_version(label: Finding, bumps: set[tuple[str, str]]) -> bool:
     """Many charts repeat their version under a name of their own."""
-    repeats = (old.endswith(f"-{label.live}") and new.endswith(f"-{label.desired}") for old, new in bumps)
-    return label.path[-1] in _LABELS_OF_A_CHART or any(repeats)
+    return label.path[-1] in _LABELS_OF_A_CHART or (label.live, label.desired) in bumps
+
+
+def _versions(old: str, new: str) -> Iterator[tuple[str, str]]:
+    """In `name-version`, any dash that both sides share may be the one after the chart's name."""
+    for end, char in enumerate(old[:_LONGEST_LABEL], 1):
+        if char == "-" and new.startswith(old[:end]):
+            yield old[end:], new[end:]
 
 
 def _without(changes: Iterable[Change], folded: Iterable[Change]) -> list[Change]:

@@ -72,8 +72,8 @@ def _details(title: str, blocks: Sequence[str]) -> list[str]:
 
 def _section(section: Section) -> str:
     first, rows = section[0], []
-    if len(section) == 1 and first.beneath and not first.notes:
-        title = _line(first)
+    title = _line(first)
+    if len(section) == 1 and first.beneath and not first.notes and _size(title) <= _LONGEST_SECTION:
         rows, section = [f"#### {title[0].upper()}{title[1:]}\n"], list(first.beneath)
     items, room = [row for line in section for row in _items(line, "")], _LONGEST_SECTION
     for number, item in enumerate(items):
@@ -129,10 +129,10 @@ def _word(word: str | Mark) -> str:
         case Mark():
             return f" {_ARROW} "
         case Name():
-            return _code(word)
+            return _code(values.cut(word))
         case Strong():
             return f"**{word}**"
-    return _prose(word)
+    return _prose(values.cut(word))
 
 
 def _prose(text: str) -> str:

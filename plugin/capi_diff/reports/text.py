@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from capi_normalizers import Report
 
 from ..system.console import Painter, Style
-from . import outline, wording
-from .lines import Line, plain
+from . import outline, values, wording
+from .lines import Line, Words, plain
 
 _DIFF_COLOURS: dict[str, Style] = {"+": "green", "-": "red", "@": "cyan"}
 
@@ -22,8 +22,12 @@ def render(report: Report, paint: Painter, explain: bool, fold: bool) -> str:
 
 
 def _rows(line: Line, indent: str, paint: Painter) -> Iterator[str]:
-    yield indent + paint(plain(line.words), line.style)
+    yield indent + paint(_spelled(line.words), line.style)
     yield from (f"{indent}    {paint(row, _DIFF_COLOURS.get(row[0], ''))}" for row in line.diff)
-    yield from (f"{indent}    {paint(plain(note.words), note.style)}" for note in line.notes)
+    yield from (f"{indent}    {paint(_spelled(note.words), note.style)}" for note in line.notes)
     for inner in line.beneath:
         yield from _rows(inner, f"{indent}  ", paint)
+
+
+def _spelled(words: Words) -> str:
+    return "".join(values.cut(plain((word,))) for word in words)

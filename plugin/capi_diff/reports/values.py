@@ -18,7 +18,11 @@ COLOURS: dict[Mark, Style] = {Mark.ADDED: "green", Mark.REMOVED: "red", Mark.CHA
 
 
 def cut(text: str) -> str:
-    return text if len(text) <= _LONGEST else f"{text[:_LONGEST]}... ({len(text):,} characters)"
+    """What has been cut is not cut again."""
+    if len(text) <= _LONGEST:
+        return text
+    ending = f"... ({len(text):,} characters)"
+    return text[: _LONGEST - len(ending)] + ending
 
 
 def inline(value: Json) -> str:

@@ -175,5 +175,14 @@ def test_a_long_path_is_cut(diff):
     assert max(map(len, done.stdout.splitlines())) < 2100
 
 
+@pytest.mark.parametrize("output", ["text", "markdown"])
+def test_a_long_name_is_cut_and_crowds_out_no_other_change(diff, output):
+    def side(value):
+        return [make(CLUSTER, {"spec": {"paused": value}}, name) for name in ("a" * 70_000, "shop")]
+
+    text = diff(side(True), side(False), "-o", output).stdout
+    assert "fleet/shop" in text and "(70,006 characters)" in text and max(map(len, text.splitlines())) < 2200
+
+
 def test_a_gate_on_deletion_without_prune_is_a_warning(diff):
     assert "without --prune" in diff([make(CLUSTER)], [make(CLUSTER)], "--fail-on=delete", status=0).stderr

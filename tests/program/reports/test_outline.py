@@ -7,6 +7,9 @@ import subprocess
 
 import pytest
 
+from capi_diff.reports import folding
+from capi_normalizers import Finding, Identity, Result
+from capi_normalizers.results import Status
 from support import fleet
 from support.objects import CLUSTER, CONFIG_MAP, THING, WORKERS, make
 from support.places import ROOT
@@ -189,3 +192,15 @@ def test_a_deleted_cluster_with_a_hosted_control_plane_is_counted_as_a_cluster(p
     kind = "controlplane.cluster.x-k8s.io/v1beta2 AWSManagedControlPlane"
     text = plan([make(CONFIG_MAP)], [make(CONFIG_MAP), make(kind, "{spec: {region: a}}")])
     assert text.startswith("This change deletes 1 cluster with a hosted control plane.")
+
+
+def test_the_labels_of_many_different_bumps_are_matched_in_one_pass():
+    result = Result(Identity("", "Thing", "fleet", "a"), "v1", Status.DRIFTED)
+
+    def label(name, old, new):
+        return folding.Change(result, Finding(("metadata", "labels", name), new, old, None))
+
+    changes = [label("helm.sh/chart", f"my-shop-1-{n}", f"my-shop-2-{n}") for n in range(3_000)]
+    changes += [label(name, f"1-{n}", f"{to}-{n}") for name, to in (("same", 2), ("other", 3)) for n in range(3_000)]
+    _, rest = folding.chart_labels(changes * 2)
+    assert {one.finding.path[-1] for one in rest} == {"other"}
