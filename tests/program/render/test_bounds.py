@@ -13,7 +13,7 @@ import tempfile
 import pytest
 
 from support.programs import run
-from support.repository import config
+from support.repository import SOURCE, config, kustomization, release
 from webhook_process import until
 
 ENDLESS = "{{ range until 100000 }}{{ range until 100000 }}{{ end }}{{ end }}"
@@ -40,6 +40,26 @@ def test_a_renderers_output_counts_as_input(repo):
     repo.chart()
     repo.save("chart/templates/a.yaml", 'a: {{ repeat 3000000 "x" }}')
     assert "the output of helm: the input is past the limit" in refusal(repo, "chart", "--max-input=1Mi")
+
+
+def test_a_sourceignore_takes_linear_time(repo):
+    repo.save(f"app/{'a' * 80}.yaml", config("kept"))
+    repo.save(f"app/{'a' * 80}b c.yaml", config("ignored"))
+    repo.save(".sourceignore", "*a" * 30 + "b c.yaml")
+    repo.save("hosts/all.yaml", SOURCE, kustomization("{path: app}"))
+    printed = run("capi-diff", "render", "--follow", "hosts", cwd=repo.root, preexec_fn=capped, status=0).stdout
+    assert "kept" in printed and "ignored" not in printed
+
+
+def test_an_index_in_a_target_path_has_a_limit(repo):
+    def hosts(path):
+        values = config("values", one="a") | {"metadata": {"name": "values", "namespace": "fleet"}}
+        taken = f"{{kind: ConfigMap, name: values, valuesKey: one, targetPath: '{path}'}}"
+        return SOURCE, values, release(f"{{valuesFrom: [{taken}]}}")
+
+    repo.chart()
+    assert "past the limit of 100" in repo.refusal(*hosts("b" + "[65000]" * 25))
+    assert [data["b"] for data in repo.followed(*hosts("b[2]")).values() if "b" in data] == [[None, None, "a"]]
 
 
 def test_a_renderers_memory_has_a_limit(repo):

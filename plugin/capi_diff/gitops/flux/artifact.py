@@ -3,10 +3,13 @@
 import functools
 import itertools
 import os
+import re
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from pathspec import GitIgnoreSpec
+
+from capi_normalizers.model import units
 
 from ...render.source_tree import RenderError, SourceTree
 from ...sources import storage
@@ -18,6 +21,14 @@ _BY_DEFAULT = (
     ".drone.yml cloudbuild.yaml codeship-services.yml codeship-steps.yml .goreleaser.yml .sops.yaml .flux.yaml"
 )
 _IGNORE_FILE = ".sourceignore"
+
+
+class _Pattern(NamedTuple):
+    regex: Any
+    ignores: bool
+
+    def matches(self, path: str) -> bool:
+        return self.regex.search(path.encode(errors="replace")) is not None
 
 
 class Include(NamedTuple):
@@ -69,33 +80,38 @@ class Artifact:
         folders = ["", *itertools.accumulate(path.split(os.sep)[:-1], os.path.join)]
         lists = [(_built_in(_OF_GIT), ""), *((self._patterns_in(one), one) for one in folders), (self._ignore, "")]
         for listed, folder in reversed(lists):
-            for pattern in reversed(listed.patterns):
-                if pattern.include is not None and pattern.match_file(path[len(folder) :].lstrip(os.sep)):
-                    return bool(pattern.include)
-        return _built_in(_BY_DEFAULT).match_file(path) and not self._has_patterns
+            for pattern in reversed(listed):
+                if pattern.matches(path[len(folder) :].lstrip(os.sep)):
+                    return pattern.ignores
+        return any(pattern.matches(path) for pattern in _built_in(_BY_DEFAULT)) and not self._has_patterns
 
     @functools.cached_property
     def _has_patterns(self) -> bool:
         files = (path for path, _ in storage.files_beneath(self.tree.storage, os.curdir))
         folders = (os.path.dirname(path) for path in files if os.path.basename(path) == _IGNORE_FILE)
         lists = itertools.chain([self._ignore], map(self._patterns_in, folders))
-        return any(pattern.include is not None for listed in lists for pattern in listed.patterns)
+        return any(lists)
 
-    def _read_patterns(self, folder: str) -> GitIgnoreSpec:
+    def _read_patterns(self, folder: str) -> list[_Pattern]:
         file = os.path.join(folder, _IGNORE_FILE)
         return _patterns(self.tree.text(file).text if self.tree.is_file(file) else "", self.tree.shown(file))
 
 
-def _patterns(text: str, what: str) -> GitIgnoreSpec:
+def _patterns(text: str, what: str) -> list[_Pattern]:
+    """pathspec only translates them, since Python's own engine can take exponential time over the result."""
     try:
-        return GitIgnoreSpec.from_lines(text.splitlines())
-    except ValueError as error:
+        translated = GitIgnoreSpec.from_lines(text.splitlines(), backend="simple").patterns
+    except (ValueError, re.error) as error:
         raise RenderError(f"{what} cannot be read: {error}") from None
+    found = [_Pattern(units.regex(one.regex.pattern), bool(one.include)) for one in translated if one.regex]
+    if not all(pattern.regex for pattern in found):
+        raise RenderError(f"{what} cannot be read: a pattern is past the limits of RE2")
+    return found
 
 
 @functools.cache
-def _built_in(words: str) -> GitIgnoreSpec:
-    return GitIgnoreSpec.from_lines(words.split())
+def _built_in(words: str) -> list[_Pattern]:
+    return _patterns(words.replace(" ", "\n"), "a built-in pattern")
 
 
 def _holds(folder: str, path: str) -> bool:

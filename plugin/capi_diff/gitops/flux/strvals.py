@@ -9,7 +9,8 @@ from ...render.source_tree import RenderError
 _PAIR = re.compile(r"(?s)((?:\\.|[^\\=,])+)=(?:\{((?:\\.|[^\\}])*)\}|(?!\{)((?:\\.|[^\\,])*))(?:,|\Z)")
 _STEP = re.compile(r"(?s)\[([0-9]+)\]|((?:\\.|[^\\.\[])+)")
 _WORDS = {"true": True, "false": False, "null": None}
-_LAST_INDEX = 65536
+_WIDEST_GAP = 100
+"""helm fills a list up to any index below 65,536, so that a few characters could take a great deal of memory."""
 _DEEPEST = 30
 
 
@@ -31,10 +32,12 @@ def set_at(values: Object, path: str, value: Json) -> None:
     steps = [int(index[:9]) if index else _unescaped(key) for index, key in _STEP.findall(path)]
     holder: Json = values
     for step, following in zip(steps, [*steps[1:], None], strict=False):
-        fits = isinstance(holder, list) and step <= _LAST_INDEX if isinstance(step, int) else isinstance(holder, dict)
+        fits = isinstance(holder, list if isinstance(step, int) else dict)
         if not fits or len(steps) > _DEEPEST:
             raise RenderError(f"its targetPath {path} does not fit its other values")
         if isinstance(step, int):
+            if step > len(holder) + _WIDEST_GAP:
+                raise RenderError(f"an index for its targetPaths is past the limit of {_WIDEST_GAP} after a list's end")
             holder += [None] * (step + 1 - len(holder))
         if following is None:
             holder[step] = value
