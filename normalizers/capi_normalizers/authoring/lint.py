@@ -49,7 +49,7 @@ def _check_rule(typed: TypedRule, entry: Object) -> None:
         for path in (root + own for root in roots for own in typed.scope.paths):
             _check_width(typed, path)
     for text in _mentioned_paths(entry):
-        paths.parse(text.lstrip("."))
+        paths.parse_all(text.lstrip("."))
     _check_conditions(typed)
 
 

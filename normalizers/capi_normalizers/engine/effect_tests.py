@@ -1,9 +1,14 @@
 """The tests by which `impact` rules know what an admitted edit reaches."""
 
+from collections.abc import Callable
+from functools import cache
+from itertools import product
+
 from ..clusterapi import providers, references
 from ..model import objects, paths, units
 from ..model.objects import Context, Identity
 from ..model.values import list_at, text_at
+from ..rules.parser import parse_kinds
 from .cursor import Cursor
 
 _RESOURCE_SET = (f"addons.{objects.CORE_GROUP}", "ClusterResourceSet")
@@ -22,6 +27,25 @@ def _strategies(context: Context) -> dict[Identity, set[str]]:
 
 def is_in_resource_set(cursor: Cursor, strategy: str) -> bool:
     return strategy in cursor.pair.context.index(_strategies).get(objects.identify(cursor.pair.desired), ())
+
+
+def is_named_by(cursor: Cursor, kinds: str, path: str) -> bool:
+    own = objects.identify(cursor.pair.desired)
+    return (own.namespace, own.name) in cursor.pair.context.index(_names_at(kinds, path))
+
+
+@cache
+def _names_at(kinds: str, path: str) -> Callable[[Context], set[tuple[str, str]]]:
+    """One function for each question, so that a context keeps its answer."""
+
+    def names(context: Context) -> set[tuple[str, str]]:
+        found = set[tuple[str, str]]()
+        for kind, place in product(parse_kinds(kinds.split()), paths.parse_all(path)):
+            for identity, obj in context.all(kind).items():
+                found.update((identity.namespace, str(name)) for _, name in paths.find(obj, place))
+        return found
+
+    return names
 
 
 def infrastructure_has(cursor: Cursor, path: str) -> bool:

@@ -17,7 +17,7 @@ _pieces = lru_cache(maxsize=4096)(REFERENCE.split)
 
 
 def select(cursor: Cursor, text: str, side: Side) -> list[Json]:
-    """The values at an absolute or relative path."""
+    """The values at an absolute or relative path, or at each that its braces stand for."""
     rest = text.lstrip(".")
     place: Cursor | None = None
     levels = len(text) - len(rest)
@@ -29,7 +29,7 @@ def select(cursor: Cursor, text: str, side: Side) -> list[Json]:
     start = holder.live if side is Side.LIVE else holder.desired
     if rest.isalnum():
         return [] if (value := dig(start, rest)) is ABSENT else [value]
-    return [value for _, value in paths.find(start, paths.parse(rest))]
+    return [value for path in paths.parse_all(rest) for _, value in paths.find(start, path)]
 
 
 def _referenced(cursor: Cursor, reference: str) -> Json:

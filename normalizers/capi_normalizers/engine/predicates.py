@@ -267,6 +267,26 @@ PREDICATES = {
     "exceeds": Predicate(
         "Git's number at the path `one` is above that at `other`", refusal_tests.exceeds, ("one", "other")
     ),
+    "reaches": Predicate(
+        "Git's number at the path `one` is no less than that at `other`, which is above 0",
+        refusal_tests.reaches,
+        ("one", "other"),
+    ),
+    "adds-up-beyond": Predicate(
+        "in an item of Git's list, the numbers at `path` add up to more than `most`",
+        refusal_tests.adds_up_beyond,
+        ("path", "most"),
+    ),
+    "field-like": Predicate(
+        "a `field` in Git's value matches the regular expression `pattern`, and is not `unless`",
+        refusal_tests.has_field_like,
+        ("field", "pattern", "unless"),
+    ),
+    "key-unlike": Predicate(
+        "Git adds a key that does not match the regular expression `pattern`",
+        refusal_tests.has_key_unlike,
+        ("pattern",),
+    ),
     "goes": Predicate("only the live side has something at `path`", refusal_tests.goes, ("path",)),
     "lowers-minor": Predicate("Git's minor version is below the live one", refusal_tests.lowers_minor),
     "lowers-release": Predicate("Git's tag has a lower version than the live one", refusal_tests.lowers_release),
@@ -292,6 +312,11 @@ PREDICATES = {
         "a ClusterResourceSet among the inputs lists the object, and has that `strategy`",
         effect_tests.is_in_resource_set,
         ("strategy",),
+    ),
+    "named-by": Predicate(
+        "an object of one of `kinds`, joined by spaces, is in the same namespace and has the object's name at `path`",
+        effect_tests.is_named_by,
+        ("kinds", "path"),
     ),
     "infrastructure-has": Predicate(
         "the object that `infrastructureRef` names is among the inputs, and is true at `path`",

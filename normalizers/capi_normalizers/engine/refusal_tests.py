@@ -5,8 +5,8 @@ from collections import Counter
 from ipaddress import ip_interface
 
 from ..clusterapi import cluster_class
-from ..model import objects, units
-from ..model.values import ABSENT, dig, is_zero, leaves, map_at, text_at
+from ..model import objects, paths, units
+from ..model.values import ABSENT, Json, Object, dig, is_zero, leaves, list_at, map_at, text_at
 from ..rules.rule_types import Side
 from . import patterns
 from .cursor import Cursor
@@ -80,7 +80,16 @@ def misses_template(cursor: Cursor) -> bool:
     labels = {f"{objects.CORE_GROUP}/cluster-name": spec.get("clusterName")} | map_at(
         spec, "template", "metadata", "labels"
     )
-    return any(labels.get(name) != value for name, value in map_at(spec, "selector", "matchLabels").items())
+    if any(labels.get(name) != value for name, value in map_at(spec, "selector", "matchLabels").items()):
+        return True
+    return not all(_meets(labels, one) for one in list_at(spec, "selector", "matchExpressions"))
+
+
+def _meets(labels: Object, requirement: Json) -> bool:
+    key = text_at(requirement, "key")
+    is_listed = key in labels and labels[key] in list_at(requirement, "values")
+    by_operator = {"In": is_listed, "NotIn": not is_listed, "Exists": key in labels, "DoesNotExist": key not in labels}
+    return by_operator.get(text_at(requirement, "operator"), False)
 
 
 def was_set(cursor: Cursor) -> bool:
@@ -105,6 +114,24 @@ def is_unlike(cursor: Cursor, pattern: str) -> bool:
     return _is_plain(text) and units.regex_finds(f"^(?:{pattern})$", text) is False
 
 
+def has_field_like(cursor: Cursor, field: str, pattern: str, unless: str) -> bool:
+    texts = (text for place, text in leaves(cursor.desired, (str(cursor.step),)) if place[-1] == field)
+    return any(text != unless and units.regex_finds(f"^(?:{pattern})$", str(text)) for text in texts)
+
+
+def has_key_unlike(cursor: Cursor, pattern: str) -> bool:
+    keys = cursor.desired if isinstance(cursor.desired, dict) else [str(cursor.step)]
+    is_new = cursor.live is ABSENT
+    return is_new and any(_is_plain(key) and not units.regex_finds(f"^(?:{pattern})$", key) for key in keys)
+
+
+def adds_up_beyond(cursor: Cursor, path: str, most: str) -> bool:
+    for item in _items_around(cursor):
+        if sum(one for _, one in paths.find(item, paths.parse(path)) if type(one) is int) > int(most):
+            return True
+    return False
+
+
 def is_outside(cursor: Cursor, least: str, most: str) -> bool:
     return type(cursor.desired) is int and not int(least) <= cursor.desired <= int(most)
 
@@ -116,6 +143,11 @@ def differ(cursor: Cursor, one: str, other: str) -> bool:
 def exceeds(cursor: Cursor, one: str, other: str) -> bool:
     larger, smaller = (patterns.select(cursor, path, Side.DESIRED) for path in (one, other))
     return any(type(a) is type(b) is int and a > b for a in larger for b in smaller)
+
+
+def reaches(cursor: Cursor, one: str, other: str) -> bool:
+    larger, smaller = (patterns.select(cursor, path, Side.DESIRED) for path in (one, other))
+    return any(type(a) is type(b) is int and a >= b > 0 for a in larger for b in smaller)
 
 
 def is_minors_ahead(cursor: Cursor, least: str) -> bool:

@@ -82,6 +82,7 @@ def parse(text: str) -> Path:
     return tuple(steps)
 
 
+@lru_cache(maxsize=4096)
 def parse_all(text: str) -> tuple[Path, ...]:
     """Every path that a text with braces stands for."""
     return tuple(map(parse, alternatives(text)))

@@ -182,13 +182,13 @@ def places_read(expectation: Expectation, scope: Scope, kind: GroupKind) -> Iter
     rest = expectation.path.lstrip(".")
     levels = len(expectation.path) - len(rest)
     if not levels:
-        yield paths.parse(rest)
+        yield from paths.parse_all(rest)
         return
     for path in (root + own for root in scope.roots(kind) for own in scope.paths):
         mappings = [path[:depth] for depth, step in enumerate((*path, "")) if not _is_item(step)]
         if not _is_item(path[-1]):
             mappings.pop()
-        yield mappings[max(len(mappings) - levels, 0)] + paths.parse(rest)
+        yield from (mappings[max(len(mappings) - levels, 0)] + one for one in paths.parse_all(rest))
 
 
 def _is_item(step: paths.Step) -> bool:

@@ -550,7 +550,7 @@ rules:
     effect: refused
     kinds:
       cluster.x-k8s.io/Cluster: spec.topology
-      cluster.x-k8s.io/MachineDeployment: spec.template.spec
+      cluster.x-k8s.io/{MachineDeployment,MachineSet,MachinePool}: spec.template.spec
       controlplane.cluster.x-k8s.io/KubeadmControlPlane: spec
     paths: [version]
     when: {test: no-full-version}
@@ -611,7 +611,7 @@ rules:
     type: impact
     effect: refused
     kinds: [cluster.x-k8s.io/MachineDeployment]
-    paths: ["spec.{selector.matchLabels,template.metadata.labels}.**"]
+    paths: ["spec.{selector,template.metadata.labels}.**"]
     when: {test: selector-misses-template}
     reason: The template's labels must match the selector.
     source: *webhooks
@@ -891,3 +891,110 @@ rules:
     reason: Kubernetes does not allow this key, or a label's value.
     source: *webhooks
     cases: [{at: spec.template.metadata.labels.tier, live: a, real: a b}]
+
+  - id: core/reserved-taint
+    type: impact
+    effect: refused
+    kinds:
+      cluster.x-k8s.io/{MachineDeployment,MachineSet}: spec.template.spec
+      cluster.x-k8s.io/Machine: spec
+      cluster.x-k8s.io/Cluster: spec.topology.{controlPlane,workers.machineDeployments[*],workers.machinePools[*]}
+      cluster.x-k8s.io/ClusterClass: spec.{controlPlane,workers.machineDeployments[*],workers.machinePools[*]}
+      controlplane.cluster.x-k8s.io/KubeadmControlPlane: spec.machineTemplate{,.spec}
+    paths: ["taints.**"]
+    when:
+      test:
+        field-like:
+          field: key
+          pattern: 'node\.(cloudprovider\.)?kubernetes\.io/.*|node\.cluster\.x-k8s\.io/(uninitialized|outdated-revision)|node-role\.kubernetes\.io/master'
+          unless: node.kubernetes.io/out-of-service
+    reason: Kubernetes or Cluster API keeps a taint with this key for itself.
+    source: cluster-api v1.14.0, internal/util/taints
+    cases: [{at: spec.template.spec.taints, real: [{key: node.kubernetes.io/unschedulable, effect: NoSchedule}]}]
+
+  - id: core/control-plane-taint-on-workers
+    type: impact
+    effect: refused
+    kinds: ["cluster.x-k8s.io/{MachineDeployment,MachineSet}"]
+    paths: ["spec.template.spec.taints.**"]
+    when: {desired: {"spec.template.spec.taints[*].key": node-role.kubernetes.io/control-plane}}
+    reason: A worker cannot have the control plane's taint.
+    source: *webhooks
+    cases: [{at: spec.template.spec.taints, real: [{key: node-role.kubernetes.io/control-plane, effect: NoSchedule}]}]
+
+  - id: core/pool-taints
+    type: impact
+    effect: refused
+    kinds: [cluster.x-k8s.io/MachinePool]
+    paths: ["spec.template.spec.taints.**"]
+    when: {desired: {"spec.template.spec.taints[*]": {}}}
+    reason: A MachinePool takes no taints.
+    source: *webhooks
+    cases: [{at: spec.template.spec.taints, real: [{key: gpu, effect: NoSchedule}]}]
+
+  - id: core/two-cluster-names
+    type: impact
+    effect: refused
+    kinds: &makers ["cluster.x-k8s.io/{MachineDeployment,MachineSet,MachinePool}"]
+    paths: [spec.template.spec.clusterName]
+    when: {desired: {.clusterName: "${*}"}, test: {differ: {one: .clusterName, other: spec.clusterName}}}
+    reason: It must be the same as spec.clusterName.
+    source: *webhooks
+    cases: [{at: spec.template.spec.clusterName, both: {spec: {clusterName: a}}, live: a, real: b}]
+
+  - id: core/no-bootstrap
+    type: impact
+    effect: refused
+    kinds: *makers
+    paths: ["spec.template.spec.bootstrap.**"]
+    when: {desired: {"spec.template.spec.bootstrap.{configRef,dataSecretName}": null}}
+    reason: A machine needs a configRef or a dataSecretName to boot from.
+    source: *webhooks
+    cases: [{at: spec.template.spec.bootstrap, live: {configRef: *named}, applied: {configRef: *named}, real: {}}]
+
+  - id: core/machine-names-repeat
+    type: impact
+    effect: refused
+    kinds: ["cluster.x-k8s.io/{MachineDeployment,MachineSet}", controlplane.cluster.x-k8s.io/KubeadmControlPlane]
+    paths: ["spec.{machineNaming,machineNamingStrategy}.template"]
+    when: {test: {unlike: {pattern: '(?s).*\{\{ \.random \}\}.*'}}}
+    reason: The template must hold `{{ .random }}`, spelt just so.
+    source: *webhooks
+    cases: [{at: spec.machineNaming.template, real: "{{ .cluster.name }}"}]
+
+  - id: core/no-such-preflight-check
+    type: impact
+    effect: refused
+    kinds: ["cluster.x-k8s.io/{MachineDeployment,MachineSet}"]
+    paths: ['metadata.annotations["machineset.cluster.x-k8s.io/skip-preflight-checks"]']
+    when:
+      test:
+        unlike:
+          pattern: '(\s*(All|(Kubeadm|Kubernetes|ControlPlane)VersionSkew|ControlPlaneIsStable)\s*(,|$))*'
+    reason: It may list All, KubeadmVersionSkew, KubernetesVersionSkew, ControlPlaneVersionSkew and ControlPlaneIsStable.
+    source: *webhooks
+    cases: [{at: metadata.annotations, live: {machineset.cluster.x-k8s.io/skip-preflight-checks: All},
+             real: {machineset.cluster.x-k8s.io/skip-preflight-checks: all}}]
+
+  - id: core/health-check-of-another-cluster
+    type: impact
+    effect: refused
+    kinds: [cluster.x-k8s.io/MachineHealthCheck]
+    paths: ["spec.selector.matchLabels.**"]
+    when:
+      desired: {'spec.selector.matchLabels["cluster.x-k8s.io/cluster-name"]': "${*}"}
+      test: {differ: {one: 'spec.selector.matchLabels["cluster.x-k8s.io/cluster-name"]', other: spec.clusterName}}
+    reason: The selector names another cluster than spec.clusterName.
+    source: *webhooks
+    cases: [{at: spec.selector.matchLabels, both: {spec: {clusterName: a}}, live: {cluster.x-k8s.io/cluster-name: a},
+             real: {cluster.x-k8s.io/cluster-name: b}}]
+
+  - id: core/health-check-of-everything
+    type: impact
+    effect: refused
+    kinds: [cluster.x-k8s.io/MachineHealthCheck]
+    paths: ["spec.selector.**"]
+    when: {desired: {"spec.selector.{matchLabels.*,matchExpressions[*]}": null}}
+    reason: The selector must not be empty.
+    source: *webhooks
+    cases: [{at: spec.selector, live: &pool {matchLabels: {pool: a}}, applied: *pool, real: {}}]

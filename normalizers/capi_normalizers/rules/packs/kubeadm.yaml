@@ -347,8 +347,8 @@ rules:
     type: impact
     effect: refused
     kinds: *plane
-    paths: ["spec.{rolloutStrategy,rollout.strategy}.rollingUpdate.maxSurge"]
-    when: {desired: {.maxSurge: 0, spec.replicas: [null, 1, 2]}}
+    paths: ["spec.{rolloutStrategy,rollout.strategy}.rollingUpdate.maxSurge", spec.replicas]
+    when: {desired: {"spec.{rolloutStrategy,rollout.strategy}.rollingUpdate.maxSurge": 0, spec.replicas: [null, 1, 2]}}
     reason: With a maxSurge of 0, a control plane needs at least three machines.
     source: *admission
     cases: [{at: spec.rollout.strategy.rollingUpdate.maxSurge, live: 1, real: 0}]
@@ -504,6 +504,84 @@ rules:
     source: *bootstrap-admission
     cases: [{at: spec.kubeadmConfigSpec.ignition.containerLinuxConfig.strict, real: true}]
 
+  - id: kubeadm/field-not-for-ignition
+    type: impact
+    effect: refused
+    kinds: *configs
+    paths: ["{format,bootCommands,diskSetup.filesystems}.**"]
+    when:
+      desired:
+        "spec.{,template.spec.}{,kubeadmConfigSpec.}format": ignition
+        "spec.{,template.spec.}{,kubeadmConfigSpec.}{bootCommands[*],diskSetup.filesystems[*].{replaceFS,partition}}": "${*}"
+    reason: The format ignition takes no bootCommands, and no replaceFS or partition for a file system.
+    source: *bootstrap-admission
+    cases: [{at: spec.bootCommands, both: {spec: {format: ignition}}, real: [a]}]
+
+  - id: kubeadm/value-not-for-ignition
+    type: impact
+    effect: refused
+    kinds: *configs
+    paths: ["{format,files,users,diskSetup.partitions}.**"]
+    when:
+      desired:
+        "spec.{,template.spec.}{,kubeadmConfigSpec.}format": ignition
+        "spec.{,template.spec.}{,kubeadmConfigSpec.}{files[*].encoding,users[*].inactive,diskSetup.partitions[*].tableType}":
+          [gzip, gzip+base64, true, mbr]
+    reason: The format ignition takes no gzipped file, no inactive user and no mbr partition table.
+    source: *bootstrap-admission
+    cases: [{at: spec.files, both: {spec: {format: ignition}}, real: [{path: a, encoding: gzip}]}]
+
+  - id: kubeadm/overfull-disk
+    type: impact
+    effect: refused
+    kinds: *configs
+    paths: ["diskSetup.partitions.**"]
+    when: {test: {adds-up-beyond: {path: "diskLayout[*].percentage", most: "100"}}}
+    reason: A disk's partitions add up to more than 100 percent.
+    source: *bootstrap-admission
+    cases: [{at: spec.diskSetup.partitions, real: [{device: a, diskLayout: [{percentage: 60}, {percentage: 60}]}]}]
+
+  - id: kubeadm/two-ways-to-sign-in
+    type: impact
+    effect: refused
+    kinds: *configs
+    paths: ["joinConfiguration.discovery.file.kubeConfig.user.**"]
+    when:
+      desired:
+        "spec.{,template.spec.}{,kubeadmConfigSpec.}joinConfiguration.discovery.file.kubeConfig.user": {authProvider: {}, exec: {}}
+    reason: The user has either authProvider or exec.
+    source: *bootstrap-admission
+    cases: [{at: spec.joinConfiguration.discovery.file.kubeConfig.user, real: {authProvider: {name: a}, exec: {command: a}}}]
+
+  - id: kubeadm/two-etcds
+    type: impact
+    effect: refused
+    kinds: *planes
+    paths: ["kubeadmConfigSpec.clusterConfiguration.etcd.local.**"]
+    when:
+      desired:
+        "spec.{,template.spec.}kubeadmConfigSpec.clusterConfiguration.etcd.external": {}
+        "spec.{,template.spec.}kubeadmConfigSpec.clusterConfiguration.etcd.local.*": "${*}"
+    reason: A control plane has either its own etcd or an external one.
+    source: *admission
+    cases: [{at: spec.kubeadmConfigSpec.clusterConfiguration.etcd, live: {external: {endpoints: [a]}},
+             real: {external: {endpoints: [a]}, local: {dataDir: a}}}]
+
+  - id: kubeadm/rollout-for-ever
+    type: impact
+    effect: refused
+    kinds: *planes
+    paths: ["{rolloutBefore,rollout.before}.certificatesExpiryDays", kubeadmConfigSpec.clusterConfiguration.certificateValidityPeriodDays]
+    when:
+      test:
+        reaches:
+          one: spec.{,template.spec.}{rolloutBefore,rollout.before}.certificatesExpiryDays
+          other: spec.{,template.spec.}kubeadmConfigSpec.clusterConfiguration.certificateValidityPeriodDays
+    reason: certificatesExpiryDays must be less than certificateValidityPeriodDays.
+    source: *admission
+    cases: [{at: spec.rollout.before.certificatesExpiryDays, real: 90,
+             both: {spec: {kubeadmConfigSpec: {clusterConfiguration: {certificateValidityPeriodDays: 90}}}}}]
+
   - id: kubeadm/certificate-rollout
     type: impact
     effect: rollout
@@ -513,6 +591,23 @@ rules:
     reason: It may roll. Each machine whose certificates expire within that many days is replaced.
     source: *up-to-date
     cases: [{at: spec.rollout.before.certificatesExpiryDays, live: 7, real: 30}]
+
+  - id: kubeadm/secret-read-at-boot
+    type: impact
+    effect: deferred
+    kinds: [core/Secret]
+    paths: ["{data,stringData}.**"]
+    when:
+      test:
+        named-by:
+          kinds: bootstrap.cluster.x-k8s.io/KubeadmConfig{,Template} controlplane.cluster.x-k8s.io/KubeadmControlPlane{,Template}
+          path: spec.{,template.spec.}{,kubeadmConfigSpec.}{files[*].contentFrom,users[*].passwdFrom}.secret.name
+    reason: A machine reads this once, when it boots. To deliver it, refer to a copy with a new name.
+    source: cluster-api v1.14.0, bootstrap/kubeadm/reconcilers/kubeadmconfig
+    cases:
+      - {at: data.motd, live: YQ==, real: Yg==,
+         context: [{apiVersion: bootstrap.cluster.x-k8s.io/v1beta2, kind: KubeadmConfig, metadata: {name: a, namespace: fleet},
+                    spec: {files: [{path: a, contentFrom: {secret: {name: example, key: motd}}}]}}]}
 
   - id: kubeadm/config
     type: impact

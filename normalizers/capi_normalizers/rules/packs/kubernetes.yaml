@@ -647,3 +647,51 @@ rules:
     reason: The API server refuses the update. Delete the object and create it again.
     source: kubernetes/kubernetes pkg/apis/{apps,rbac}/validation/validation.go
     cases: [{at: spec.selector.matchLabels.app, live: a, real: b}]
+  - id: kubernetes/data
+    type: impact
+    effect: in-place
+    kinds: &data ["core/{ConfigMap,Secret}"]
+    paths: ["{data,binaryData,stringData,immutable}.**"]
+    reason: What reads it gets the new content, and no machine is replaced for that.
+    source: Kubernetes documentation, Configuration
+    cases: [{at: data.size, live: a, real: b}]
+  - id: kubernetes/immutable-data
+    type: impact
+    effect: immutable
+    kinds: *data
+    paths: ["{data,binaryData,stringData,immutable}.**"]
+    when: {live: {immutable: true}}
+    reason: The object is marked as immutable. Make one with a new name.
+    source: &validation kubernetes/kubernetes pkg/apis/core/validation/validation.go
+    cases: [{at: data.size, both: {immutable: true}, live: a, real: b}]
+  - id: kubernetes/data-key
+    type: impact
+    effect: refused
+    kinds: *data
+    paths: ["{data,binaryData,stringData}.**"]
+    when: {test: {key-unlike: {pattern: "[-._a-zA-Z0-9]{1,253}"}}}
+    reason: A key holds only letters, digits, `-`, `_` and `.`.
+    source: *validation
+    cases: [{at: data, live: {a: b}, real: {a: b, c/d: e}}]
+  - id: kubernetes/secret-type-stays
+    type: impact
+    effect: immutable
+    kinds: [core/Secret]
+    paths: [type]
+    reason: The API server refuses the update. Delete the Secret and create it again.
+    source: *validation
+    cases: [{at: type, live: Opaque, real: kubernetes.io/tls}]
+  - id: kubernetes/settings
+    type: impact
+    effect: in-place
+    kinds:
+      "rbac.authorization.k8s.io/{Role,ClusterRole}": rules
+      "rbac.authorization.k8s.io/{RoleBinding,ClusterRoleBinding}": subjects
+      core/ServiceAccount: "{secrets,imagePullSecrets,automountServiceAccountToken}"
+      core/Service: "spec.{ports,selector}"
+      "networking.k8s.io/{Ingress,NetworkPolicy}": spec
+      "{autoscaling/HorizontalPodAutoscaler,policy/PodDisruptionBudget,batch/CronJob}": spec
+    paths: ["**"]
+    reason: The API server lets this change, and no machine is replaced for it.
+    source: kubernetes/kubernetes pkg/apis/*/validation/validation.go
+    cases: [{kind: batch/CronJob, at: spec.schedule, live: "@daily", real: "@hourly"}]
