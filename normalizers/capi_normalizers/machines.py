@@ -44,7 +44,7 @@ class Group(NamedTuple):
     """Whether waivers accept all that causes it. It still happens, and no gate sees it."""
     before: Size | None = None
     after: Size | None = None
-    """Each is None if it is not known."""
+    """Each is None if it is not known. `after` includes a new size that is only held back."""
     also: frozenset[EffectName] = frozenset()
     """The effects that `effect` outranks, such as a new size beside a rollout."""
     could_be: frozenset[EffectName] = frozenset()

@@ -39,7 +39,7 @@ class Effect(NamedTuple):
     could_be: frozenset[EffectName] = frozenset()
     """What else it does, or may do where the inputs cannot tell for sure. A gate sees these too."""
     may_shrink: bool = False
-    """Whether there may be fewer machines or pods after it."""
+    """Whether there may be fewer pods after it, or fewer machines of which no group tells."""
 
     @property
     def gated(self) -> frozenset[EffectName]:

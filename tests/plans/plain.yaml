@@ -78,3 +78,13 @@ cases:
     because: OnDelete
     headline: replaces no machine; adds 2 machines; does not yet reach 1 group
     passes: [rollout]
+  - name: A control plane with no surge cannot shrink to one machine
+    base: {KubeadmControlPlane/shop /spec/rollout: {strategy: {type: RollingUpdate, rollingUpdate: {maxSurge: 0}}}}
+    edit: {KubeadmControlPlane/shop /spec/replicas: 1}
+    refused: {KubeadmControlPlane/shop: at least three machines}
+  - name: A selector's expressions must fit the template too
+    edit: {MachineDeployment/shop-web /spec/selector: {matchExpressions: [{key: pool, operator: Exists}]}}
+    refused: {MachineDeployment/shop-web: must match the selector}
+  - name: An expression that fits changes in place
+    edit: {MachineDeployment/shop-web /spec/selector: {matchExpressions: [{key: pool, operator: NotIn, values: [a]}]}}
+    groups: {shop/shop-web: in-place 5}

@@ -39,7 +39,7 @@ _BY_REFERENCE = {
     CLUSTER: {"infrastructureRef": Contract.CLUSTER, "controlPlaneRef": Contract.CONTROL_PLANE},
     MACHINE_DEPLOYMENT: {"infrastructureRef": Contract.MACHINE_TEMPLATE, "configRef": Contract.BOOTSTRAP_TEMPLATE},
     MACHINE_POOL: {"infrastructureRef": Contract.MACHINE_POOL, "configRef": Contract.BOOTSTRAP},
-    (CORE_GROUP, "Machine"): {"infrastructureRef": Contract.MACHINE, "configRef": Contract.BOOTSTRAP},
+    objects.MACHINE: {"infrastructureRef": Contract.MACHINE, "configRef": Contract.BOOTSTRAP},
 }
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from ..model import paths
 from ..model.values import Json, Location, Object, dig, map_at, same, text_at
+from ..refusals import Refusal
 from ..rules.catalog import Catalog
 from ..rules.external_patches import Reach
 from ..rules.rule import EffectName
@@ -36,6 +37,13 @@ def of(change: GroupChange, generator: Generator, catalog: Catalog) -> Iterator[
         elif any(sides):
             reaches = catalog.reaches(text_at(patch, "external", "generatePatchesExtension"))
             yield from _of_variables(change, name, reaches)
+
+
+def of_validation(group: GroupTopology) -> Iterator[Refusal]:
+    """For a group of which a template comes out otherwise than before."""
+    for extension in group.blueprint.validating_extensions if group.blueprint else ():
+        words = f"what its class makes was not checked by the extension {extension}, which only the cluster can call"
+        yield Refusal((), words, effect=EffectName.UNKNOWN)
 
 
 def _has_the_same_templates(change: GroupChange) -> bool:

@@ -37,6 +37,7 @@ class _Touch(NamedTuple):
     effect: EffectName
     could_be: frozenset[EffectName]
     shrinks: bool
+    """Whether it may take machines away, and is no group that would say so itself."""
     doubt: str
     """Why the effect is unknown, where no group in the report will say so."""
 
@@ -112,8 +113,8 @@ class Effects:
             machines = _machines([touch for touch in touches if touch.effect is name], name)
             others = frozenset(touch.effect for touch in touches) - {name, EffectName.IN_PLACE}
             others = others.union(*(touch.could_be for touch in touches)) - {name}
+            shrinks = any(touch.shrinks for touch in touches)
             if is_topology:
-                shrinks = any(touch.shrinks for touch in touches)
                 return Effect(
                     name,
                     _rule_through_a_topology(name, touches),
@@ -121,8 +122,7 @@ class Effects:
                     others | _ALSO.get(name, frozenset()),
                     shrinks,
                 )
-            is_counted = change.finding.path == ("spec", "replicas")  # Then its group says which way it goes.
-            return Effect(name, impact.rule, machines, others | impact.could_be, impact.may_shrink and not is_counted)
+            return Effect(name, impact.rule, machines, others | impact.could_be, shrinks)
         if self._states.leaves_the_size(one, change):
             return Effect(EffectName.IN_PLACE, engine_rules.SAME_SIZE)
         return self._touching_no_group(one, change) if is_topology else impact._replace(replicas=None)
@@ -163,8 +163,7 @@ def _rule_through_a_topology(name: EffectName, touches: list[_Touch]) -> Rule | 
 
 def _touch(group: GroupForecast, reason: Reason) -> _Touch:
     is_unknown = reason.effect is EffectName.UNKNOWN
-    is_smaller = not group.before or not group.after or group.after.most < group.before.most
-    shrinks = EffectName.SCALE in reason.could_be if is_unknown else reason.effect is EffectName.SCALE and is_smaller
+    shrinks = not group.kind and (reason.may_shrink or EffectName.SCALE in reason.possible)
     machines = group.before.least if group.before and group.kind else None
     could_be = reason.could_be if is_unknown else frozenset()
     doubt = reason.words if is_unknown and not group.kind else ""

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
 from typing import NamedTuple
 
+from ..drift.impacts import Change
 from ..machines import NO_MACHINES, Group, Size
 from ..model import paths
 from ..model.objects import Identity
@@ -37,7 +38,13 @@ class Reason(NamedTuple):
     could_be: frozenset[EffectName] = THROUGH_PATCHES
     """It counts only if the effect is unknown."""
     held: frozenset[EffectName] = frozenset()
-    """What it does once a host that holds it back delivers it."""
+    """What it does once it is no longer held back."""
+    may_shrink: bool = False
+    """Whether it may take machines away by something other than their count, such as a pool's bounds."""
+
+    def deferred(self, until: str) -> "Reason":
+        words = f"{until.removesuffix('.')} (then: {self.effect})"
+        return self._replace(effect=EffectName.DEFERRED, words=words, held=self.possible | {self.effect})
 
     @property
     def possible(self) -> frozenset[EffectName]:
@@ -69,10 +76,7 @@ class GroupForecast(NamedTuple):
         reasons = []
         for reason in self.reasons:
             if reason.edit.identity in deferred and reason.effect is not EffectName.IN_PLACE:
-                words = f"{deferred[reason.edit.identity].removesuffix('.')} (then: {reason.effect})"
-                reason = Reason(
-                    EffectName.DEFERRED, reason.edit, words, reason.changes, held=reason.possible | {reason.effect}
-                )
+                reason = reason.deferred(deferred[reason.edit.identity])
             reasons.append(reason)
         return self._replace(reasons=reasons)
 
@@ -82,10 +86,12 @@ class GroupForecast(NamedTuple):
         if effect not in (EffectName.ROLLOUT, EffectName.DELETE):
             told += [one for one in self.reasons if one.effect is not effect and one.effect in is_told]
         effects = frozenset(one.effect for one in self.reasons)
-        is_resized = not effects.isdisjoint((EffectName.SCALE, EffectName.CREATE, EffectName.DELETE))
+        eventual = effects.union(*(one.held for one in self.reasons))
+        is_resized = not eventual.isdisjoint((EffectName.SCALE, EffectName.CREATE, EffectName.DELETE))
         is_hosted = self.kind == CONTROL_PLANE and self.before == NO_MACHINES
         # A hosted control plane that rolls does so to machines which the cloud keeps to itself.
         before = None if is_hosted and effect is EffectName.ROLLOUT else self.before
+        after = self.after if is_resized else before
         return Group(
             self.cluster.namespace,
             self.cluster.name,
@@ -96,7 +102,7 @@ class GroupForecast(NamedTuple):
             self.kind,
             waived,
             before,
-            self.after if is_resized else before,
+            None if after == before and any(one.may_shrink for one in self.reasons) else after,
             also=effects - {effect, EffectName.IN_PLACE},
             could_be=frozenset(name for one in self.reasons for name in one.possible) - {EffectName.UNKNOWN},
         )
@@ -150,6 +156,11 @@ def _sentences(reasons: Iterable[Reason]) -> Iterator[str]:
         if more := sum(map(len, lists.values())) - len(named):
             sentence += f" and {more} more"
         yield f"{sentence}: {words}" if words else sentence
+
+
+def may_shrink_uncounted(change: Change) -> bool:
+    impact = change.impact
+    return impact.name is EffectName.SCALE and impact.may_shrink and change.finding.path != ("spec", "replicas")
 
 
 def caveat(impact: Effect) -> str:

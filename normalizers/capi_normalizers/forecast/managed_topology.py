@@ -9,7 +9,7 @@ from ..machines import NO_MACHINES, Size
 from ..model import objects, paths
 from ..model.errors import RefusedWrite, Stall, Unknowable
 from ..model.values import ABSENT, Object, dig, merged, same
-from ..refusals import Refusal, by_class, by_rules
+from ..refusals import Refusal, by_rules
 from ..results import Effect
 from ..rules import rule as engine_rules
 from ..rules.rule import REFUSALS, EffectName
@@ -18,7 +18,7 @@ from ..topology.blueprint import Blueprint, ClusterScope
 from ..topology.desired_state import GroupTopology
 from ..topology.patches import PatchResult
 from ..topology.sections import TOPOLOGY, WORKERS, Section, Slot
-from . import attribution, doubts, generated, groups, sizes
+from . import attribution, doubts, generated, groups, obstacles, sizes
 from .attribution import GroupChange
 from .generated import Generator
 from .groups import CONTROL_PLANE, EditedField, GroupForecast, ManagedTopologies, Reason, StalledCluster
@@ -94,7 +94,7 @@ class Forecaster:
 
     def of_cluster(self, before: ClusterScope | None, after: ClusterScope | None) -> _ClusterForecast:
         """In the order of cluster-api core/reconcilers/topology/cluster/reconcile_state.go."""
-        invalid = _invalid_variables(before, after)
+        invalid = list(obstacles.of(before, after, self._states)) if after else []
         stalls = [str(refusal) for refusal in invalid if refusal.is_certain]
         found = _ClusterForecast(stalls=stalls, halts=bool(stalls))
         found.unchecked += (refusal for refusal in invalid if not refusal.is_certain)
@@ -112,13 +112,15 @@ class Forecaster:
                 outcomes = self._of_new(group, desired_state.variables_of(group, new_shared))
                 creation = Reason(EffectName.CREATE, _whole(group, is_whole_cluster=not before), "added")
                 found.take(group, NO_MACHINES, self._size(group), [creation, *outcomes])
-            elif group.hold and old[key].version != group.version:
-                found.notices.append(f"{group.hold} holds back the upgrade of {group.name}, and all else of it")
             elif not see_the_same or not self._is_made_alike(old[key], group):
                 seen = desired_state.variables_of(old[key], old_shared), desired_state.variables_of(group, new_shared)
                 size = self._size(old[key])
                 resized = size if self._is_hosted(group) else sizes.after_sync(_sized(old[key]), _sized(group), size)
-                found.take(group, size, resized, self._of_change(GroupChange(old[key], group, *seen)))
+                outcomes = self._of_change(GroupChange(old[key], group, *seen))
+                if group.hold and old[key].version != group.version:
+                    found.notices.append(f"{group.hold} holds back the upgrade of {group.name}, and all else of it")
+                    outcomes = _behind_a_hold(group.hold, outcomes)
+                found.take(group, size, resized, outcomes)
         return found
 
     def _is_made_alike(self, old: GroupTopology, new: GroupTopology) -> bool:
@@ -186,6 +188,7 @@ class Forecaster:
         yield from _failing_patches(group, old.result, new.result)
         if same(old.result.template, new.result.template):
             return
+        yield from doubts.of_validation(group)
         before, after = generated.made_of_each(group, slot, [old.stored, new.stored])
         yield from _refused_writes(after["kind"], self.generator.refusals(group, slot, new, (change.old, old)))
         found = [] if same(before, after) else self._states.changes_between(before, after, as_stored=is_replaced)
@@ -259,6 +262,15 @@ class Forecaster:
                 yield from _refused_writes(kind, self.generator.refusals(new, Slot.OWN, patched, (old, patched)))
 
 
+def _behind_a_hold(hold: str, outcomes: Iterable[_Outcome]) -> Iterator[_Outcome]:
+    """Its patches are still applied. The plan that lifts the hold shows the rollout, and none would show a new size."""
+    for outcome in outcomes:
+        if isinstance(outcome, Reason) and outcome.effect is EffectName.SCALE:
+            yield outcome.deferred(f"remove {hold} to deliver this")
+        elif isinstance(outcome, Stall) and not isinstance(outcome, RefusedWrite):
+            yield outcome
+
+
 def _whole(group: GroupTopology, is_whole_cluster: bool) -> EditedField:
     return EditedField(objects.identify(group.cluster), () if is_whole_cluster else group.path)
 
@@ -280,10 +292,9 @@ def _reasons(found: list[Change], kind: str, culprits: attribution.Culprits) -> 
         place = attribution.inside_template(finding.path)
         alike.setdefault((impact, place), []).append(f"{kind} {paths.show_named(finding.path)}")
     for (impact, place), fields in alike.items():
-        changes = tuple(dict.fromkeys(fields))
-        yield from (
-            Reason(impact.name, edit, groups.caveat(impact), changes, impact.could_be) for edit in culprits.of(place)
-        )
+        changes, may_shrink = tuple(dict.fromkeys(fields)), impact.may_shrink and impact.name is EffectName.SCALE
+        for edit in culprits.of(place):
+            yield Reason(impact.name, edit, groups.caveat(impact), changes, impact.could_be, may_shrink=may_shrink)
 
 
 def _has_external_patches(group: GroupTopology) -> bool:
@@ -296,17 +307,6 @@ def _has_the_same_part(old: GroupTopology, new: GroupTopology) -> bool:
         return False
     old_digests, new_digests = ({slot: one.digest for slot, one in group.templates.items()} for group in (old, new))
     return old_digests == new_digests and same(old.defaults, new.defaults)
-
-
-def _invalid_variables(before: ClusterScope | None, after: ClusterScope | None) -> list[Refusal]:
-    """A class may change its schemas whatever its Clusters hold. Their controller then checks them again."""
-    if not (before and before.blueprint and after and after.blueprint):
-        return []
-    old, new = before.blueprint.definitions, after.blueprint.definitions
-    if old.by_name == new.by_name or not (found := list(by_class.of_variables(after.cluster, new))):
-        return []
-    known = set(by_class.of_variables(before.cluster, old))
-    return [refusal for refusal in found if refusal not in known]
 
 
 def _may_differ(change: GroupChange, slot: Slot) -> bool:

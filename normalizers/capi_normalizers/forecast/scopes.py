@@ -27,7 +27,7 @@ class Scopes:
         return sorted(reached.union(identity for identity in changed if identity.group_kind == CLUSTER))
 
     def settle_refusals(self) -> None:
-        """A host tries again until nothing more goes through, so each object meets the others as they will be."""
+        """A host applies one object at a time, and tries again until nothing more goes through."""
         while self._refuse(CLUSTER_CLASS, self._of_class) or self._refuse(CLUSTER, self._of_cluster):
             self._blueprints = {key: one for key, one in self._blueprints.items() if key[0] == self._states.before}
 
@@ -42,10 +42,20 @@ class Scopes:
     def _of_class(self, identity: Identity) -> list[Refusal]:
         states, users = self._states, {}
         for user in cluster_class.clusters_reached(states.knowledge.context, identity):
-            if (cluster := states.after(user)) and cluster_class.class_identity(cluster) == identity:
+            cluster = states.before(user) if self._waits_for_its_class(user) else states.after(user)
+            if cluster and cluster_class.class_identity(cluster) == identity:
                 users[user] = states.in_version(cluster, objects.TOPOLOGY_VERSION)
         before, after = self._blueprint(states.before, identity), self._blueprint(states.after, identity)
         return list(by_class.of_class(before, after, users))
+
+    def _waits_for_its_class(self, identity: Identity) -> bool:
+        """Whether only the new class admits a Cluster's change. That class must then first admit the old Cluster."""
+        states = self._states
+        if not states.is_changed(identity) or not (settled := self.before(identity)):
+            return False
+        early = self._changed(identity, states.before)
+        refusals = by_class.of_cluster(settled, early, states.before(identity)) if early else ()
+        return any(refusal.is_certain for refusal in refusals)
 
     def _of_cluster(self, identity: Identity) -> list[Refusal]:
         after = self.after(identity)
@@ -89,10 +99,15 @@ class Scopes:
         return self._settled[identity]
 
     def after(self, identity: Identity) -> ClusterScope | None:
+        if self._states.is_changed(identity):
+            return self._changed(identity, self._states.after)
+        settled = self.before(identity)
+        return settled and self._under_the_new_class(settled)
+
+    def _changed(self, identity: Identity, classes: _Lookup) -> ClusterScope | None:
+        """The head's Cluster, under the classes of one side."""
         states, settled = self._states, self.before(identity)
-        if not states.is_changed(identity):
-            return settled and self._under_the_new_class(settled)
         cluster, base = self._converted(states.after(identity)), self._converted(states.before(identity))
         if cluster and base and settled:
             cluster = variables.keeping_defaults(cluster, base, settled.cluster)
-        return self._defaulted(states.after, cluster) if cluster else None
+        return self._defaulted(classes, cluster) if cluster else None

@@ -16,7 +16,7 @@ _NAME_LABELS = {
 
 def stated(obj: Object) -> int | None:
     replicas = dig(obj, "spec", "replicas")
-    return replicas if type(replicas) is int else None
+    return max(replicas, 0) if type(replicas) is int else None
 
 
 def _bounds(obj: Object) -> Size | None:
@@ -73,6 +73,6 @@ def is_idle_scaling(change: Change, before: Object, after: Object) -> bool:
     """Git may start or cease to state a size, and the size stay."""
     if change.finding.path != ("spec", "replicas") or change.impact.name is not EffectName.SCALE:
         return False
-    if stated(before) is None and _bounds(before):
+    if stated(before) is None and of_manifest(before) != Size.exactly(defaulted(before)):
         return False  # The autoscaler may have any other count.
     return defaulted(after, defaulted(before)) == defaulted(before)

@@ -1,4 +1,4 @@
-"""The groups that Git holds as objects of their own: control planes, MachineDeployments and MachinePools."""
+"""The groups that Git holds as objects of their own: control planes, and workers in any of their four kinds."""
 
 from collections.abc import Iterator
 
@@ -7,15 +7,15 @@ from ..clusterapi.contracts import Contract
 from ..drift.compare import Compared
 from ..machines import NO_MACHINES, Size
 from ..model import objects
-from ..model.objects import CLUSTER, MACHINE_DEPLOYMENT, MACHINE_POOL, Context, Identity
-from ..model.values import ABSENT, Object, dig, text_at
+from ..model.objects import CLUSTER, MACHINE, MACHINE_DEPLOYMENT, MACHINE_POOL, MACHINE_SET, Context, Identity
+from ..model.values import ABSENT, Object, dig, list_at, text_at
 from ..results import Status
 from ..rules.rule import REFUSALS, EffectName
 from . import groups, sizes
 from .groups import CONTROL_PLANE, EditedField, GroupForecast, Reason
 from .states import States
 
-_WORKERS = (MACHINE_DEPLOYMENT, MACHINE_POOL)
+_WORKERS = (MACHINE_DEPLOYMENT, MACHINE_POOL, MACHINE_SET, MACHINE)
 
 
 def forecast(states: States) -> Iterator[GroupForecast]:
@@ -44,8 +44,8 @@ def _holders(context: Context) -> dict[Identity, list[Identity]]:
 def _members(context: Context) -> dict[Identity, list[Identity]]:
     """The groups of each Cluster that exist, but for those that a topology made."""
     found: dict[Identity, list[Identity]] = {}
-    for identity, obj in (context.live.all(MACHINE_DEPLOYMENT) | context.live.all(MACHINE_POOL)).items():
-        if objects.TOPOLOGY_OWNED not in objects.labels(obj):
+    for identity, obj in (one for kind in _WORKERS for one in context.live.all(kind).items()):
+        if objects.TOPOLOGY_OWNED not in objects.labels(obj) and is_group(identity, context):
             found.setdefault(_cluster_named(identity, text_at(obj, "spec", "clusterName")), []).append(identity)
     for identity, cluster in context.live.all(CLUSTER).items():
         if dig(cluster, "spec", "topology") is ABSENT:
@@ -59,6 +59,9 @@ def _cluster_named(beside: Identity, name: str) -> Identity:
 
 
 def is_group(identity: Identity, context: Context) -> bool:
+    if identity.group_kind in (MACHINE_SET, MACHINE):  # Its controller's group counts one that has a controller.
+        owners = list_at(context.live.get(identity), "metadata", "ownerReferences")
+        return not any(dig(owner, "controller") is True for owner in owners)
     return identity.group_kind in _WORKERS or _is_control_plane(identity, context)
 
 
@@ -73,9 +76,15 @@ def _reasons(one: Compared, states: States) -> Iterator[tuple[Identity, Reason]]
     removal = Reason(EffectName.DELETE, EditedField(identity), states.removal(identity))
     if identity.group_kind == CLUSTER:
         if is_gone:
-            yield from ((member, removal) for member in context.index(_members).get(identity, ()))
+            members = context.index(_members).get(identity, [])
+            if not members and dig(one.stored, "spec", "topology") is ABSENT:
+                members = [identity]  # It stands for its groups, of which no input holds any.
+            yield from ((member, removal) for member in members)
     elif not is_group(identity, context):
+        has_the_instances = Contract.MACHINE_POOL in contracts.met_by(identity.group_kind, context)
         for group in _groups_made_of(one, states):
+            if is_gone and has_the_instances and identity in _targets(states.after(group)):
+                yield group, removal
             yield from ((group, reason) for reason in _of_changes(one, states))
     elif is_gone:
         yield identity, removal
@@ -83,6 +92,10 @@ def _reasons(one: Compared, states: States) -> Iterator[tuple[Identity, Reason]]
         yield identity, Reason(EffectName.CREATE, EditedField(identity), "added")
     else:
         yield from ((identity, reason) for reason in _of_changes(one, states))
+
+
+def _targets(obj: Object | None) -> list[Identity]:
+    return [reference.target for reference in references.of(obj or {})]
 
 
 def _groups_made_of(one: Compared, states: States) -> list[Identity]:
@@ -104,7 +117,8 @@ def _of_changes(one: Compared, states: States) -> Iterator[Reason]:
         effect = EffectName.UNKNOWN if change.impact.name in REFUSALS else change.impact.name
         if not states.leaves_the_size(one, change):
             edit = EditedField(one.identity, change.finding.path)
-            yield Reason(effect, edit, groups.caveat(change.impact), could_be=change.impact.could_be)
+            words, may_shrink = groups.caveat(change.impact), groups.may_shrink_uncounted(change)
+            yield Reason(effect, edit, words, could_be=change.impact.could_be, may_shrink=may_shrink)
 
 
 def cluster_of(identity: Identity, obj: Object, states: States) -> Identity:

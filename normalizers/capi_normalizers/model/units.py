@@ -93,15 +93,21 @@ def spell_quantity(value: Json) -> str | None:
     return f"{amount}{suffixes[step]}"
 
 
-def release(value: Json) -> "semver.Version | None":
-    """A version such as v1.33, 1.33.1 or v1.33.1+rke2r1 without its suffix, or None if the value is not one."""
+def whole_version(value: Json) -> "semver.Version | None":
+    """A version such as v1.33, 1.33.1 or v1.33.1+rke2r1, or None if the value is not one."""
     import semver  # Few runs need it.
 
     try:
         version = semver.Version.parse(value.removeprefix("v"), optional_minor_and_patch=True)
     except (ValueError, AttributeError):
         return None
-    return version.finalize_version() if "." in value else None
+    return version if "." in value else None
+
+
+def release(value: Json) -> "semver.Version | None":
+    """A version without its suffix."""
+    version = whole_version(value)
+    return version and version.finalize_version()
 
 
 def minor_release(value: Json) -> tuple[int, int] | None:

@@ -167,7 +167,10 @@ def _selector_complaints(selector: Object, blueprint: Blueprint) -> Iterator[str
         name: {name: True} for name in ("infrastructureCluster", "controlPlane") if resources.get(name) is True
     }
     for field in (f"{section.singular}Class" for section in WORKERS):
-        wishes |= {f"{field} {name}": {field: {"names": [name]}} for name in list_at(resources, field, "names")}
+        for name in list_at(resources, field, "names"):
+            wishes[f"{field} {name}"] = {field: {"names": [name]}}
+            if str(name).count("*") > 1 or "*" in str(name)[1:-1]:
+                yield f"selects {field} {name}; a name may hold one `*`, at its start or its end"
     if not wishes:
         yield "has a selector that names nothing"
     for words, wish in wishes.items():
@@ -184,13 +187,13 @@ def _path_complaints(op: str, path: str) -> Iterator[str]:
         yield "has an operation other than add, replace and remove"
     if not path.startswith("/spec"):
         yield f"has the path {path}, which is outside /spec"
-    if any(op != "add" or step.strip("0") for step in path.split("/") if step.isdecimal()):
+    if any(op != "add" or step.strip("+-0") for step in path.split("/") if re.fullmatch("[+-]?[0-9]+", step)):
         yield f"has an index in {path}; a list can only be added to, at 0 or at -"
 
 
 def _value_complaints(operation: Object, blueprint: Blueprint) -> Iterator[str]:
     name, template = (text_at(operation, "valueFrom", field) for field in ("variable", "template"))
-    if ("value" in operation) + bool(name) + bool(template) != 1:
+    if (operation.get("value") is not None) + bool(name) + bool(template) != 1:
         yield "has an operation that needs exactly one of value, valueFrom.variable and valueFrom.template"
     if name and not _BUILTIN.fullmatch(name) and re.split(r"[.\[]", name)[0] not in blueprint.definitions.inline:
         yield f"reads the variable {name}, which is not defined"

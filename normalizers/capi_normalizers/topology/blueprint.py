@@ -48,6 +48,16 @@ class Blueprint:
         listed = list_at(self.obj, "spec", "patches")
         return [patch for patch in listed if text_at(patch, "external", "generatePatchesExtension")]
 
+    @cached_property
+    def validating_extensions(self) -> list[str]:
+        listed = list_at(self.obj, "spec", "patches")
+        return [name for patch in listed if (name := text_at(patch, "external", "validateTopologyExtension"))]
+
+    @cached_property
+    def missing_templates(self) -> list[Identity]:
+        used = (one for part in self.parts for one in self.templates(*part).values())
+        return sorted({one.identity for one in used if one.template is None})
+
     def templates(self, section: Section, worker_class: str) -> dict[Slot, PatchedTemplate]:
         if (part := (section, worker_class)) not in self._templates:
             entry = self.parts.get(part, {})

@@ -92,6 +92,11 @@ def version_of(cluster: Object) -> str:
     return "v" + text_at(cluster, *TOPOLOGY, "version").removeprefix("v")
 
 
+def upgrade_hook(cluster: Object) -> str:
+    """The annotation that holds back every upgrade of a Cluster, if it has one."""
+    return next((name for name in objects.annotations(cluster) if name.startswith(_UPGRADE_HOOK)), "")
+
+
 def is_behind(cluster: Object | None, section: Section) -> bool | None:
     """Whether a live Cluster has machines that still wait for its version, or None if it does not say."""
     listed = list_at(cluster, "status", "workers" if section in WORKERS else "controlPlane", "versions")
@@ -114,7 +119,7 @@ def groups_of(cluster: Object, blueprint: Blueprint | None) -> dict[tuple[Sectio
 
 def _groups(cluster: Object, blueprint: Blueprint | None) -> Iterator[GroupTopology]:
     topology = map_at(cluster, *TOPOLOGY)
-    hook = next((name for name in objects.annotations(cluster) if name.startswith(_UPGRADE_HOOK)), "")
+    hook = upgrade_hook(cluster)
     yield GroupTopology(Section.INFRASTRUCTURE, "", cluster, {}, blueprint, "")
     plane = map_at(topology, "controlPlane")
     yield GroupTopology(Section.CONTROL_PLANE, objects.CONTROL_PLANE_GROUP, cluster, plane, blueprint, hook)

@@ -12,10 +12,11 @@ from ..model.errors import ManifestError, Stall, Unknowable
 from ..model.values import ABSENT, Json, Location, Object, clone, dig, list_at, map_at, text_at
 from .sections import Section
 
-_ACTION = re.compile(r"\{\{(?:\"(?:[^\"\\]|\\.)*+\"|`[^`]*+`|[^}\"`]|\}(?!\}))*+")
-_STRING = re.compile(r"\"(?:[^\"\\]|\\.)*+\"|`[^`]*+`")
+_NO_CODE = re.compile(r"""(?s:/\*.*?(?:\*/|$))|"(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'|`[^`]*+`""")
+"""A comment, a string or a character. Each may hold the others' quotes."""
+_ACTION = re.compile(r"\{\{(?:" + _NO_CODE.pattern + r"""|[^}"'`]|\}(?!\}))*+""")
 _CHAIN = re.compile(r"(?:\.[^\W\d]\w*)++")
-_ALL_OF_THE_DATA = re.compile(r"(?<!\w)\.(?!\w)|\$(?![\w.])")
+_ALL_OF_THE_DATA = re.compile(r"(?<![0-9])\.(?!\w)|\$(?![\w.])")
 EVERYTHING: Location = ()
 
 
@@ -54,7 +55,7 @@ def read_by(template: str) -> set[Location]:
 @lru_cache(maxsize=1024)
 def _read_by(template: str) -> frozenset[Location]:
     """Inside `with` or `range` a chain of fields is relative to one that is already counted whole."""
-    code = " ".join(_STRING.sub('""', action) for action in _ACTION.findall(template))
+    code = " ".join(_NO_CODE.sub('""', action) for action in _ACTION.findall(template))
     chains: frozenset[Location] = frozenset(tuple(chain.split(".")[1:]) for chain in _CHAIN.findall(code))
     return chains | {EVERYTHING} if _ALL_OF_THE_DATA.search(code) else chains
 

@@ -1,9 +1,9 @@
 """The gate: whether a report holds what `--fail-on` or a project's limits forbid. What is unknown does not pass."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from capi_normalizers import Group, Identity, Report
+from capi_normalizers import Effect, Group, Identity, Report, Result
 from capi_normalizers.machines import NO_MACHINES, Size
 from capi_normalizers.model import objects
 from capi_normalizers.model.objects import CLUSTER, Context
@@ -14,6 +14,7 @@ from ..settings import Settings
 from ..system.console import count
 from . import forecast_wording
 
+_RESIZING = (EffectName.SCALE, EffectName.DELETE)
 _VERBS = {EffectName.ROLLOUT: "roll", EffectName.DELETE: "lose a group", SCALE_DOWN: "scale down"}
 _VERBS_FOR_MACHINES = {EffectName.ROLLOUT: "be replaced", EffectName.DELETE: "be deleted", SCALE_DOWN: "be removed"}
 
@@ -44,17 +45,19 @@ def judge(report: Report, contexts: Sequence[Context], given: Settings) -> Verdi
 
 def _words(report: Report, with_unknown: bool) -> set[str]:
     found: set[str] = {*report.gated_effects(with_unknown)}
-    effects = [one.effect for result in report.objects for one in (*result.drift, *result.overwrites)]
-    groups = list(_gated_groups(report))
-    if with_unknown and any(EffectName.SCALE in doubt.could_be for doubt in report.doubts):
-        found.add(SCALE_DOWN)
-    if any(effect.may_shrink and (with_unknown or effect.name is not EffectName.UNKNOWN) for effect in effects):
-        found.add(SCALE_DOWN)
-    if any(_machines(group, SCALE_DOWN, with_unknown) != NO_MACHINES for group in groups):
-        found.add(SCALE_DOWN)
-    if _has_uncounted(report, SCALE_DOWN, with_unknown):
+    has_smaller_group = any(_has(group, SCALE_DOWN, with_unknown) for group in _gated_groups(report))
+    has_fewer_of_anything = any(_shrinking(report.objects, with_unknown))
+    if has_smaller_group or has_fewer_of_anything or (with_unknown and _has_uncounted(report, SCALE_DOWN)):
         found.add(SCALE_DOWN)
     return found
+
+
+def _shrinking(results: Iterable[Result], with_unknown: bool) -> Iterator[Effect]:
+    """The effects that may take away pods, or machines of no known group."""
+    for result in results:
+        for finding in (*result.drift, *result.overwrites):
+            if finding.effect.may_shrink and (with_unknown or EffectName.UNKNOWN not in finding.effect.gated):
+                yield finding.effect
 
 
 def _gated_groups(report: Report) -> Iterator[Group]:
@@ -66,14 +69,24 @@ def _gated_groups(report: Report) -> Iterator[Group]:
 def _has(group: Group, effect: str, with_unknown: bool) -> bool:
     if effect == SCALE_DOWN:
         return _machines(group, effect, with_unknown) != NO_MACHINES
-    return effect in group.gated_effects(with_unknown)
+    return effect in _effects(group, with_unknown)
+
+
+def _effects(group: Group, with_unknown: bool) -> frozenset[EffectName]:
+    """Where nothing is unknown, all that a group could be is what is held back, and that is certain."""
+    return group.gated_effects(with_unknown or EffectName.UNKNOWN not in group.gated_effects(False))
 
 
 def _machines(group: Group, effect: str, with_unknown: bool) -> Size | None:
     """How many of its machines such an effect takes, or None if that cannot be counted."""
+    effects = _effects(group, with_unknown)
     if effect == SCALE_DOWN:
-        return group.removed
-    if effect not in group.gated_effects(with_unknown):
+        if with_unknown and EffectName.UNKNOWN in effects and not group.could_be.isdisjoint(_RESIZING):
+            return group.before
+        if group.effect is EffectName.CREATE or effects.isdisjoint(_RESIZING):
+            return NO_MACHINES
+        return group.before and group.after and group.before.beyond(group.after)
+    if effect not in effects:
         return NO_MACHINES
     return group.replaced if effect == group.effect == EffectName.ROLLOUT else group.before
 
@@ -82,7 +95,7 @@ def _breaches(limit: Limit, report: Report, contexts: Sequence[Context], with_un
     touched = (group for group in _gated_groups(report) if _has(group, limit.effect, with_unknown))
     groups = [group for group in touched if _is_selected(group, limit, contexts)]
     labelled = " with " + ",".join(f"{key}={value}" for key, value in limit.labels.items()) if limit.labels else ""
-    is_uncounted = _has_uncounted(report, limit.effect, with_unknown)
+    is_uncounted = with_unknown and _has_uncounted(report, limit.effect)
     uncounted = "this change may do that to some that cannot be counted from these inputs"
     if limit.clusters is not None:
         rule = f"at most {count(limit.clusters, 'cluster')}{labelled} may {_VERBS[limit.effect]} in one change"
@@ -104,11 +117,14 @@ def _breaches(limit: Limit, report: Report, contexts: Sequence[Context], with_un
             yield f"{rule}, and {uncounted}"
 
 
-def _has_uncounted(report: Report, effect: str, with_unknown: bool) -> bool:
+def _has_uncounted(report: Report, effect: str) -> bool:
     """Whether the change may have that effect on machines which no group of the report stands for."""
-    in_doubt = {name for doubt in report.doubts for name in doubt.could_be} if with_unknown else set()
+    in_doubt = {name for doubt in report.doubts for name in doubt.could_be}
     if effect == EffectName.ROLLOUT:
-        return effect in in_doubt or (with_unknown and forecast_wording.may_roll_uncounted(report))
+        return effect in in_doubt or forecast_wording.may_roll_uncounted(report)
+    of_cluster_api = (result for result in report.objects if objects.is_cluster_api(result.identity.group))
+    for one in _shrinking(of_cluster_api, with_unknown=True):
+        in_doubt |= one.gated
     return EffectName.DELETE in in_doubt or (effect == SCALE_DOWN and EffectName.SCALE in in_doubt)
 
 

@@ -59,7 +59,8 @@ def check_agreement(report):
     assert of_groups <= report.effects
     may_roll = any(found.effect.may_roll or found.effect.name == "rollout" for found in findings)
     may_roll |= any(one.effect == "rollout" for stall in report.stalled for one in stall.waiting)
-    assert ("rollout" in report.effects) == ("rollout" in of_groups or may_roll)
+    waits_unknown = any(one.effect == "unknown" for stall in report.stalled for one in stall.waiting)
+    assert ("rollout" in report.effects) == ("rollout" in of_groups or may_roll or waits_unknown)
     assert not (may_roll and "replaces no machine" in headline)
     assert ("refused" in report.gated_effects(with_unknown=False)) == bool(report.refused or report.stalled)
     for result in report.objects:
@@ -102,6 +103,29 @@ def test_a_malformed_cluster_is_still_compared(forecast, on_both_sides, at_the_b
     head = fleet.edited(fleet.objects(), on_both_sides)
     report = forecast(head, fleet.edited(head, at_the_base), namespace="fleet", catalog=CATALOG)
     assert [one.identity.name for one in report.objects if one.drift] == ["prod"]
+
+
+@pytest.mark.parametrize(
+    "template",
+    [
+        '{{/* 19" racks */}}{{ .instanceType }}-{{ "a" }}',
+        "{{/* it's `odd */}}{{ .instanceType }}{{ `a` }}",
+        """{{ if eq 34 '"' }}{{ .instanceType }}{{ "a" }}{{ end }}""",
+        '{{ "/*" | len }}{{ .instanceType }}{{ "*/" | len }}',
+        '{{range $name, $value := $}}{{if eq $name "instanceType"}}{{$value}}{{end}}{{end}}',
+        '{{with.}}{{index . "instanceType"}}{{end}}',
+    ],
+)
+def test_no_quote_hides_a_variable_that_a_template_reads(template):
+    operation = {"op": "add", "path": "/spec/template/spec/sshKeyName", "valueFrom": {"template": template}}
+    base = fleet.edited(
+        fleet.objects(), {"ClusterClass/standard /spec/patches/1/definitions/0/jsonPatches/0": operation}
+    )
+    head = fleet.edited(base, {"Cluster/prod /spec/topology/variables/0/value": "m7i.large"})
+    assert {one.group: one.effect for one in plan(head, base, namespace="fleet").groups} == {
+        "train": "rollout",
+        "web": "rollout",
+    }
 
 
 def test_what_a_host_holds_back_is_deferred_and_a_gate_still_sees_it():

@@ -1,0 +1,78 @@
+"""What stops the topology controller before it makes any group of a Cluster, and what could not be checked of that."""
+
+from collections.abc import Iterator
+
+from ..model import units
+from ..model.values import list_at, text_at
+from ..refusals import Refusal, by_class
+from ..rules.rule import EffectName
+from ..topology import desired_state
+from ..topology.blueprint import Blueprint, ClusterScope
+from ..topology.sections import TOPOLOGY
+from .states import States
+
+_VERSION = (*TOPOLOGY, "version")
+
+
+def of(before: ClusterScope | None, after: ClusterScope, states: States) -> Iterator[Refusal]:
+    """One that is certain is a stall."""
+    if not after.blueprint:
+        if not before or desired_state.groups_of(*after).keys() - desired_state.groups_of(*before).keys():
+            yield _not_checked("what it adds was not checked against its class, which is not among the inputs")
+        return
+    yield from _missing_templates(before.blueprint if before else None, after.blueprint, states)
+    if before and before.blueprint:
+        yield from _invalid_variables(before, after)
+        yield from _impossible_upgrade(before, after)
+
+
+def _not_checked(words: str) -> Refusal:
+    return Refusal((), words, effect=EffectName.UNKNOWN)
+
+
+def _missing_templates(old: Blueprint | None, new: Blueprint, states: States) -> Iterator[Refusal]:
+    """The controller reads every template of a class, even of a worker class that no group uses."""
+    for template in new.missing_templates:
+        if template in states.changed:
+            fate = "refused" if template in states.refusals else "removed"
+            yield Refusal((), f"its class refers to {template}, which is {fate}")
+        elif not old or template not in old.missing_templates:
+            yield _not_checked(f"{template} is not among the inputs; if no such template exists, each Cluster stalls")
+
+
+def _invalid_variables(before: ClusterScope, after: ClusterScope) -> list[Refusal]:
+    """A class may change its schemas whatever its Clusters hold. Their controller then checks them again."""
+    assert before.blueprint and after.blueprint
+    old, new = before.blueprint.definitions, after.blueprint.definitions
+    if old.by_name == new.by_name or not (found := list(by_class.of_variables(after.cluster, new))):
+        return []
+    known = set(by_class.of_variables(before.cluster, old))
+    return [refusal for refusal in found if refusal not in known]
+
+
+def _impossible_upgrade(before: ClusterScope, after: ClusterScope) -> Iterator[Refusal]:
+    """The controller is stricter than the webhook (cluster-api exp/topology/desiredstate/upgrade_plan.go)."""
+    assert after.blueprint
+    old, new = desired_state.version_of(before.cluster), desired_state.version_of(after.cluster)
+    if old == new or desired_state.upgrade_hook(before.cluster):  # Behind a hook, the machines may have any version.
+        return
+    current, target = units.whole_version(old), units.whole_version(new)
+    if not current or not target:
+        return
+    spec = after.blueprint.obj["spec"]
+    has_steps = list_at(spec, "kubernetesVersions") or text_at(
+        spec, "upgrade", "external", "generateUpgradePlanExtension"
+    )
+    if target < current or (target == current and _is_earlier_build(target.build, current.build)):
+        yield Refusal(_VERSION, f"goes from {old} to {new}, which the controller takes for a downgrade")
+    elif target.minor > current.minor + 1 and not has_steps:
+        yield Refusal(_VERSION, "skips a minor version, and the class plans no steps in between")
+
+
+def _is_earlier_build(one: str | None, other: str | None) -> bool:
+    """Of two words that differ, either may be the later (cluster-api util/version/version.go)."""
+    ours, theirs = (build.split(".") if build else [] for build in (one, other))
+    for our, their in zip(ours, theirs, strict=False):
+        if our != their:
+            return our.isdecimal() and (not their.isdecimal() or int(our) < int(their))
+    return len(ours) < len(theirs)
