@@ -67,9 +67,14 @@ cases:
     refused: {KubeadmConfigTemplate/second: is no field}
     stalled: [prod, stage]
     stalls at: which is refused
-  - name: A template that no input holds may stall Clusters that do not use its worker class
+  - name: A misspelt template stalls even Clusters that do not use its worker class
     base: {Cluster/prod: null}
-    edit: {ClusterClass/standard /spec/workers/machineDeployments/1/bootstrap/templateRef/name: typo}
+    edit: &misspelt {ClusterClass/standard /spec/workers/machineDeployments/1/bootstrap/templateRef/name: typo}
+    stalled: [stage]
+    stalls at: exists nowhere
+  - name: It may exist elsewhere if another of the class's templates does
+    base: {Cluster/prod: null, AWSClusterTemplate/standard: null}
+    edit: *misspelt
     gates: [refused]
     passes: [rollout]
   - name: A new group of a class that no input holds may be refused
@@ -105,6 +110,20 @@ cases:
   - name: A null is no value
     edit: {ClusterClass/standard /spec/patches/1/definitions/0/jsonPatches/0: {op: add, path: /spec/template/spec/sshKeyName, value: null}}
     refused: {ClusterClass/standard: needs exactly one}
+  - name: A group's first strategy may leave it no room to roll
+    edit: {Cluster/stage /spec/topology/workers/machineDeployments/0/rollout: &no-room {strategy: {type: RollingUpdate, rollingUpdate: {maxSurge: 0, maxUnavailable: 0}}}}
+    refused: {Cluster/stage: cannot both be 0}
+  - name: So may a new group's
+    edit: {Cluster/stage /spec/topology/workers/machineDeployments/-: {name: more, class: general, rollout: *no-room}}
+    refused: {Cluster/stage: cannot both be 0}
+  - name: So may a new worker class's
+    edit:
+      ClusterClass/standard /spec/workers/machineDeployments/-:
+        class: more
+        bootstrap: {templateRef: {apiVersion: bootstrap.cluster.x-k8s.io/v1beta2, kind: KubeadmConfigTemplate, name: standard}}
+        infrastructure: {templateRef: {apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: AWSMachineTemplate, name: standard}}
+        rollout: *no-room
+    refused: {ClusterClass/standard: cannot both be 0}
   - name: A reserved taint is refused
     edit: {Cluster/stage /spec/topology/workers/machineDeployments/0/taints: [{key: node.kubernetes.io/unschedulable, effect: NoSchedule, propagation: Always}]}
     refused: {Cluster/stage: keeps a taint}

@@ -52,6 +52,10 @@ def of(cursor: Cursor) -> Effect:
     """A refusal decides. Otherwise the most specific rule does, and among equals the gravest."""
     if defaults.is_newly_stated(cursor):
         return Effect(EffectName.IN_PLACE, engine_rules.STATED_DEFAULT)
+    if cursor.live is ABSENT and cursor.rules.refuses_further_in:  # A new item is one change, whatever it holds.
+        for inner in map(of, walk.children(cursor)):
+            if inner.name is EffectName.REFUSED:
+                return inner
     candidates = [
         (impact, path) for impact, path in cursor.rules.here(Impact) if conditions.holds(impact.scope, cursor)
     ]

@@ -23,7 +23,7 @@ def select(cursor: Cursor, text: str, side: Side) -> list[Json]:
     levels = len(text) - len(rest)
     if levels:
         place = cursor if cursor.indexes else cursor.parent
-        while place and place.parent and (levels := levels - (type(place.live) is dict)):
+        while place and place.parent and (levels := levels - (dict in (type(place.live), type(place.desired)))):
             place = place.parent
     holder = place if place and place.parent else cursor.pair
     start = holder.live if side is Side.LIVE else holder.desired

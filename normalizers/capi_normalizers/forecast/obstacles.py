@@ -31,11 +31,16 @@ def _not_checked(words: str) -> Refusal:
 
 
 def _missing_templates(old: Blueprint | None, new: Blueprint, states: States) -> Iterator[Refusal]:
-    """The controller reads every template of a class, even of a worker class that no group uses."""
+    """The controller reads every template of a class, even of a worker class that no group uses.
+
+    Inputs that held all of them before the change are taken to hold all that exist.
+    """
     for template in new.missing_templates:
         if template in states.changed:
             fate = "refused" if template in states.refusals else "removed"
             yield Refusal((), f"its class refers to {template}, which is {fate}")
+        elif old and not old.missing_templates and new.identity in states.changed:
+            yield Refusal((), f"its class refers to {template}, which exists nowhere in the inputs")
         elif not old or template not in old.missing_templates:
             yield _not_checked(f"{template} is not among the inputs; if no such template exists, each Cluster stalls")
 

@@ -7,7 +7,8 @@ from ..model import paths
 from ..model.objects import GroupKind
 from ..model.paths import ANY_ITEM, BENEATH, Path
 from ..model.values import ABSENT, Json
-from .rule_types import Filled, OfType, Omitted, TypedRule
+from .rule import EffectName
+from .rule_types import Filled, Impact, OfType, Omitted, TypedRule
 
 _Open = tuple[TypedRule, Path, int]
 """A rule, one of its full paths, and how many steps of that have been matched."""
@@ -33,6 +34,10 @@ class RuleIndex:
         self.fills_despite_owner: bool = stamps_here or bool(parent and parent.fills_despite_owner)
         self.omits_values = any(omitted.values is not None for omitted, _ in self.here(Omitted))
         steps = {path[depth] for _, path, depth in self._open if depth < len(path)}
+        self.refuses_further_in = any(
+            isinstance(typed, Impact) and typed.effect is EffectName.REFUSED and path[depth:] not in ((), (BENEATH,))
+            for typed, path, depth in self._open
+        )
         self._names = {step for step in steps if isinstance(step, str)}
         self._globs = [step for step in steps if isinstance(step, paths.Wild) and step not in (ANY_ITEM, BENEATH)]
         self._selectors = [step for step in steps if isinstance(step, paths.Key | int)]
