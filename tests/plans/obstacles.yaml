@@ -124,6 +124,9 @@ cases:
         infrastructure: {templateRef: {apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: AWSMachineTemplate, name: standard}}
         rollout: *no-room
     refused: {ClusterClass/standard: cannot both be 0}
+  - name: A negative count gets as far as the MachineDeployment
+    edit: {Cluster/stage /spec/topology/workers/machineDeployments/0/replicas: -1}
+    stalled: [stage]
   - name: A reserved taint is refused
     edit: {Cluster/stage /spec/topology/workers/machineDeployments/0/taints: [{key: node.kubernetes.io/unschedulable, effect: NoSchedule, propagation: Always}]}
     refused: {Cluster/stage: keeps a taint}

@@ -106,7 +106,7 @@ def goes(cursor: Cursor, path: str) -> bool:
     def has_it(side: Side) -> bool:
         return any(leaf not in ({}, [], None) for one in patterns.select(cursor, path, side) for _, leaf in leaves(one))
 
-    return has_it(Side.LIVE) and not has_it(Side.DESIRED)
+    return not has_it(Side.DESIRED) and has_it(Side.LIVE)
 
 
 def is_unlike(cursor: Cursor, pattern: str) -> bool:

@@ -48,6 +48,7 @@ class Effects:
         self._stalled = {one.identity for one in managed.stalled}
         self._touches: dict[Identity, PathIndex[_Touch]] = {}
         self._waivers: dict[Identity, PathIndex[bool]] = {}
+        self._answers: dict[EditedField, set[bool]] = {}
         self._found: dict[tuple[Identity, Path], list[_Touch]] = {}
         self._unexplained: set[Identity] = set()
         """The Clusters with a rollout, or a doubt, that could not be traced to a finding."""
@@ -80,7 +81,9 @@ class Effects:
                 rule = change.finding.rule
                 for path in self._spellings(edit.identity, change):
                     index.add(path, rule is not None and rule.type is RuleType.WAIVER)
-        return set(self._waivers[edit.identity].overlapping(edit.path))
+        if edit not in self._answers:  # A class's edit is asked about once for each of its Clusters.
+            self._answers[edit] = set(self._waivers[edit.identity].overlapping(edit.path))
+        return self._answers[edit]
 
     def _spellings(self, identity: Identity, change: Change) -> set[Path]:
         """A change's path as Git spells it and, in a Cluster or a class, as at v1beta2."""

@@ -1,6 +1,6 @@
 """Each Cluster that has a class, as its topology controller sees it before a sync and after it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from ..clusterapi import cluster_class
 from ..model import objects
@@ -40,13 +40,15 @@ class Scopes:
         return self._states.refuse(found)
 
     def _of_class(self, identity: Identity) -> list[Refusal]:
-        states, users = self._states, {}
+        before, after = self._blueprint(self._states.before, identity), self._blueprint(self._states.after, identity)
+        return list(by_class.of_class(before, after, self._users(identity)))
+
+    def _users(self, identity: Identity) -> Iterator[tuple[Identity, Object]]:
+        states = self._states
         for user in cluster_class.clusters_reached(states.knowledge.context, identity):
             cluster = states.before(user) if self._waits_for_its_class(user) else states.after(user)
             if cluster and cluster_class.class_identity(cluster) == identity:
-                users[user] = states.in_version(cluster, objects.TOPOLOGY_VERSION)
-        before, after = self._blueprint(states.before, identity), self._blueprint(states.after, identity)
-        return list(by_class.of_class(before, after, users))
+                yield user, states.in_version(cluster, objects.TOPOLOGY_VERSION)
 
     def _waits_for_its_class(self, identity: Identity) -> bool:
         """Whether only the new class admits a Cluster's change. That class must then first admit the old Cluster."""

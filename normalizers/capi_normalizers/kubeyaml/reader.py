@@ -4,7 +4,6 @@ Errors name a line and a cause but never quote the text, which may be a Secret.
 """
 
 import contextlib
-import functools
 import json
 import math
 import re
@@ -20,13 +19,14 @@ if TYPE_CHECKING:
     from .events import Builder
 
 _MOST_REPEATS_LOCATED = 100
+_MAY_BE_JSON = re.compile(r'\s*\{\s*["}]')
 _MARKER = re.compile(r"\n---[^\n]*")
 
 
 def read(text: str, name: str) -> list[Document]:
     """Every document that is neither empty nor null."""
     try:
-        if not re.match(r"\s*\{", text):
+        if not _MAY_BE_JSON.match(text):
             return list(_yaml_documents(text))
         try:
             return list(_json_documents(text))
@@ -113,7 +113,7 @@ def _json_documents(text: str) -> Iterator[Document]:
 
 def _yaml_documents(text: str) -> Iterator[Document]:
     """kubectl cuts a stream at each line that starts with `---`, and parses the pieces by themselves."""
-    builder = functools.cache(_builder)
+    builder = None
     markers = [found.span() for found in _MARKER.finditer(text)]
     if opening := re.match(r"\ufeff?---[^\n]*", text):
         markers.insert(0, opening.span())
@@ -121,7 +121,9 @@ def _yaml_documents(text: str) -> Iterator[Document]:
     for marker_start, marker_end in [*markers, (len(text), len(text))]:
         end = min(marker_start + 1, len(text)) if text.startswith("\n", marker_start) else marker_start
         piece = text[start:end]
-        document = block_style.document(piece, line) or builder().document(piece, line)
+        if not (document := block_style.document(piece, line)):
+            builder = builder or _builder()
+            document = builder.document(piece, line)
         if document.value is not None:
             yield document._replace(start=start, end=end)
         line += text.count("\n", start, marker_end)

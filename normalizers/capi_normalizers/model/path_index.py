@@ -21,7 +21,8 @@ class PathIndex(Generic[_Value]):
     def add(self, path: Path, value: _Value) -> None:
         index = self
         for step in in_any_item(path):
-            index = index._beneath.setdefault(type(step), {}).setdefault(step, PathIndex())
+            by_step = index._beneath.setdefault(type(step), {})
+            index = by_step.get(step) or by_step.setdefault(step, PathIndex())
         index._values[value] = None
 
     def overlapping(self, path: Path) -> Iterator[_Value]:

@@ -133,15 +133,19 @@ def show(path: Path) -> str:
 
 
 def _show_step(step: Step) -> str:
+    if isinstance(step, str):
+        return _show_name(step)
     if isinstance(step, Key):
         return "[" + ",".join(f"{name}={_show_scalar(value)}" for name, value in step.fields) + "]"
     if isinstance(step, Member):
         return f"[={_show_scalar(step.value)}]"
     if isinstance(step, int):
         return f"[{step}]"
-    if step == ANY_ITEM:
-        return ANY_ITEM.text
-    name = step.text if isinstance(step, Wild) else step
+    return ANY_ITEM.text if step == ANY_ITEM else _show_name(step.text)
+
+
+@lru_cache(maxsize=4096)
+def _show_name(name: str) -> str:
     return f".{name}" if re.fullmatch(_NAME, name) else f"[{_quote(name)}]"
 
 

@@ -4,7 +4,8 @@ This restates cluster.go and clusterclass.go in cluster-api core/webhooks/admiss
 internal/topology/check/compatibility.go. What needs no class is in the packs.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator
+from itertools import islice
 from weakref import WeakKeyDictionary
 
 from ..model import objects
@@ -21,11 +22,11 @@ _NO_VERSION_CHECK = f"unsafe.topology.{objects.CORE_GROUP}/disable-update-versio
 _CHECKED: WeakKeyDictionary[Definitions, dict[tuple[str, str], list[Refusal]]] = WeakKeyDictionary()
 
 
-def of_class(before: Blueprint | None, after: Blueprint | None, users: Mapping[Identity, Object]) -> Iterator[Refusal]:
-    """`users` are the Clusters that name the class after the sync, at v1beta2."""
+def of_class(before: Blueprint | None, after: Blueprint | None, users: Iterable[tuple[Identity, Object]]) -> Iterator[Refusal]:
+    """`users` are the Clusters that name the class when it is applied, at v1beta2. Few changes need them."""
     if not after:
-        if users:
-            yield Refusal((), f"it cannot be deleted while {next(iter(users))} uses it")
+        for user, _ in islice(users, 1):
+            yield Refusal((), f"it cannot be deleted while {user} uses it")
         return
     known = set(in_class.refusals(before, before)) if before else set()
     yield from (refusal for refusal in in_class.refusals(after, before) if refusal not in known)
@@ -34,7 +35,7 @@ def of_class(before: Blueprint | None, after: Blueprint | None, users: Mapping[I
     yield from _incompatibilities(before, after)
     if before.parts == after.parts and not list_at(after.obj, "spec", "kubernetesVersions"):
         return
-    for user, cluster in users.items():
+    for user, cluster in users:
         for misfit in _misfits(cluster, after):
             if misfit not in _misfits(cluster, before):
                 yield Refusal((), f"{user} uses it, and its {misfit}")

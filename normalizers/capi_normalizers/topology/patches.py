@@ -1,6 +1,5 @@
 """A class's inline patches: which of them a template gets, what they read, and what they make of it."""
 
-import json
 import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
@@ -121,9 +120,7 @@ class Patcher:
         if patch.enabled_if and self._evaluated(patch.enabled_if, variables) is not True:
             return
         for operation in patch.operations:
-            steps = text_at(operation, "path").split("/")[1:]
-            location = tuple(step.replace("~1", "/").replace("~0", "~") for step in steps)
-            op = text_at(operation, "op")
+            op, location = text_at(operation, "op"), _location(text_at(operation, "path"))
             yield Write(patch.name, op, location, None if op == "remove" else self._value(operation, variables))
 
     def _value(self, operation: Object, variables: Object) -> Json:
@@ -158,6 +155,11 @@ class Patcher:
         return documents[0].value if documents else None
 
 
+@lru_cache(maxsize=1024)
+def _location(pointer: str) -> tuple[str, ...]:
+    return tuple(step.replace("~1", "/").replace("~0", "~") for step in pointer.split("/")[1:])
+
+
 def _only_what_is_read(variables: Object, locations: list[Location]) -> Object:
     """So that a template's time does not grow with the variables of the others."""
     if EVERYTHING in locations:
@@ -166,8 +168,8 @@ def _only_what_is_read(variables: Object, locations: list[Location]) -> Object:
 
 
 def digest(variables: Object, locations: list[Location]) -> str:
-    """Equal for two sets of variables that agree at these places."""
-    return json.dumps([dig(variables, *location) for location in locations], sort_keys=True, default=repr)
+    """Two sets of variables with the same digest agree at these places."""
+    return repr([dig(variables, *location) for location in locations])
 
 
 def _make(write: Write, document: Json) -> bool:

@@ -998,3 +998,13 @@ rules:
     reason: The selector must not be empty.
     source: *webhooks
     cases: [{at: spec.selector, live: &pool {matchLabels: {pool: a}}, applied: *pool, real: {}}]
+
+  - id: core/negative-count
+    type: impact
+    effect: refused
+    kinds: *makers
+    paths: [spec.replicas]
+    when: {test: {below: {least: "0"}}}
+    reason: A count cannot be negative.
+    source: apiextensions-apiserver pkg/registry/customresource/validator.go
+    cases: [{at: spec.replicas, live: 1, real: -1}]
