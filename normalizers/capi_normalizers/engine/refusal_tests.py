@@ -104,9 +104,15 @@ def goes(cursor: Cursor, path: str) -> bool:
     """Go leaves out a mapping that holds nothing but empty ones."""
 
     def has_it(side: Side) -> bool:
-        return any(leaf not in ({}, [], None) for one in patterns.select(cursor, path, side) for _, leaf in leaves(one))
+        return _holds_a_value(patterns.select(cursor, path, side))
 
     return not has_it(Side.DESIRED) and has_it(Side.LIVE)
+
+
+def _holds_a_value(value: Json) -> bool:
+    if isinstance(value, dict | list):
+        return any(map(_holds_a_value, value.values() if isinstance(value, dict) else value))
+    return value is not None
 
 
 def is_unlike(cursor: Cursor, pattern: str) -> bool:

@@ -78,7 +78,7 @@ class Culprits:
         if name not in self._edits:
             old, new = (by_name.get(name) for by_name in self._patches)
             edits = [] if old == new else [self._change.in_class(("spec", "patches", variables.key(name)))]
-            if old and new:
+            if old and new and self._change.old_variables != self._change.new_variables:
                 edits += _reading(self._changed_variables, old.reads() & new.reads())
             self._edits[name] = edits
         return self._edits[name]

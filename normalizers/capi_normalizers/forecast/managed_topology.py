@@ -113,7 +113,7 @@ class Forecaster:
                 creation = Reason(EffectName.CREATE, _whole(group, is_whole_cluster=not before), "added")
                 found.take(group, NO_MACHINES, self._size(group), [creation, *outcomes])
             elif not see_the_same or not self._is_made_alike(old[key], group):
-                seen = desired_state.variables_of(old[key], old_shared), desired_state.variables_of(group, new_shared)
+                seen = _variables(old[key], group, old_shared, new_shared)
                 size = self._size(old[key])
                 resized = size if self._is_hosted(group) else sizes.after_sync(_sized(old[key]), _sized(group), size)
                 outcomes = self._of_change(GroupChange(old[key], group, *seen))
@@ -260,6 +260,14 @@ class Forecaster:
                 patched = self.generator.patch(new.templates[Slot.OWN], seen)
                 kind = patched.stored["kind"].removesuffix("Template")
                 yield from _refused_writes(kind, self.generator.refusals(new, Slot.OWN, patched, (old, patched)))
+
+
+def _variables(old: GroupTopology, new: GroupTopology, old_shared: Object, new_shared: Object) -> tuple[Object, Object]:
+    """What the group's patches see before and after. An edit to the patches themselves leaves that alone."""
+    before = desired_state.variables_of(old, old_shared)
+    if old.cluster is new.cluster and same(old.defaults, new.defaults):
+        return before, before
+    return before, desired_state.variables_of(new, new_shared)
 
 
 def _behind_a_hold(hold: str, outcomes: Iterable[_Outcome]) -> Iterator[_Outcome]:

@@ -11,6 +11,7 @@ from ..model.errors import Unknowable
 from ..model.values import ABSENT
 
 _BASIC_KINDS = (bool, int, float, str)
+_FIRST_WITH_AN_EXPONENT = 1e6
 
 
 def is_true(value: object) -> bool:
@@ -64,6 +65,8 @@ class _Formatted(NamedTuple):
 
 
 def _each(verb: str, value: object) -> str:
+    if verb == "%v" and type(value) is float and value.is_integer() and 0 < value < _FIRST_WITH_AN_EXPONENT:
+        return str(int(value))  # Most variables that are numbers, without the cost of reading a format.
     if value is None:
         return "<nil>"
     if isinstance(value, Mapping):

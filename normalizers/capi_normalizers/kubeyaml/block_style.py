@@ -33,6 +33,8 @@ class _Unsure(Exception):
 
 def document(text: str, line: int) -> Document | None:
     """What `events` would make of a text that starts at `line`, or None."""
+    if text.startswith(("{", "[")):
+        return None
     rows = text.removesuffix("\n").split("\n")
     try:
         value, item_rows = _build(rows)

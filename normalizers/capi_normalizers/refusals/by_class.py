@@ -22,7 +22,9 @@ _NO_VERSION_CHECK = f"unsafe.topology.{objects.CORE_GROUP}/disable-update-versio
 _CHECKED: WeakKeyDictionary[Definitions, dict[tuple[str, str], list[Refusal]]] = WeakKeyDictionary()
 
 
-def of_class(before: Blueprint | None, after: Blueprint | None, users: Iterable[tuple[Identity, Object]]) -> Iterator[Refusal]:
+def of_class(
+    before: Blueprint | None, after: Blueprint | None, users: Iterable[tuple[Identity, Object]]
+) -> Iterator[Refusal]:
     """`users` are the Clusters that name the class when it is applied, at v1beta2. Few changes need them."""
     if not after:
         for user, _ in islice(users, 1):
