@@ -124,6 +124,18 @@ cases:
         infrastructure: {templateRef: {apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: AWSMachineTemplate, name: standard}}
         rollout: *no-room
     refused: {ClusterClass/standard: cannot both be 0}
+  - name: A variable's rule cannot read a property that it lacks
+    base:
+      ClusterClass/standard /spec/variables/-:
+        {name: disk, required: false, schema: {openAPIV3Schema: {type: object, properties: {size-gb: {type: integer}}}}}
+    edit: {ClusterClass/standard /spec/variables/2/schema/openAPIV3Schema/x-kubernetes-validations: [{rule: self.size > 0}]}
+    refused: {ClusterClass/standard: reads size}
+  - name: It reads a property with a dash by its escaped name
+    edit:
+      ClusterClass/standard /spec/variables/-:
+        name: disk
+        required: false
+        schema: {openAPIV3Schema: {type: object, properties: {size-gb: {type: integer}}, x-kubernetes-validations: [{rule: "self.size__dash__gb > 'self.a'.size()"}]}}
   - name: A negative count gets as far as the MachineDeployment
     edit: {Cluster/stage /spec/topology/workers/machineDeployments/0/replicas: -1}
     stalled: [stage]

@@ -20,6 +20,7 @@ _RESERVED = re.compile(
     "true|false|null|in|as|break|const|continue|else|for|function|if|import|let|loop|package|namespace|return|var|void|while"
 )
 _STRING = re.compile(r"'(?:[^'\\]|\\.)*+'|\"(?:[^\"\\]|\\.)*+\"")
+_FIELD_OF_SELF = re.compile(r"(?<![\w.])(?:self|oldSelf)\.\??(\w++)(?!\s*\()")
 _BINDING = re.compile(r"\.\s*(?:all|exists|exists_one|filter|map|optMap|optFlatMap|bind)\s*\(")
 _MULTIPLYING = re.compile(r"\.\s*(?:replace|join|format)\s*\(")
 _LARGEST_VALUE = 10**8
@@ -57,6 +58,12 @@ def parses(text: str) -> bool:
     except RuntimeError:
         return False
     return True
+
+
+def undefined_fields(text: str, node: Node) -> list[str]:
+    """Those that a rule takes straight from `self`. Kubernetes checks all its types, and this is the usual fault."""
+    known = {spelling for name in node.fields for spelling in _names(name, True)}
+    return [name for name in _FIELD_OF_SELF.findall(_STRING.sub("''", text)) if known and name not in known]
 
 
 @functools.cache

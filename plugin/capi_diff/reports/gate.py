@@ -132,4 +132,5 @@ def _is_selected(group: Group, limit: Limit, contexts: Sequence[Context]) -> boo
     """A change cannot take its Cluster out of a limit: either side's labels count, and so does an absent Cluster."""
     identity = Identity(*CLUSTER, group.namespace, group.cluster)
     sides = [cluster for one in contexts for side in (one.live, one.desired) if (cluster := side.get(identity))]
-    return not sides or any(limit.labels.items() <= objects.labels(cluster).items() for cluster in sides)
+    own = {objects.CLUSTER_NAME: group.cluster}  # The controller sets it, so Git seldom does.
+    return not sides or any(limit.labels.items() <= (objects.labels(cluster) | own).items() for cluster in sides)

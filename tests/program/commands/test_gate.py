@@ -100,6 +100,7 @@ def with_limits(folder, limits, edits, *arguments):
     [
         ({"at-most": {"clusters": 0}, "labels": {"env": "test"}}, UPGRADE, ""),
         ({"at-most": {"clusters": 2}}, UPGRADE, ""),
+        ({"at-most": {"clusters": 0}, "labels": {"cluster.x-k8s.io/cluster-name": "prod"}}, UPGRADE, "this one has 1"),
         (
             {"at-most": {"clusters": 1}},
             UPGRADE,

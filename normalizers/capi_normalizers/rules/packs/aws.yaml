@@ -795,3 +795,56 @@ rules:
     reason: The machines that exist do not get this. Make a pool with a new name.
     source: cluster-api-provider-aws controlplane/rosa, exp/controllers
     cases: [{at: spec.instanceType, live: a, real: b}]
+
+  - id: aws/tag-value
+    type: impact
+    effect: refused
+    kinds: &tagged
+      infrastructure.cluster.x-k8s.io/{AWSCluster,AWSMachine,AWSMachinePool,AWSManagedMachinePool,AWSFargateProfile}: spec
+      controlplane.cluster.x-k8s.io/{AWSManagedControlPlane,ROSAControlPlane}: spec
+      infrastructure.cluster.x-k8s.io/AWSMachineTemplate: spec.template.spec
+    paths: ["additionalTags.*"]
+    when: {test: {unlike: {pattern: '[-\w\s.:=+@/]{0,256}'}}}
+    reason: "A tag's value holds up to 256 letters, digits, spaces and `_ . : / = + - @`."
+    source: api/v1beta2/tags.go
+    cases: [{at: spec.additionalTags.owners, live: a, real: "a,b"}]
+
+  - id: aws/tag-key
+    type: impact
+    effect: refused
+    kinds: *tagged
+    paths: ["additionalTags.*"]
+    when: {test: {key-unlike: {pattern: '[-\w\s.:=+@/]{1,128}'}}}
+    reason: "A tag's key holds up to 128 letters, digits, spaces and `_ . : / = + - @`."
+    source: api/v1beta2/tags.go
+    cases: [{at: spec.additionalTags, real: {"a,b": c}}]
+
+  - id: aws/reserved-tag
+    type: impact
+    effect: refused
+    kinds: *tagged
+    paths: ["additionalTags.*"]
+    when: {test: {key-unlike: {pattern: '(?s).{0,3}|[^a].*|a[^w].*|aw[^s].*|aws[^:].*'}}}
+    reason: "AWS keeps the tags that start with `aws:` for itself."
+    source: api/v1beta2/tags.go
+    cases: [{at: spec.additionalTags, real: {"aws:team": a}}]
+
+  - id: aws/bastion-cidr
+    type: impact
+    effect: refused
+    kinds: [infrastructure.cluster.x-k8s.io/AWSCluster, controlplane.cluster.x-k8s.io/AWSManagedControlPlane]
+    paths: ["spec.bastion.allowedCIDRBlocks.**"]
+    when: {test: no-cidr}
+    reason: Each block must be a CIDR, such as 10.0.0.0/16.
+    source: api/v1beta2/bastion.go
+    cases: [{at: spec.bastion.allowedCIDRBlocks, live: [10.0.0.0/16], real: [10.0.0.1]}]
+
+  - id: aws/node-group-bounds
+    type: impact
+    effect: refused
+    kinds: [infrastructure.cluster.x-k8s.io/AWSManagedMachinePool]
+    paths: ["spec.scaling.{minSize,maxSize}"]
+    when: {test: {exceeds: {one: .minSize, other: .maxSize}}}
+    reason: minSize cannot be above maxSize.
+    source: validateScaling in the AWSManagedMachinePool webhook
+    cases: [{at: spec.scaling, live: {minSize: 1, maxSize: 3}, real: {minSize: 5, maxSize: 3}}]
