@@ -41,7 +41,7 @@ def build(comparison: Comparison, hosts: ByHosts = _NO_HOSTS, reveal: "Reveal | 
             deferred = {**marks.deferred(comparison, hosts.tools), **deferred}
             doubts += marks.doubts(comparison, hosts.tools)
         forecast = run.forecast(comparison, hosts.forced, deferred, sources, reveal)
-        deleted = deletions.forecast(comparison, hosts.deletions, forecast.groups, deferred)
+        deleted = deletions.forecast(comparison, hosts.deletions, forecast, deferred)
     clusters = references.cluster_of_each(
         (one.identity, obj) for one in compared for obj in (one.desired, one.stored) if obj
     )
@@ -59,7 +59,7 @@ def build(comparison: Comparison, hosts: ByHosts = _NO_HOSTS, reveal: "Reveal | 
         tuple(results),
         tuple(sorted(skipped)),
         tuple(dict.fromkeys((*comparison.warnings, *notices))),
-        groups=(*forecast.groups, *deleted.groups),
+        groups=deleted.groups,
         deletions=deleted.deletions,
         doubts=tuple(doubts),
         refused=tuple(forecast.refused.values()),

@@ -245,12 +245,14 @@ class Forecast(NamedTuple):
     """For each object, the effect of each of its changes."""
     notices: Mapping[Identity, Sequence[str]]
     unchecked: tuple[Identity, ...] = ()
+    recreated: tuple[Identity, ...] = ()
+    """The refused objects that are forced, and so deleted."""
 
 
 class Deleted(NamedTuple):
     deletions: tuple[Deletion, ...]
     groups: tuple[Group, ...]
-    """Those that only these deletions take."""
+    """The forecast's, and those that only these deletions take."""
 
 
 class WaiverState(StrEnum):

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from capi_normalizers.forecast.tracing import Reveal
 
     from .gitops.delivery import Delivered, Delivery
-    from .gitops.host import Host
+    from .gitops.host import Host, Removal
     from .gitops.places import File
 
 
@@ -50,13 +50,15 @@ class Part(NamedTuple):
         known = reporting.ByHosts(
             sources={identity: host.name for identity, host in hosts.items() if self._is_named(host)},
             tools={identity: host.tool for identity, host in hosts.items() if host.tool},
-            forced={identity for identity, host in hosts.items() if _is_forced(compared[identity], host)},
+            forced={identity for identity in hosts if self._is_forced(compared[identity], hosts[identity])},
             deferred=self.deferred,
             deletions=self.deletions,
         )
         report = reporting.build(self.comparison, known, reveal)
-        if stopped := dict(self._stopped_by_refusals(report, hosts)):
-            report = reporting.build(self.comparison, known._replace(deferred={**stopped, **self.deferred}), reveal)
+        stopped, remedies = dict(self._stopped_by_refusals(report, hosts)), list(self._remedies(report, hosts))
+        if stopped or remedies:
+            known = known._replace(deferred={**stopped, **self.deferred}, deletions=[*self.deletions, *remedies])
+            report = reporting.build(self.comparison, known, reveal)
         return report._replace(
             objects=self._with_places([one for one in report.objects if one.identity not in self.borrowed]),
             refused=tuple(one for one in report.refused if one.identity not in self.borrowed),
@@ -116,9 +118,27 @@ class Part(NamedTuple):
                     )
                     break
 
+    def _remedies(self, report: Report, hosts: Mapping[Identity, "Host"]) -> Iterator[Deletion]:
+        """What a host deletes because one of its objects is refused."""
+        failing = {hosts[one.identity]: one.identity for one in report.refused if one.identity in hosts}
+        lost: dict[Removal, list[Identity]] = {}
+        for identity, host in hosts.items() if failing else ():
+            one = self.comparison.compared[identity]
+            if (
+                host in failing
+                and one.stored
+                and one.desired
+                and (removal := host.remedies(failing[host], one.desired))
+            ):
+                lost.setdefault(removal, []).append(identity)
+        return (Deletion(removal.cause, removal.safe_way, tuple(held)) for removal, held in lost.items())
 
-def _is_forced(one: Compared, host: "Host") -> bool:
-    return one.is_changed and any(host.forces(obj) for obj in (one.desired, one.stored) if obj)
+    def _is_forced(self, one: Compared, host: "Host") -> bool:
+        """The base's host may see the commit before it loses a setting."""
+        if not one.is_changed:
+            return False
+        every = (host, *(delivery.host_of(one.identity) for delivery in self.deliveries))
+        return any(applier.forces(obj) for applier in every for obj in (one.desired, one.stored) if obj)
 
 
 def merged(reports: Sequence[Report], parts: Sequence[Part]) -> Report:

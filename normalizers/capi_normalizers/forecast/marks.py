@@ -28,7 +28,7 @@ def deferred(comparison: Comparison, tools: Mapping[Identity, Tool]) -> dict[Ide
         before, after = _marks(one, tools)
         is_credible = before or one.identity in tools or gitops_markers.is_stamped(one.stored or {})
         if after and after != HOOK and is_credible:
-            found[one.identity] = f"Flux does not apply it, since {after}. Remove that mark to deliver the edit."
+            found[one.identity] = f"Its host does not apply it, since {after}. Remove that mark to deliver the edit."
     return found
 
 

@@ -52,6 +52,7 @@ def forecast(
         effects={identity: effects.of(one, deferred.get(identity)) for identity, one in states.changed.items()},
         notices=told,
         unchecked=tuple(sorted(unchecked)),
+        recreated=tuple(sorted(states.recreated)),
     )
 
 

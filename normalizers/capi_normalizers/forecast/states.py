@@ -57,7 +57,7 @@ class States:
 
     def removal(self, identity: Identity) -> str:
         """Why an object goes."""
-        return "Flux deletes and recreates it" if identity in self.recreated else "removed"
+        return "its host deletes and recreates it" if identity in self.recreated else "removed"
 
     def before(self, identity: Identity) -> Object | None:
         return self.knowledge.context.live.get(identity)

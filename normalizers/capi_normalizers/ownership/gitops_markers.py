@@ -58,7 +58,11 @@ def _is_helm_hook(obj: Object) -> bool:
 
 
 def is_hook(obj: Object) -> bool:
-    return "argocd.argoproj.io/hook" in objects.annotations(obj) or _is_helm_hook(obj)
+    return ("argocd.argoproj.io/hook" in objects.annotations(obj) or _is_helm_hook(obj)) and not has_hook_skip(obj)
+
+
+def has_hook_skip(obj: Object) -> bool:
+    return text_at(objects.annotations(obj), "argocd.argoproj.io/hook").strip() == "Skip"
 
 
 def _skip_marks(desired: Object, live: Object | None) -> Iterator[tuple[set[Tool], str]]:
@@ -66,6 +70,8 @@ def _skip_marks(desired: Object, live: Object | None) -> Iterator[tuple[set[Tool
     if is_hook(desired):
         runners = {Tool.ARGO_CD, Tool.HELM} if _is_helm_hook(desired) else {Tool.ARGO_CD}
         yield runners, HOOK
+    if has_hook_skip(desired):
+        yield {Tool.ARGO_CD}, "argocd.argoproj.io/hook is Skip"
     for name, value in (("reconcile", "disabled"), ("ssa", "ignore")):
         for side, obj in (("Git", desired), ("the cluster", live)):
             if _has_flux_mark(obj, name, value):

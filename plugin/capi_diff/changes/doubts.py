@@ -10,14 +10,15 @@ from capi_normalizers.rules.rule import EffectName
 
 from ..diagnostics import Diagnostics
 from ..gitops import kinds
+from ..gitops.rendering import Rendering
 from ..gitops.unhosted import File, Folder
 from ..render.chart_traits import Asks, ChartTraits
 from . import destinations, needs
 from .base import Change, is_beneath
-from .lifecycle import ROLLING
+from .lifecycle import Lives
 from .pairing import Source
 from .worlds import Worlds
-from .wrappers import ANYTHING
+from .wrappers import ANYTHING, ROLLING
 
 _OPTIONS = {Asks.KUBE_VERSION: "--kube-version", Asks.API_VERSIONS: "--api-versions"}
 
@@ -43,22 +44,36 @@ def _unknowns(chart: ChartTraits, source: Source) -> Iterator[tuple[str, frozens
         yield "its chart makes random values, which were held still here, and may differ in each rendering", frozenset()
 
 
-def of_released_edits(sources: Sequence[Source], change: Change) -> Iterator[Doubt]:
+def of_released_edits(sources: Sequence[Source], lives: Lives, change: Change) -> Iterator[Doubt]:
     """The base is taken to have been applied. That is not so where its edits were held back."""
     resumed = {source.sides[-1].host: name for source in sources if (name := _what_is_resumed(source))}
+    for host, name in resumed.items():
+        waiting = [one for one in sources if host in one.host.lineage() or one.host.waits_for(host)]
+        has_clusters = any(
+            needs.mentions(one, needs.CLUSTER_API) or destinations.shows_clusters(one) for one in waiting
+        )
+        reason = "it is resumed, so every edit and removal that was merged while it was suspended arrives now"
+        yield Doubt(name, reason, ANYTHING if has_clusters else frozenset())
     for source in sources:
-        if not source.base or not source.head or not (resumed or source.is_touched):
-            continue
-        names = [resumed[host] for host in source.host.lineage() if host in resumed]
-        if names and (needs.mentions(source, needs.CLUSTER_API) or destinations.shows_clusters(source)):
-            yield Doubt(
-                names[0], "it is resumed, so every edit that was merged while it was suspended arrives now", ANYTHING
-            )
-        if (marker := source.host.file_that_releases(source.base.host)) and (
-            edited := _waiting_files(source, marker, change)
-        ):
-            reason = f"it also gets the earlier edits to {edited[0]}, which have waited for this release"
-            yield Doubt(source.host.name, reason, ROLLING if needs.mentions(source, needs.CLUSTER_API) else frozenset())
+        if source.base and (source.is_touched or lives.interruption(source)):
+            yield from _of_unreleased_files(source, source.base, lives, change)
+
+
+def _of_unreleased_files(source: Source, base: Rendering, lives: Lives, change: Change) -> Iterator[Doubt]:
+    earlier, host = base.host, source.host
+    if not (marker := earlier.file_that_releases()):
+        return
+    has_clusters = needs.mentions(source, needs.CLUSTER_API)
+    is_released = source.head and not host.holds_back_files(earlier)
+    if is_released and (edited := _waiting_files(source, marker, change)):
+        reason = f"it also gets the earlier edits to {edited[0]}, which have waited for this release"
+        yield Doubt(host.name, reason, ANYTHING if has_clusters else frozenset())
+    is_deleted = (lives.deletion(source) or lives.interruption(source)) and earlier.cascades_to({})
+    relies_on_marks = any(not earlier.prunes(obj) for obj in base.objects)
+    if (is_deleted or host.uninstalls(earlier, {})) and relies_on_marks:
+        for path in _waiting_files(source, marker, change)[:1]:
+            reason = f"it is uninstalled, and a mark in the earlier edits to {path} has never been released"
+            yield Doubt(host.name, f"{reason}; first raise the version in {marker}", frozenset([EffectName.DELETE]))
 
 
 def _what_is_resumed(source: Source) -> str:
@@ -81,7 +96,9 @@ def _waiting_files(source: Source, marker: str, change: Change) -> list[str]:
     own = min((path for path in paths if os.path.basename(path) == marker), key=len, default="")
     if not checkout or not commit or not own or not is_beneath(own, checkout.root):
         return []
-    edited = checkout.edited_since_version(commit, os.path.relpath(own, checkout.root)) & paths
+    edited = checkout.edited_since_version(commit, os.path.relpath(own, checkout.root))
+    templates = os.path.join(os.path.dirname(own), "templates")
+    edited = {path for path in edited if path in paths or is_beneath(path, templates)}  # One may have been removed.
     return sorted(os.path.relpath(path, checkout.root) for path in edited if not path.endswith(".md"))
 
 

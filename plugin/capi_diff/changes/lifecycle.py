@@ -1,53 +1,71 @@
-"""What the hosts of one world do with a change: what they delete, leave behind, and hold back."""
+"""What the hosts delete in a change: what they prune, and what goes when a host itself goes."""
 
-import os
-from collections.abc import Callable, Iterator, Sequence
+import functools
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from capi_normalizers import Identity
 from capi_normalizers.model import objects
-from capi_normalizers.model.values import Object, dig
-from capi_normalizers.results import Deletion, Doubt
-from capi_normalizers.rules.rule import EffectName
+from capi_normalizers.model.values import Object
+from capi_normalizers.ownership import gitops_markers
 
-from ..gitops.host import Host
+from ..gitops import kinds
+from ..gitops.host import Host, Removal, UnsureMarks
 from ..gitops.rendering import Rendering
 from ..gitops.unhosted import Place, Unhosted
 from .pairing import Source
 
-ROLLING = frozenset((EffectName.ROLLOUT, EffectName.SCALE))
+Placing = Callable[[Object], Identity]
+"""Gives the identity under which an object is compared."""
+_NAMESPACE = ("", "Namespace")
 _WITHOUT_A_HOST = (
     "To keep it running, first merge a mark that spares it from pruning: Prune=false and Delete=false for Argo CD, "
     "or kustomize.toolkit.fluxcd.io/prune: disabled for Flux."
 )
 
 
-class Removal(NamedTuple):
-    """Why an object is deleted."""
+class Loss(NamedTuple):
+    """An object of the base that is deleted, whether or not the head has it."""
 
-    cause: str
-    safe_way: str
-    is_certain: bool = True
+    source: Source
+    obj: Object
+    removal: Removal
 
 
-class Hold(NamedTuple):
-    """Why a source's change does not arrive."""
+class Taker(NamedTuple):
+    """Who delivers an object at the head."""
 
-    reason: str
-    is_whole: bool
+    source: Source
+    obj: Object
+
+
+def placed(side: Rendering | None, place: Placing) -> dict[Identity, Object]:
+    return {place(obj): obj for obj in (side.delivered if side else ())}
+
+
+def takers_among(sources: Iterable[Source], place: Placing) -> dict[Identity, Taker]:
+    touched = (source for source in sources if source.is_touched)
+    return {identity: Taker(one, obj) for one in touched for identity, obj in placed(one.head, place).items()}
 
 
 class Lives:
-    """What becomes of each host."""
+    """What becomes of each host. `are_two_clusters` takes the names of two roots."""
 
-    def __init__(self, sources: Sequence[Source]) -> None:
+    def __init__(self, sources: Sequence[Source], are_two_clusters: Callable[[str, str], bool]) -> None:
+        self._sources, self._are_two_clusters = sources, functools.cache(are_two_clusters)
         self._of: dict[Host | None, Source] = {side.host: source for source in sources for side in source.sides}
 
     def source_of(self, host: Host) -> Source | None:
         return self._of.get(host)
 
+    @functools.cached_property
+    def suspended(self) -> list[Host]:
+        """The hosts that are suspended in both revisions."""
+        staying = (source for source in self._sources if source.base and source.head)
+        return [source.host for source in staying if all(side.host.is_suspended for side in source.sides)]
+
     def deletion(self, source: Source) -> Removal | None:
-        """Why a host of the base is deleted, if it is. That it still lies about in a file does not keep it."""
+        """Why a host of the base is deleted for good, if it is. That it still lies about in a file does not keep it."""
         if not source.base or not (parent := source.base.host.parent):
             return None
         host = source.base.host
@@ -55,10 +73,8 @@ class Lives:
             return None
         if not parent.obj:
             return Removal(f"{host.name} is removed from Git", "")
-        if not (removal := self.dropped(self._of[parent], host.obj)):
-            return None
-        way = parent.way_to_orphan if parent.is_a_generator else ""
-        return Removal(f"{host.name} is deleted by {parent.name}", way, removal.is_certain)
+        removal = self._dropped(self._of[parent], host.obj)
+        return removal and removal._replace(cause=f"{host.name} is deleted by {parent.name}")
 
     def keeper_of(self, source: Source) -> Host | None:
         """For a host that leaves Git and stays in the cluster for now: the nearest one above it that stays."""
@@ -73,24 +89,81 @@ class Lives:
         return next(staying, host.root)
 
     def interruption(self, source: Source) -> Removal | None:
-        """Why a host that both revisions have may be deleted on the way, and then made anew."""
-        if not source.base or not source.head or not (parent := source.base.host.parent) or not parent.obj:
-            return None
-        host, above, later_parent = source.base.host, self._of[parent], source.head.host.parent
-        if self._of.get(later_parent) is not above:
-            waits = later_parent and above.head and above.head.host.waits_for(later_parent)
-            is_at_risk = not waits and self.dropped(above, host.obj) is not None
-        else:
-            is_reinstalled = above.host.uninstalls(parent) and parent.prunes(host.obj)
-            is_at_risk = bool(is_reinstalled or (self.interruption(above) and parent.cascades_to(host.obj)))
-        way = parent.way_to_orphan if parent.is_a_generator else ""
-        cause = f"{host.name} may be deleted by {parent.name} before it is delivered anew"
-        return Removal(cause, way, is_certain=False) if is_at_risk else None
+        """Why a host is deleted, or may be, although it does not leave its parent for good."""
+        return self._interruptions.get(source)
 
-    def dropped(self, source: Source, obj: Object) -> Removal | None:
+    def every_loss(self) -> Iterator[Loss]:
+        for source in self._sources:
+            if source.is_rendered and (source.is_touched or self.interruption(source)):
+                yield from self.losses(source, objects.identify, self._takers).values()
+
+    def losses(self, source: Source, place: Placing, takers: Mapping[Identity, Taker]) -> dict[Identity, Loss]:
+        return self._losses(source, place, takers, self.interruption(source))
+
+    @functools.cached_property
+    def _takers(self) -> dict[Identity, Taker]:
+        return takers_among(self._sources, objects.identify)
+
+    @functools.cached_property
+    def _interruptions(self) -> dict[Source, Removal]:
+        """A host is an object too, so whatever deletes objects can delete hosts, and these delete more."""
+        found: dict[Source, Removal] = {}
+        waiting = [source for source in self._sources if source.is_touched and source.is_compared]
+        while waiting:
+            source = waiting.pop()
+            losses = (
+                self._losses(source, objects.identify, self._takers, found.get(source)) if source.is_rendered else {}
+            )
+            for loss in losses.values():
+                for victim, cause in self._hosts_that_go_with(loss):
+                    if victim not in found and not self.deletion(victim):
+                        found[victim] = loss.removal._replace(cause=cause)
+                        waiting.append(victim)
+        return found
+
+    def _hosts_that_go_with(self, loss: Loss) -> Iterator[tuple[Source, str]]:
+        deleter, lost = loss.source.sides[0].host, objects.identify(loss.obj)
+        for victim in self._hosts_by_dependency.get(lost, ()):
+            host = victim.sides[0].host
+            if host.cluster_that_holds_it() != deleter.cluster_of_its_objects():
+                continue
+            if lost != host.identity:
+                if not self._are_two_clusters(host.root.name, deleter.root.name):
+                    yield victim, f"{host.name} goes with {lost}"
+            elif deleter.obj and host.root.name == deleter.root.name:
+                yield victim, f"{host.name} {'is' if loss.removal.is_certain else 'may be'} deleted by {deleter.name}"
+
+    @functools.cached_property
+    def _hosts_by_dependency(self) -> dict[Identity, list[Source]]:
+        """Each host of the base under its own identity, its Namespace's and its CRD's."""
+        found: dict[Identity, list[Source]] = {}
+        for source in (source for source in self._sources if source.base and source.is_hosted):
+            own = source.sides[0].host.identity
+            definition = Identity(*objects.CRD, "", f"{own.kind.lower()}s.{own.group}")
+            for identity in (own, Identity(*_NAMESPACE, "", own.namespace), definition):
+                found.setdefault(identity, []).append(source)
+        return found
+
+    def _losses(
+        self, source: Source, place: Placing, takers: Mapping[Identity, Taker], interruption: Removal | None
+    ) -> dict[Identity, Loss]:
+        found, after, interim = {}, placed(source.head, place), placed(source.interim, place)
+        for identity, obj in placed(source.base, place).items():
+            removals = [interruption and _cascade(interruption, source.sides[0].host, obj)]
+            if source.is_touched:
+                leaving = None if identity in after else self._dropped(source, obj)
+                if not leaving and source.interim and identity not in interim:
+                    leaving = _pruned_on_the_way(source, obj)
+                if leaving and identity not in after and identity in takers:
+                    leaving = _beside_a_taker(leaving, source, takers[identity])
+                removals = [_for_a_new_start(source, obj, after.get(identity)), leaving, *removals]
+            if removal := max(filter(None, removals), key=lambda one: one.is_certain, default=None):
+                found[identity] = Loss(source, obj, removal)
+        return found
+
+    def _dropped(self, source: Source, obj: Object) -> Removal | None:
         """For an object that a source of the base no longer delivers. None if it is left behind."""
-        assert source.base
-        earlier = source.base.host
+        earlier = source.sides[0].host
         if not source.is_hosted:
             return Removal("It is removed from Git.", _WITHOUT_A_HOST) if earlier.prunes(obj) else None
         if deletion := self.deletion(source):
@@ -98,39 +171,83 @@ class Lives:
         if not source.head:
             return None
         host = source.head.host
-        if not host.prunes(obj) and not earlier.prunes(obj):
-            return None
-        safe_way = f"In an earlier change, give each object {host.keep_mark}."
-        if host.prunes(obj) != earlier.prunes(obj):
+        by_hand = host.prunes_only_by_hand(obj)
+        cause = f"{host.name} prunes what it no longer delivers{f', once somebody {by_hand}' if by_hand else ''}."
+        removal = _pruned(cause, host, obj)
+        if removal and host.prunes(obj) and not earlier.prunes(obj):
             cause = f"Whether {host.name} prunes it depends on which comes first: the commit, or its own new settings."
-            return Removal(cause, safe_way, is_certain=False)
-        if by_hand := host.prunes_only_by_hand(obj):
-            return Removal(f"{host.name} prunes what it no longer delivers, once somebody {by_hand}.", safe_way)
-        return Removal(f"{host.name} prunes what it no longer delivers.", safe_way)
+            return removal._replace(cause=cause, is_certain=False)
+        return removal
 
-    def holds(self, source: Source) -> Iterator[Hold]:
-        old, new = source.base, source.head
-        has_edited_files = bool(old and new and source.reads_other_files)
-        # A host that the same commit suspends may still be the first to see that commit.
-        if new and new.host.is_suspended and not (has_edited_files and old and not old.host.is_suspended):
-            yield Hold(f"{new.host.name} is suspended. Resume it to deliver the change.", True)
-        reason = old and new and (new.host.holds_back_files(old.host) or _suspended_source(old, new))
-        if reason and has_edited_files:
-            yield Hold(reason, not source.is_told_otherwise)
-        parent = source.host.parent
-        if source.is_told_otherwise and parent and parent.obj and (above := self._of.get(parent)):
-            if old and new and (reason := parent.holds_back_edits()):
-                yield Hold(reason, not has_edited_files)
-            yield from (Hold(one.reason, one.is_whole and not has_edited_files) for one in self.holds(above))
+
+def _for_a_new_start(source: Source, obj: Object, later: Object | None) -> Removal | None:
+    """A Job that is made anew at each sync is none of a forecast's business, and a Namespace is."""
+    earlier, host, kind = source.sides[0].host, source.host, objects.group_kind(obj)
+    if uninstall := host.uninstalls(earlier, obj):
+        return uninstall
+    holds_more = objects.is_cluster_api(kind[0]) or kind in (_NAMESPACE, objects.CRD, *kinds.BY_KIND)
+    return (host.recreates(obj, later) or earlier.recreates(obj, later)) if later and holds_more else None
+
+
+def _pruned_on_the_way(source: Source, obj: Object) -> Removal | None:
+    earlier = source.sides[0].host
+    has_nothing_left = not (source.interim and source.interim.delivered)
+    if earlier.prunes_only_by_hand(obj) or (has_nothing_left and not earlier.prunes_its_last_object):
+        return None
+    event = "its new settings arrive" if source.head else "it is deleted"
+    removal = _pruned(f"{earlier.name} prunes it, if it sees the commit before {event}.", earlier, obj)
+    return removal and removal._replace(is_certain=False)
+
+
+def _beside_a_taker(removal: Removal, source: Source, taker: Taker) -> Removal | None:
+    """For an object that passes to another source. Without a host, nothing shows that it is deleted."""
+    host, other = source.sides[0].host, taker.source.host
+    if not source.is_hosted:
+        return None
+    is_taken_over = host.spares_what_another_took and (type(other) is type(host) or not other.obj)
+    if not is_taken_over or gitops_markers.skipped_by(taker.obj, other.tool):
+        return removal._replace(
+            cause=f"{removal.cause} That {other.name} delivers the same objects does not save them."
+        )
+    # A taker with new settings may be ready at the commit while it still has the old ones.
+    is_awaited = source.head and all(side.host.waits_for(other) for side in source.sides)
+    if is_awaited and not (taker.source.base and taker.source.is_told_otherwise):
+        return None
+    cause = f"{removal.cause} {other.name} delivers the same objects, which saves them only if it is faster."
+    return removal._replace(cause=cause, is_certain=False)
+
+
+def _pruned(cause: str, host: Host, obj: Object) -> Removal | None:
+    safe_way = host.keep_mark and f"In an earlier change, give each object {host.keep_mark}."
+    removal = Removal(cause, safe_way, propagation=host.propagation_of_pruning)
+    return _if_it_deletes(removal, host, obj, lambda one, stored: one.prunes(stored))
 
 
 def _cascade(deletion: Removal, host: Host, obj: Object) -> Removal | None:
     """`deletion` is that of the host."""
-    if not host.cascades_to(obj):
-        return None
+    way = host.parent.way_to_orphan if host.parent and host.parent.is_a_generator else host.way_to_orphan
     mark = f", or give each object {host.keep_mark}" if host.keep_mark else ""
-    safe_way = f"In an earlier change, {deletion.safe_way or host.way_to_orphan}{mark}."
-    return Removal(f"{deletion.cause}, and takes its objects with it.", safe_way, deletion.is_certain)
+    removal = Removal(
+        f"{deletion.cause}, and takes its objects with it.",
+        f"In an earlier change, {way}{mark}.",
+        deletion.is_certain,
+        host.propagation_of_cascade,
+    )
+    return _if_it_deletes(removal, host, obj, lambda one, stored: one.cascades_under(deletion.propagation, stored))
+
+
+def _if_it_deletes(
+    removal: Removal, host: Host, obj: Object, deletes: Callable[[Host, Object], bool]
+) -> Removal | None:
+    """What spares an object, be it on the object or on its host, counts only if it is sure to be in the cluster."""
+    if deletes(host, obj):
+        return removal
+    unsure: UnsureMarks | None = host.unsure_marks(obj)
+    if not unsure or not deletes(host, unsure.stored):
+        unsure = host.parent.unsure_marks(host.obj) if host.parent else None
+        if not unsure or not deletes(type(host)(unsure.stored, host.parent), obj):
+            return None
+    return removal._replace(cause=f"{removal.cause} {unsure.reason}", safe_way=unsure.safe_way, is_certain=False)
 
 
 def _is_adrift(host: Host, earlier_parent: Host) -> bool:
@@ -139,100 +256,3 @@ def _is_adrift(host: Host, earlier_parent: Host) -> bool:
     if not isinstance(parent, Unhosted) or parent.name == earlier_parent.name:
         return False
     return bool(earlier_parent.obj) or parent.place in (Place.BESIDE_A_KUSTOMIZATION, Place.IN_A_NAMED_KUSTOMIZATION)
-
-
-def _suspended_source(old: Rendering, new: Rendering) -> str:
-    for identity, obj in new.usage.objects.items():
-        if dig(obj, "spec", "suspend") is True and dig(old.usage.objects.get(identity), "spec", "suspend") is True:
-            return f"{identity} is suspended, so it fetches no commit. Resume it to deliver the change."
-    return ""
-
-
-class Consequences:
-    """Of one world. `place` gives the identity under which an object is compared."""
-
-    def __init__(self, sources: Sequence[Source], lives: Lives, place: Callable[[Object], Identity]) -> None:
-        self._lives, self._place = lives, place
-        self.pruned: set[Identity] = set()
-        self.deferred: dict[Identity, str] = {}
-        self.doubts: list[Doubt] = []
-        self._deleted: dict[Removal, list[Identity]] = {}
-        touched = [source for source in sources if source.is_touched]
-        self._takers = {identity: source for source in touched for identity in self._placed(source.head)}
-        for source in touched:
-            self._follow(source)
-        for source in sources:
-            if interruption := lives.interruption(source):
-                for identity, obj in self._placed(source.base).items():
-                    if removal := _cascade(interruption, source.sides[0].host, obj):
-                        self._deleted.setdefault(removal, []).append(identity)
-
-    @property
-    def deletions(self) -> list[Deletion]:
-        return [Deletion(one.cause, one.safe_way, tuple(held), one.is_certain) for one, held in self._deleted.items()]
-
-    def _placed(self, side: Rendering | None) -> dict[Identity, Object]:
-        return {self._place(obj): obj for obj in (side.objects if side else ())}
-
-    def _follow(self, source: Source) -> None:
-        before, after = self._placed(source.base), self._placed(source.head)
-        has_clusters = any(objects.is_cluster_api(identity.group) for identity in before | after)
-        if hold := self._hold(source, has_clusters):
-            self.deferred |= dict.fromkeys(before | after, hold)
-        earlier, host = source.sides[0].host, source.host
-        uninstall = host.uninstalls(earlier)
-        for identity, obj in before.items():
-            if uninstall and host.prunes(obj):
-                self._delete(identity, Removal(*uninstall, is_certain=not hold))
-            elif identity not in after:
-                self._leave(source, identity, obj)
-            elif advice := host.recreates(after[identity]) or earlier.recreates(obj):
-                self._delete(identity, Removal(*advice))
-        if has_clusters:
-            self.doubts += _doubts_about_the_host(earlier, host)
-
-    def _hold(self, source: Source, has_clusters: bool) -> str:
-        holds = list(self._lives.holds(source)) if source.is_hosted else []
-        if whole := [one.reason for one in holds if one.is_whole]:
-            return whole[0]
-        if holds and has_clusters:
-            reason = f"only a part of its change arrives now, and the forecast is that of the whole. {holds[0].reason}"
-            self.doubts.append(Doubt(source.host.name, reason, ROLLING))
-        return ""
-
-    def _delete(self, identity: Identity, removal: Removal) -> None:
-        self._deleted.setdefault(removal, []).append(identity)
-        if identity not in self._takers:
-            self.pruned.add(identity)
-
-    def _leave(self, source: Source, identity: Identity, obj: Object) -> None:
-        removal, taker = self._lives.dropped(source, obj), self._takers.get(identity)
-        if not removal:
-            return
-        if not taker:
-            self._delete(identity, removal)
-        elif not source.is_hosted:
-            if identity.group_kind == objects.CLUSTER and _folder(source) != _folder(taker):
-                move = f"it moves from {source.host.name} to {taker.host.name}"
-                self.doubts.append(Doubt(str(identity), f"{move}, and a host that prunes the first may delete it"))
-        elif not (source.head and source.head.host.waits_for(taker.host)):
-            cause = (
-                f"{removal.cause} {taker.host.name} delivers the same objects, which saves them only if it is faster."
-            )
-            self._delete(identity, Removal(cause, removal.safe_way, is_certain=False))
-
-
-def _folder(source: Source) -> str:
-    return os.path.dirname(source.in_head(source.host.marker)) if isinstance(source.host, Unhosted) else ""
-
-
-def _doubts_about_the_host(earlier: Host, host: Host) -> Iterator[Doubt]:
-    if any(entry not in host.ignored_paths() for entry in earlier.ignored_paths()):
-        reason = "it no longer ignores a path, so Git's value there is applied now, whatever the cluster has"
-        yield Doubt(host.name, reason, ROLLING)
-    if (old := earlier.cluster_of_its_objects()) != (new := host.cluster_of_its_objects()):
-        reason = (
-            f"its destination goes from {old or 'its own cluster'} to {new or 'its own cluster'}. Unless these are one "
-            "cluster, its objects are created there anew, and the old ones are left behind; run `clusterctl move` first"
-        )
-        yield Doubt(host.name, reason, frozenset((EffectName.CREATE, EffectName.DELETE)))

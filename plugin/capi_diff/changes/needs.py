@@ -66,7 +66,12 @@ def mentions(source: Source, *patterns: re.Pattern[bytes], but_for: frozenset[st
 
 
 class Needs:
-    def __init__(self, sources: Sequence[Source], are_hosts_followed: bool) -> None:
+    """`lost` holds the objects that are deleted, even if the head has them too."""
+
+    def __init__(
+        self, sources: Sequence[Source], are_hosts_followed: bool, lost: Sequence[tuple[Source, Object]]
+    ) -> None:
+        self._lost = [_Changed(source, obj, None) for source, obj in lost if source.head]
         compared = [source for source in sources if source.is_compared and not source.passed_over]
         self._rendered = [source for source in compared if source.is_rendered]
         self._others = [source for source in compared if not source.is_rendered and not source.is_touched]
@@ -77,8 +82,9 @@ class Needs:
         if not self._others:
             return
         changed = [one for source in self._rendered if source.is_touched for one in _changes_in(source)]
-        ours = [one for one in changed if objects.is_cluster_api(one.identity.group)]
         yield from self._users_of_values(changed)
+        changed += self._lost
+        ours = [one for one in changed if objects.is_cluster_api(one.identity.group)]
         yield from self._definitions(changed)
         yield from self._dependents(changed)
         if ours:

@@ -31,6 +31,8 @@ class Source:
     in_head: Callable[[str], str]
     is_compared: bool = True
     """False for a file or a folder that was only searched for hosts."""
+    interim: Rendering | None = None
+    """What the base's host makes of the head's files, since it may see the commit before its own new settings."""
 
     @property
     def sides(self) -> list[Rendering]:
@@ -67,10 +69,13 @@ class Source:
 
     @functools.cached_property
     def reads_other_files(self) -> bool:
-        if not self.base or not self.head:
+        return not self.head or self.differs_in_files(self.head)
+
+    def differs_in_files(self, later: Rendering) -> bool:
+        if not self.base:
             return True
         before = {name._replace(path=self.in_head(name.path)): data for name, data in self.base.usage.files.items()}
-        return before != self.head.usage.files
+        return before != later.usage.files
 
     @functools.cached_property
     def is_told_otherwise(self) -> bool:
@@ -160,13 +165,14 @@ class Pairing:
                 yield self._source(old.pop(root), new.pop(root))
             if len(old) == len(new) == 1 and not (is_contested and roots_of_the_head.issuperset(old)):
                 ((old_root, was),), ((new_root, now),) = old.items(), new.items()
-                if not self._are_two_clusters(old_root, new_root):
+                if not self.are_two_clusters(old_root, new_root):
                     yield self._source(was, now)
                     continue
             yield from (self._source(was, None) for was in old.values())
             yield from (self._source(None, now) for now in new.values())
 
-    def _are_two_clusters(self, one: str, other: str) -> bool:
+    def are_two_clusters(self, one: str, other: str) -> bool:
+        """For the names of two roots."""
         claims = self.installations()
         return any(claims.get(other, {}).get(key, root) != root for key, root in claims.get(one, {}).items())
 

@@ -20,8 +20,8 @@ from ..parts import Account, Part
 from ..sources import manifests
 from . import doubts, wrappers
 from .base import Base, Change
+from .consequences import Consequences
 from .ledger import Ledger
-from .lifecycle import Consequences
 from .pairing import Scope, Source
 from .survey import Survey
 from .worlds import World, Worlds
@@ -52,7 +52,9 @@ def plan(change: Change, scope: Scope, is_bare: bool, knowledge_of: KnowledgeOf)
     touched = [source for source in rendered if source.is_touched]
     worlds = Worlds(rendered, survey.pairing.installations(), given.namespace or "default")
     found = [*survey.doubts(), *doubts.of_charts(touched, diagnostics), *doubts.of_new_copies(worlds)]
-    found += doubts.of_released_edits([source for source in survey.sources if not source.passed_over], change)
+    found += doubts.of_released_edits(
+        [source for source in survey.sources if not source.passed_over], survey.lives, change
+    )
     if is_bare and not given.value_files:
         found += doubts.of_default_values(touched)
     parted, parts = worlds.parted(lambda source: source.is_touched or bool(survey.lives.interruption(source))), []

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from capi_normalizers import Skipped
-from capi_normalizers.model.values import text_at
+from capi_normalizers.model.values import same, text_at
 from capi_normalizers.results import Doubt, Unseen
 from capi_normalizers.rules.rule import EffectName
 
@@ -14,10 +14,10 @@ from ..system.console import count
 from ..system.parallel import Pool
 from . import destinations, needs, own_values
 from .base import Change
-from .lifecycle import ROLLING, Lives
+from .lifecycle import Lives
 from .needs import CLUSTER_API, Needs
 from .pairing import Pairing, Scope, Source
-from .wrappers import ANYTHING
+from .wrappers import ANYTHING, ROLLING
 
 
 class Survey:
@@ -32,8 +32,11 @@ class Survey:
         for chart, file in own_values.files_to_try(change, self.pairing, self.sources, scope):
             self.pairing.add_with_values(chart, file)
         self._pair()
+        self._tried: set[Source] = set()
+        self._render_interims()
         while wanted := self._wanted():
             self._render(wanted)
+            self._render_interims()
 
     def _start(self, switched: Collection[str]) -> None:
         base, head = (Follower(side, self._pool, True, switched) for side in (self._change.base, self._change.head))
@@ -48,10 +51,10 @@ class Survey:
 
     def _pair(self) -> None:
         """A host that is deleted delivers nothing, even if its file still lies somewhere."""
-        lives = Lives(sources := self.pairing.sources())
+        lives = Lives(sources := self.pairing.sources(), self.pairing.are_two_clusters)
         while adrift := [source.head for source in sources if source.head and lives.deletion(source)]:
             self.pairing.head.forget(adrift)
-            lives = Lives(sources := self.pairing.sources())
+            lives = Lives(sources := self.pairing.sources(), self.pairing.are_two_clusters)
         for source, cluster in destinations.only_for_workload_clusters(sources):
             for side in source.sides:
                 side.passed_over = side.passed_over or f"it delivers to another cluster: {cluster}"
@@ -84,13 +87,17 @@ class Survey:
         waiting = [source for source in self.sources if source.is_waiting and source.is_compared]
         if touched := [one for one in waiting if one.is_touched or self._is_at_risk(one) or self._is_read_anyway(one)]:
             return touched
-        for need in Needs(self.sources, Scope.HOSTED in self._scope):
+        for need in self._needs():
             if wanted := [source for source in need.sources if source.is_waiting]:
                 return wanted
         return []
 
+    def _needs(self) -> Needs:
+        lost = [(loss.source, loss.obj) for loss in self.lives.every_loss()]
+        return Needs(self.sources, Scope.HOSTED in self._scope, lost)
+
     def _is_at_risk(self, source: Source) -> bool:
-        return self.lives.interruption(source) is not None and needs.mentions(source, CLUSTER_API)
+        return self.lives.interruption(source) is not None
 
     def _is_read_anyway(self, source: Source) -> bool:
         """Plain files that were asked for need no renderer, and with them the report can count every cluster."""
@@ -104,6 +111,29 @@ class Survey:
             for side in reversed(source.sides):
                 reading.raise_if_named(side)
         self._pair()
+
+    def _render_interims(self) -> None:
+        """If an interim fails, so does the host that has it, and that deletes nothing."""
+        interims = {}
+        for source in self.sources:
+            if source.base and source.is_hosted and source.is_rendered and source not in self._tried:
+                self._tried.add(source)
+                if source.is_told_otherwise and (interim := self._interim(source, source.base)):
+                    interims[source] = interim
+        self.pairing.head.run(list(interims.values()))
+        for source, interim in interims.items():
+            source.interim = interim if interim.is_rendered else None
+        if interims:
+            self._pair()
+
+    def _interim(self, source: Source, base: Rendering) -> Rendering | None:
+        """None where the base's host would deliver what it has delivered."""
+        earlier = base.host
+        if earlier.is_suspended or (earlier.parent and earlier.waits_for(earlier.parent)):
+            return None
+        interim = self.pairing.head.prepared_as_before(base, source.host.parent)
+        differs = source.differs_in_files(interim) or not same(interim.generated, base.generated)
+        return interim if differs and not interim.host.holds_back_files(earlier) else None
 
     def rendered(self) -> list[Source]:
         return [one for one in self.sources if one.is_compared and one.is_rendered and not _leaves_the_comparison(one)]
@@ -144,12 +174,15 @@ class Survey:
             if source.is_touched and source.error and self._lies_elsewhere(source):
                 could_be = ANYTHING if source.base else frozenset([EffectName.CREATE])
                 yield Doubt(source.host.name, f"what it delivers was not rendered: {source.error}", could_be)
+            elif source.error and (removal := self.lives.interruption(source)) and source.host.cascades_to({}):
+                reason = f"what it may take along was not rendered: {source.error}. {removal.cause}"
+                yield Doubt(source.host.name, reason, frozenset([EffectName.DELETE]))
         yield from self._doubts_about_needs()
 
     def _doubts_about_needs(self) -> Iterator[Doubt]:
         """About the untouched sources that the forecast needs and that failed. Those with no sign of it share one."""
         failed: dict[Source, str] = {}
-        for need in Needs(self.sources, Scope.HOSTED in self._scope):
+        for need in self._needs():
             failed = {source: need.what for source in need.sources if need.what and source.error} | failed
         unlikely = []
         for source, what in failed.items():

@@ -17,7 +17,8 @@ from capi_normalizers.rules.rule import EffectName
 from ..gitops import kinds
 from ..gitops.flux.sources import SOURCE_GROUP
 
-ANYTHING = frozenset((EffectName.DELETE, EffectName.ROLLOUT, EffectName.SCALE, EffectName.CREATE))
+ROLLING = frozenset((EffectName.ROLLOUT, EffectName.SCALE))
+ANYTHING = ROLLING | {EffectName.DELETE, EffectName.CREATE}
 HOLDERS_OF_VALUES = (
     ("", "ConfigMap"),
     ("", "Secret"),

@@ -14,12 +14,12 @@ Application:
     - project
     - destination.{name,namespace,server}
     - ignoreDifferences.{group,kind,name,namespace,jsonPointers,jqPathExpressions}
-    - syncPolicy.{syncOptions,automated.enabled,automated.prune}
+    - syncPolicy.{syncOptions,automated.enabled,automated.prune,automated.allowEmpty}
   harmless:
     - "{info,revisionHistoryLimit}"
     - ignoreDifferences.managedFieldsManagers
     - sourceHydrator.{hydrateTo,syncSource}
-    - syncPolicy.{automated.allowEmpty,automated.selfHeal,managedNamespaceMetadata,retry}
+    - syncPolicy.{automated.selfHeal,managedNamespaceMetadata,retry}
   parts: {source: ApplicationSource, sources: ApplicationSource, sourceHydrator.drySource: ApplicationSource}
 
 ApplicationSource:
@@ -44,9 +44,9 @@ ApplicationSource:
 ApplicationSet:
   apiGroup: argoproj.io
   modelled:
-    - "{goTemplate,goTemplateOptions,templatePatch}"
+    - "{goTemplate,goTemplateOptions,templatePatch,ignoreApplicationDifferences,strategy.deletionOrder}"
     - syncPolicy.{applicationsSync,preserveResourcesOnDeletion}
-  harmless: [applyNestedSelectors, ignoreApplicationDifferences, preservedFields, strategy]
+  harmless: [applyNestedSelectors, preservedFields, strategy.type, strategy.rollingSync]
   parts: {generators: Generator, template: Template}
 
 Template:

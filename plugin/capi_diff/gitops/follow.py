@@ -2,8 +2,10 @@
 
 import functools
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 
+from capi_normalizers import Identity
+from capi_normalizers.model.values import Object
 from capi_normalizers.results import Unseen
 
 from ..render.source_tree import RenderError
@@ -67,11 +69,22 @@ class Follower:
         if tried and not tried.usage.objects and not tried.error and tried.host.obj == host.obj:
             return tried
         lookup = functools.partial(self._lookup.find, host, is_last_resort)
+        return Rendering.prepared(host, self._context(host, lookup, is_last_resort))
+
+    def prepared_as_before(self, earlier: Rendering, parent: Host | None) -> Rendering:
+        """This revision's files, for a host that still has the settings and values of an earlier revision."""
+        host, referred = type(earlier.host)(earlier.host.obj, parent), earlier.usage.objects
+
+        def lookup(identity: Identity, is_optional: bool) -> Object | None:
+            return referred[identity] if identity in referred else self._lookup.find(host, True, identity, is_optional)
+
+        return Rendering.prepared(host, self._context(host, lookup, is_last_resort=True))
+
+    def _context(
+        self, host: Host, lookup: Callable[[Identity, bool], Object | None], is_last_resort: bool
+    ) -> HostContext:
         is_switched = any(one.name in self._switched for one in host.lineage())
-        context = HostContext(
-            self._repositories, self.revision, lookup, self._lookup.search, is_last_resort, is_switched
-        )
-        return Rendering.prepared(host, context)
+        return HostContext(self._repositories, self.revision, lookup, self._lookup.search, is_last_resort, is_switched)
 
     def may_hold_hosts(self, made: Rendering) -> bool:
         """A remote chart can make hosts that read this repository only if it is told the address."""
@@ -105,7 +118,7 @@ class Follower:
         while waiting:
             roots = [waiting.pop(one) for one in self._undelivered(waiting)]
             self.roots += roots
-            self._run(roots)
+            self.run(roots)
             self._expand([host for root in roots for host in self._hosts_in_root(root)])
             waiting = {one: made for one, made in waiting.items() if one.marker not in self.consumed}
 
@@ -152,7 +165,8 @@ class Follower:
         """Render these, and follow the hosts that they turn out to deliver."""
         self._expand(self._deliver([made for made in dict.fromkeys(wanted) if made.is_waiting]))
 
-    def _run(self, wanted: Sequence[Rendering]) -> None:
+    def run(self, wanted: Sequence[Rendering]) -> None:
+        """Render these, and follow nothing."""
         reader, wanted = self.revision.reader, [made for made in wanted if made.is_waiting]
         with_programs = {made: any(job.runs_a_program for job in made.jobs) for made in wanted}
         self._pool.map(lambda made: made.render(reader), filter(with_programs.get, wanted))
@@ -162,7 +176,7 @@ class Follower:
 
     def _deliver(self, wanted: Sequence[Rendering]) -> list[Host]:
         """Gives back the hosts among their objects."""
-        self._run(wanted)
+        self.run(wanted)
         children = []
         for made in wanted:
             if made.host.obj:

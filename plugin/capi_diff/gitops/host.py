@@ -2,12 +2,13 @@
 
 import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from enum import StrEnum
 from typing import ClassVar, NamedTuple, Self
 
 from capi_normalizers import Finding, Identity, Rule
 from capi_normalizers.model import objects
 from capi_normalizers.model.objects import GroupKind
-from capi_normalizers.model.values import Json, Object
+from capi_normalizers.model.values import Json, Object, map_at
 from capi_normalizers.ownership import gitops_markers
 from capi_normalizers.ownership.gitops_markers import Tool
 
@@ -16,8 +17,29 @@ from . import fields
 from .context import HostContext
 
 
-class Advice(NamedTuple):
+class Propagation(StrEnum):
+    """How Kubernetes is asked to treat the objects that a deleted one owns."""
+
+    BACKGROUND = "background"
+    FOREGROUND = "foreground"
+    ORPHAN = "orphan"
+
+
+class Removal(NamedTuple):
+    """Why an object is deleted."""
+
     cause: str
+    safe_way: str
+    is_certain: bool = True
+    propagation: Propagation = Propagation.BACKGROUND
+
+
+class UnsureMarks(NamedTuple):
+    """Git says what spares an object, and the host may never have written that to the cluster."""
+
+    stored: Object
+    """The object without it."""
+    reason: str
     safe_way: str
 
 
@@ -47,8 +69,13 @@ class Host:
     """A label selector for all that hosts of this kind have applied. It is empty if their mark is no label."""
     keep_mark: ClassVar[str] = ""
     """What an object needs for this kind of host to leave it behind."""
-    way_to_orphan: ClassVar[str] = ""
-    """What a host of this kind needs, so that its objects stay when it is deleted."""
+    way_to_orphan = ""
+    """What it needs, so that its objects stay when it is deleted."""
+    way_to_resume: ClassVar[str] = "Resume it"
+    spares_what_has_an_owner: ClassVar[bool] = False
+    """Whether an owner reference keeps it from pruning an object, and from taking one along."""
+    spares_what_another_took: ClassVar[bool] = False
+    """Whether it leaves an object alone once another host of its kind has applied that."""
 
     def __init__(self, obj: Object | None = None, parent: "Host | None" = None, name: str = "") -> None:
         self.obj, self.parent = obj or {}, parent
@@ -59,6 +86,9 @@ class Host:
         self.namespace = ""
         """That of its objects which state none."""
         self.is_suspended = False
+        self.prunes_its_last_object = True
+        """Whether it goes ahead, unasked, with a commit that leaves it nothing to deliver."""
+        self.propagation_of_pruning = self.propagation_of_cascade = Propagation.BACKGROUND
 
     @classmethod
     def mark_on(cls, live: Object) -> str:
@@ -106,7 +136,7 @@ class Host:
 
     def modelled_settings(self) -> Json:
         """All of its object that can change its output."""
-        return fields.without_harmless(self.obj).get("spec")
+        return [fields.without_harmless(self.obj).get("spec"), self.is_suspended]
 
     def prunes(self, obj: Object) -> bool:
         """Whether it deletes an object that it no longer delivers. `obj` is as it was last applied."""
@@ -120,24 +150,40 @@ class Host:
         """Whether deleting the host deletes an object that it delivered."""
         return self.prunes(obj)
 
+    def cascades_under(self, propagation: Propagation, obj: Object) -> bool:
+        """The same, if it is known how the host is deleted."""
+        return self.cascades_to(obj)
+
+    def unsure_marks(self, manifest: Object) -> UnsureMarks | None:
+        """For an object to which it does not apply every edit."""
+        return None
+
     def forces(self, obj: Object) -> bool:
         """Whether it deletes and recreates an object whose change is refused."""
         return False
 
-    def recreates(self, obj: Object) -> Advice | None:
-        """Why it deletes and recreates an object each time that it applies it."""
+    def recreates(self, stored: Object, desired: Object) -> Removal | None:
+        """Why it deletes an object in order to apply it."""
         return None
 
-    def uninstalls(self, earlier: Self) -> Advice | None:
-        """Why it deletes what it delivered at the base, before it delivers anew."""
+    def uninstalls(self, earlier: Self, obj: Object) -> Removal | None:
+        """Why it deletes an object that it delivered at the base, before it delivers anew."""
         return None
+
+    def remedies(self, refused: Identity, obj: Object) -> Removal | None:
+        """Why it deletes an object when the change to any of its objects is refused."""
+        return None
+
+    def catches_up(self, earlier: Self) -> str:
+        """Why it now does what earlier changes asked for in vain, which neither revision shows."""
+        return ""
 
     def holds_back_files(self, earlier: Self) -> str:
         """Why an edit to its files does not arrive, and what would deliver it."""
         return ""
 
-    def file_that_releases(self, earlier: Self) -> str:
-        """The name of the file whose `version` had held back edits to its files, if this change ends that."""
+    def file_that_releases(self) -> str:
+        """The name of the file whose `version` must change before an edit to its files arrives, if there is one."""
         return ""
 
     def ignored_paths(self) -> Sequence[object]:
@@ -164,6 +210,10 @@ class Host:
     def root(self) -> "Host":
         """The folder or file in which the search found it, or the host that leads to it."""
         return self.parent.root if self.parent else self
+
+
+def unmarked(obj: Object) -> Object:
+    return obj | {"metadata": map_at(obj, "metadata") | {"labels": {}, "annotations": {}}}
 
 
 NO_HOST = Host()

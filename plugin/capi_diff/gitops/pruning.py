@@ -53,4 +53,8 @@ class Pruning:
         if self._head.host_that_made(live) is not NO_HOST:
             return self._head.prunes_live(live)
         host = self._departing.get(kinds.mark_on(live) or (Host, ""))
-        return host.cascades_to(live) if host and objects.identify(live) != host.identity else None
+        if not host or objects.identify(live) == host.identity:
+            return None
+        above = self._departing.get(kinds.mark_on(host.obj) or (Host, ""))
+        how = above.propagation_of_cascade if above else self._head.host_that_made(host.obj).propagation_of_pruning
+        return host.cascades_under(how, live)

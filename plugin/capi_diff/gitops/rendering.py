@@ -70,6 +70,11 @@ class Rendering:
     def objects(self) -> list[Object]:
         return [entry.value for entry in self.entries]
 
+    @property
+    def delivered(self) -> list[Object]:
+        """Its objects, and the hosts that it makes without a manifest."""
+        return self.objects or self.generated
+
     @functools.cached_property
     def paths(self) -> set[str]:
         return {name.path for name in self.usage.files}

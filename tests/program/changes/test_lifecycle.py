@@ -88,7 +88,7 @@ CASES = {
     "a new target namespace": (chart() | helm(), helm("{targetNamespace: other, releaseName: shop}"), DELETES),
     "Helm keeps through a reinstall": (chart(values={"annotations": {KEEP: "keep"}}) | helm(), helm("{releaseName: b}"), KEEPS),
     "a new chart name": (chart() | helm(), chart(name="other"), DELETES),
-    "it is updated in place": (chart() | helm(), chart(name="b") | helm("{upgrade: {chartNameChangeStrategy: InPlaceUpdate}}"), KEEPS),
+    "InPlaceUpdate comes with that name": (chart() | helm(), chart(name="b") | helm("{upgrade: {chartNameChangeStrategy: InPlaceUpdate}}"), MAY_DELETE),
     "the Namespace goes": (hosts(synced("c"), synced("d", "other")) | {"d/ns.yaml": NAMESPACE}, {"d/ns.yaml": None}, DELETES),
 }  # fmt: skip
 

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Callable, Iterator, Sequence
+from typing import Self
 
 from capi_normalizers import Finding, Identity, Rule
 from capi_normalizers.model import objects
@@ -11,14 +12,18 @@ from capi_normalizers.ownership import gitops_markers
 from capi_normalizers.ownership.gitops_markers import Tool
 
 from ...render.sandbox import Job
+from .. import hooks
 from ..context import HostContext
-from ..host import Advice, Host
+from ..host import Host, Propagation, Removal, UnsureMarks, unmarked
 from . import source
 from .build_environment import BuildEnvironment
 from .ignore_differences import IGNORED, IgnoreDifferences
 from .source import ApplicationSource
 
 FINALIZER = "resources-finalizer.argocd.argoproj.io"
+_SKIP_RECONCILE = "argocd.argoproj.io/skip-reconcile"
+_TRUE = ("1", "t", "T", "true", "True", "TRUE")
+"""As Go's strconv.ParseBool has it."""
 _ITS_OWN_CLUSTER = ("https://kubernetes.default.svc", "https://kubernetes.default.svc:443", "in-cluster")
 
 
@@ -30,6 +35,9 @@ class Application(Host):
     selector_of_marks = ""
     keep_mark = "the annotation argocd.argoproj.io/sync-options: Prune=false,Delete=false"
     way_to_orphan = f"take the finalizer {FINALIZER} off the Application"
+    way_to_resume = f"Remove its annotation {_SKIP_RECONCILE}"
+    spares_what_has_an_owner = True  # GetManagedLiveObjs in gitops-engine/pkg/cache/cluster.go.
+    spares_what_another_took = True
 
     def __init__(self, obj: Object, parent: Host | None) -> None:
         super().__init__(obj, parent)
@@ -37,8 +45,13 @@ class Application(Host):
         self.mark = self.identity.name
         self.namespace = text_at(spec, "destination", "namespace")
         self._prunes_by_itself = automated.get("prune") is True and automated.get("enabled") is not False
-        self._has_finalizer = any(str(name).startswith(FINALIZER) for name in list_at(obj, "metadata", "finalizers"))
+        self.is_suspended = text_at(objects.annotations(obj), _SKIP_RECONCILE) in _TRUE
+        self.prunes_its_last_object = automated.get("allowEmpty") is True
         self._sync_options = list(map(str, list_at(spec, "syncPolicy", "syncOptions")))
+        finalizers = [name for name in map(str, list_at(obj, "metadata", "finalizers")) if name.startswith(FINALIZER)]
+        self._has_finalizer = bool(finalizers)
+        self.propagation_of_cascade = _propagation(finalizers[0].partition("/")[2] if finalizers else "")
+        self.propagation_of_pruning = _propagation(self._option({}, "PrunePropagationPolicy"))
         self._ignored = [IgnoreDifferences.parse(map_at(entry)) for entry in list_at(spec, "ignoreDifferences")]
         self._environment = BuildEnvironment(self.identity.name, self.namespace, text_at(spec, "project"))
         self._cluster = (text_at(spec, "destination", "server") or text_at(spec, "destination", "name")).rstrip("/")
@@ -78,16 +91,30 @@ class Application(Host):
         is_spared = self._option(obj, "Delete") == "false" or "keep" in map(str.strip, policies)
         return self._has_finalizer and not is_spared and objects.group_kind(obj) != objects.CRD
 
+    def unsure_marks(self, manifest: Object) -> UnsureMarks | None:
+        if not gitops_markers.has_hook_skip(manifest):
+            return None
+        reason = "Under the hook Skip, Argo CD writes no mark from Git to the object."
+        return UnsureMarks(unmarked(manifest), reason, f"Give the live object {self.keep_mark} with kubectl.")
+
+    def catches_up(self, earlier: Self) -> str:
+        if earlier.prunes({}) or not self.prunes({}):
+            return ""
+        return "it no longer has Prune=false, so it prunes every object that an earlier change left behind"
+
     def forces(self, obj: Object) -> bool:
         """As applyObject in sync_context.go. kubectl forces no server-side apply."""
         return "Force=true" in gitops_markers.sync_options(obj) and self._option(obj, "ServerSideApply") != "true"
 
-    def recreates(self, obj: Object) -> Advice | None:
-        own = gitops_markers.sync_options(obj)
-        is_only_updated = objects.group_kind(obj) in (objects.CRD, ("", "Namespace"))
+    def recreates(self, stored: Object, desired: Object) -> Removal | None:
+        """As applyObject in sync_context.go, which takes each option from the live object too."""
+        if gitops_markers.is_hook(desired):
+            return hooks.removal(self, stored, desired)
+        own = (*gitops_markers.sync_options(stored), *gitops_markers.sync_options(desired))
+        is_only_updated = objects.group_kind(desired) in (objects.CRD, ("", "Namespace"))
         if "Force=true" not in own or "Replace=true" not in (*own, *self._sync_options) or is_only_updated:
             return None
-        return Advice(
+        return Removal(
             f"With the sync options Force=true and Replace=true, {self.name} deletes and recreates it at each sync.",
             "Argo CD reads these options from the live object too, so take Force=true off in the cluster and in Git.",
         )
@@ -120,6 +147,10 @@ class Application(Host):
 def resources_in_status(live: Object) -> list[Identity] | None:
     entries = list_at(live, "status", "resources")
     return [Identity(*(text_at(entry, key) for key in Identity._fields)) for entry in entries] or None
+
+
+def _propagation(name: str) -> Propagation:
+    return Propagation(name) if name in tuple(Propagation) else Propagation.FOREGROUND
 
 
 def _wave(obj: Object) -> int:

@@ -4,6 +4,7 @@ This restates argo-cd applicationset/controllers/template.
 """
 
 import re
+from typing import Self
 
 from capi_normalizers import Identity, InputError
 from capi_normalizers.model import objects
@@ -13,7 +14,7 @@ from capi_normalizers.ownership.gitops_markers import Tool
 from ...render.source_tree import RenderError
 from .. import templates
 from ..context import HostContext, NotInGit, parsed
-from ..host import Host
+from ..host import Host, Propagation, UnsureMarks
 from .application import FINALIZER, resources_in_status
 from .generators import Generators
 from .source import merge_patched
@@ -24,7 +25,6 @@ class ApplicationSet(Host):
     kind = ("argoproj.io", "ApplicationSet")
     tool = Tool.OTHER
     is_a_generator = True
-    way_to_orphan = "set syncPolicy.preserveResourcesOnDeletion: true in the ApplicationSet"
 
     def __init__(self, obj: Object, parent: Host | None) -> None:
         super().__init__(obj, parent)
@@ -38,6 +38,20 @@ class ApplicationSet(Host):
         )
         self._generators = list(map(map_at, list_at(spec, "generators")))
         self._template, self._template_patch = map_at(spec, "template"), text_at(spec, "templatePatch")
+        self._deletes_in_reverse = text_at(spec, "strategy", "deletionOrder").lower() == "reverse"
+        self._ignored = " ".join(str(value) for _, value in leaves(spec.get("ignoreApplicationDifferences", "")))
+        self.way_to_orphan = self._way_to_orphan()
+
+    def _way_to_orphan(self) -> str:
+        way = "set syncPolicy.preserveResourcesOnDeletion: true in the ApplicationSet"
+        if FINALIZER in f"{list_at(self._template, 'metadata', 'finalizers')} {self._template_patch}":
+            way += f" and take the finalizer {FINALIZER} off its template"
+        if self._never_updates("finalizers"):
+            way += " and take the resources finalizer off its live Applications with kubectl"
+        return way
+
+    def _never_updates(self, field: str) -> bool:
+        return bool(self.holds_back_edits()) or field in self._ignored
 
     @classmethod
     def mark_on(cls, live: Object) -> str:
@@ -53,7 +67,33 @@ class ApplicationSet(Host):
 
     def cascades_to(self, obj: Object) -> bool:
         """It owns its Applications. Only a finalizer gives its controller the time to disown them."""
-        return self.prunes(obj) or not self._has_finalizer
+        return self.prunes(obj) or not self._has_finalizer or self._deletes_in_reverse
+
+    def cascades_under(self, propagation: Propagation, obj: Object) -> bool:
+        """In the foreground, the garbage collector does not wait for the finalizer."""
+        if propagation is Propagation.ORPHAN:
+            return self._deletes_in_reverse
+        return propagation is Propagation.FOREGROUND or self.cascades_to(obj)
+
+    def unsure_marks(self, manifest: Object) -> UnsureMarks | None:
+        """An Application keeps what it was made with, in each field that is not updated."""
+        patch: Object = {}
+        if self._never_updates("finalizers"):
+            patch["metadata"] = {"finalizers": [FINALIZER]}
+        if self._never_updates("syncPolicy"):
+            patch["spec"] = {"syncPolicy": {"syncOptions": None}}
+        reason = f"{self.name} does not update all of an Application, so the live one may not be as Git has it."
+        safe_way = "With kubectl, give the live Application the finalizers and sync options that Git has."
+        return UnsureMarks(merge_patched(manifest, patch), reason, safe_way) if patch else None
+
+    def catches_up(self, earlier: Self) -> str:
+        if self.prunes({}) and not earlier.prunes({}):
+            return (
+                "its applicationsSync now allows deleting, so it deletes each Application that lost its element earlier"
+            )
+        if earlier.holds_back_edits() and not self.holds_back_edits():
+            return "its applicationsSync now allows updates, so every earlier edit to its Applications arrives"
+        return ""
 
     def holds_back_edits(self) -> str:
         if self._policy not in ("create-only", "create-delete"):

@@ -5,8 +5,11 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple, Self
 
+from capi_normalizers import Identity
 from capi_normalizers.kubeyaml import reader, writer
+from capi_normalizers.model import objects
 from capi_normalizers.model.values import Object, clone, dig, list_at, map_at, merged, text_at
+from capi_normalizers.ownership import gitops_markers
 from capi_normalizers.ownership.gitops_markers import Tool
 
 from ...render import chart_files, helm, kustomize
@@ -14,8 +17,9 @@ from ...render.fetching import RemoteChart
 from ...render.helm import ChartFile, Release, ValueFile
 from ...render.sandbox import Job, Output, Sandbox
 from ...render.source_tree import RenderError
+from .. import hooks
 from ..context import HostContext, parsed
-from ..host import Advice, Host
+from ..host import Host, Removal
 from . import strvals
 from .ciphertexts import is_unknown
 from .sources import FluxHost, SourceReference, ValuesReference, oci_artifact, with_common_metadata
@@ -82,30 +86,56 @@ class HelmRelease(FluxHost):
         self._updates_in_place = text_at(spec, "upgrade", "chartNameChangeStrategy") == "InPlaceUpdate"
         self._found = _Chart()
 
+    def prunes(self, obj: Object) -> bool:
+        """An upgrade knows `keep` only in lower case (helm pkg/kube/client.go), and an uninstall in any."""
+        return objects.annotations(obj).get("helm.sh/resource-policy") != "keep" and not self._is_hook(obj)
+
+    def _is_uninstalled(self, obj: Object) -> bool:
+        return not gitops_markers.has_helms_keep(obj) and not self._is_hook(obj)
+
+    def _is_hook(self, obj: Object) -> bool:
+        return bool(gitops_markers.skipped_by(obj, self.tool))
+
     def cascades_to(self, obj: Object) -> bool:
-        return not self.is_suspended and self.prunes(obj)
+        return not self.is_suspended and self._is_uninstalled(obj)
 
-    def forces(self, obj: Object) -> bool:
-        return self._uninstalls_on_failure and self.prunes(obj)
+    def recreates(self, stored: Object, desired: Object) -> Removal | None:
+        return hooks.removal(self, stored, desired) if self._is_hook(desired) else None
 
-    def uninstalls(self, earlier: Self) -> Advice | None:
+    def remedies(self, refused: Identity, obj: Object) -> Removal | None:
+        if not self._uninstalls_on_failure or not self._is_uninstalled(obj):
+            return None
+        return Removal(
+            f"{refused} is refused, and {self.name} remedies a failed upgrade by uninstalling its release.",
+            "Mend that refusal. To be safe from the next, first merge upgrade.remediation.strategy: rollback.",
+        )
+
+    def uninstalls(self, earlier: Self, obj: Object) -> Removal | None:
         """As ReleaseTargetChanged in helm-controller internal/action/verify.go."""
-        keep = f"in an earlier change give each object {self.keep_mark}"
+        if not self._is_uninstalled(obj):
+            return None
         targets = [
             ("storage namespace", earlier._storage_namespace, self._storage_namespace, "Set storageNamespace to"),
             ("namespace", earlier.namespace, self.namespace, "Leave targetNamespace at"),
             ("release name", earlier._release_name, self._release_name, "Set releaseName to"),
         ]
-        changes = [(what, old, new, f"{verb} {old}, or {keep}.") for what, old, new, verb in targets]
-        if not self._updates_in_place:
-            safe_way = "Set upgrade.chartNameChangeStrategy: InPlaceUpdate in the same change."
-            changes.append(("chart's name", earlier._found.name, self._found.name, safe_way))
-        for what, old, new, safe_way in changes:
+        for what, old, new, verb in targets:
             if old != new:
-                return Advice(
-                    f"{self.name} uninstalls its release, since its {what} goes from {old} to {new}.", safe_way
-                )
-        return None
+                cause = f"{self.name} uninstalls its release, since its {what} goes from {old} to {new}."
+                return Removal(cause, f"{verb} {old}, or in an earlier change give each object {self.keep_mark}.")
+        return self._for_another_chart(earlier)
+
+    def _for_another_chart(self, earlier: Self) -> Removal | None:
+        """A chart that gets its new name at the same address may be there before the HelmRelease's new settings."""
+        old, new = earlier._found.name, self._found.name
+        has_the_same_address = (self._chart, self._chart_ref) == (earlier._chart, earlier._chart_ref)
+        if old == new or (self._updates_in_place and (earlier._updates_in_place or not has_the_same_address)):
+            return None
+        return Removal(
+            f"{self.name} uninstalls its release, since its chart's name goes from {old} to {new}.",
+            "In an earlier change, set upgrade.chartNameChangeStrategy: InPlaceUpdate.",
+            is_certain=not self._updates_in_place,
+        )
 
     def holds_back_files(self, earlier: Self) -> str:
         """As in source-controller internal/helm/chart/builder_local.go, which keeps the chart that it has packaged."""
@@ -117,8 +147,8 @@ class HelmRelease(FluxHost):
             "Raise the version in Chart.yaml, or set reconcileStrategy: Revision."
         )
 
-    def file_that_releases(self, earlier: Self) -> str:
-        return "Chart.yaml" if earlier.holds_back_files(earlier) and not self.holds_back_files(earlier) else ""
+    def file_that_releases(self) -> str:
+        return "Chart.yaml" if self.holds_back_files(self) else ""
 
     def readings(self, context: HostContext) -> list[Callable[[], object]]:
         def values_file(name: str) -> object:
@@ -157,8 +187,16 @@ class HelmRelease(FluxHost):
         return helm.of_folder(tree, path, partial(self._release, files, context), sandbox, artifact.is_left_out)
 
     def _of_remote(self, remote: RemoteChart, files: Sequence[ValueFile], context: HostContext) -> Job:
-        self._found = _Chart(remote.name.rpartition("/")[2])
-        return helm.of_remote(remote, self._release(files, context), context.sandbox)
+        """The chart's address stands in for its name, until the chart has been fetched."""
+        self._found, sandbox = _Chart(remote.name.rpartition("/")[2]), context.sandbox
+        job = helm.of_remote(remote, self._release(files, context), sandbox)
+
+        def run() -> Output:
+            name, _ = helm.name_and_version(sandbox.once(helm.unpacked, remote, sandbox), str(remote))
+            self._found = _Chart(name)
+            return job.run()
+
+        return job._replace(run=run)
 
     def _release(self, files: Sequence[ValueFile], context: HostContext) -> Release:
         """`files` replace the chart's own values."""

@@ -3,7 +3,7 @@
 This restates flux-operator internal/builder/templates.go.
 """
 
-from capi_normalizers.model.values import Json, Object, list_at, map_at, text_at
+from capi_normalizers.model.values import Object, list_at, map_at, text_at
 from capi_normalizers.ownership.gitops_markers import Tool
 
 from ...render import kustomize
@@ -30,9 +30,6 @@ class FluxInstance(Host):
             for patch in list_at(obj, "spec", "kustomize", "patches")
             if text_at(patch, "target", "kind") in (Kustomization.kind[1], *_REFERENCE_FIELDS)
         ]
-
-    def modelled_settings(self) -> Json:
-        return [super().modelled_settings(), self.is_suspended]
 
     def cascades_to(self, obj: Object) -> bool:
         """On uninstalling, the operator takes the finalizers off Flux's objects first."""

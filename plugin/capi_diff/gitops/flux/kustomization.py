@@ -10,6 +10,7 @@ from capi_normalizers import Finding, Identity, Rule
 from capi_normalizers.kubeyaml import writer
 from capi_normalizers.model import objects, paths, units
 from capi_normalizers.model.values import Object, list_at, map_at, text_at
+from capi_normalizers.ownership import gitops_markers
 from capi_normalizers.ownership.gitops_markers import Tool
 from capi_normalizers.rules.rule import RuleType
 
@@ -19,7 +20,7 @@ from ...render.source_tree import RenderError, word
 from ...sources import label_selector
 from ...system.texts import Source
 from ..context import HostContext
-from ..host import Host
+from ..host import Host, UnsureMarks, unmarked
 from . import ciphertexts
 from .artifact import Artifact
 from .sources import FluxHost, SourceReference
@@ -28,6 +29,7 @@ _NAME = r"[a-z0-9][a-z0-9.-]*"
 _UNSET = re.compile(r"variable not set \(strict mode\): \W*(\w+)")
 _ANY_VARIABLE = {"CAPI_DIFF_SUBSTITUTES": "true"}
 """flux substitutes only if it has a variable."""
+_ALL_MARKS = ("", "/metadata", "/metadata/annotations", "/metadata/labels")
 _FOR_THE_BUILD = (
     "targetNamespace",
     "patches",
@@ -81,6 +83,7 @@ class Kustomization(FluxHost):
     selector_of_marks = "kustomize.toolkit.fluxcd.io/name"
     keep_mark = "the annotation kustomize.toolkit.fluxcd.io/prune: disabled"
     way_to_orphan = "set deletionPolicy: Orphan in the Kustomization"
+    spares_what_another_took = True
 
     def __init__(self, obj: Object, parent: Host | None) -> None:
         super().__init__(obj, parent)
@@ -108,6 +111,16 @@ class Kustomization(FluxHost):
     def cascades_to(self, obj: Object) -> bool:
         """As finalizerShouldDeleteResources in kustomize-controller."""
         return self._cascades and not self.is_suspended and super().prunes(obj)
+
+    def unsure_marks(self, manifest: Object) -> UnsureMarks | None:
+        """Pruning reads the marks of the live object, and shouldSkipApply in fluxcd/pkg ssa writes none to it."""
+        if gitops_markers.skipped_by(manifest, self.tool):
+            reason = "Its marks in Git make Flux pass it over, so none of them may have reached the cluster."
+        elif any(pointer.rstrip("/") in _ALL_MARKS for rule in self._ignore for pointer in rule.pointers):
+            reason = "The Kustomization ignores labels or annotations, so a mark may not have reached the cluster."
+        else:
+            return None
+        return UnsureMarks(unmarked(manifest), reason, f"Give the live object {self.keep_mark} with kubectl.")
 
     def forces(self, obj: Object) -> bool:
         return self._forces

@@ -75,6 +75,7 @@ class ResourceSet(FluxHost):
     label_prefix = f"resourceset.{GROUP}"
     selector_of_marks = f"resourceset.{GROUP}/name"
     is_delivered_by_others = True
+    spares_what_another_took = True
     keep_mark = f"the annotation {GROUP}/prune: disabled"
     way_to_orphan = f"give the ResourceSet the annotation {GROUP}/reconcile: disabled"
 
@@ -89,9 +90,6 @@ class ResourceSet(FluxHost):
         self._permutes = text_at(spec, "inputStrategy", "name") == "Permute"
         self._includes_empty_providers = map_at(spec, "inputStrategy").get("includeEmptyProviders") is True
         self._common_metadata = map_at(spec, "commonMetadata")
-
-    def modelled_settings(self) -> Json:
-        return [super().modelled_settings(), self.is_suspended]
 
     def prunes(self, obj: Object) -> bool:
         return not _has_mark(obj, "prune", "disabled")
