@@ -78,7 +78,7 @@ class Application(Host):
 
     def prunes(self, obj: Object) -> bool:
         """As pruneObject in argo-cd gitops-engine/pkg/sync/sync_context.go."""
-        return self._option(obj, "Prune") != "false" and not gitops_markers.is_hook(obj)
+        return self._option(obj, "Prune") != "false" and not gitops_markers.skipped_by(obj, self.tool)
 
     def prunes_only_by_hand(self, obj: Object) -> str:
         if not self._prunes_by_itself:
