@@ -355,20 +355,3 @@ class Admission(NamedTuple):
     object: Object
     kept: tuple[Finding, ...] = ()
     doubt: str = ""
-
-
-class Level(StrEnum):
-    FINDING = "finding"
-    """Something that no sync will cure. Only this changes the exit status."""
-    NOTICE = "notice"
-    UNCHECKED = "unchecked"
-
-
-class Remark(NamedTuple):
-    """One line of `check`'s report. `id` is stable."""
-
-    level: Level
-    id: str
-    identity: Identity | None
-    cause: str
-    fix: str

@@ -10,6 +10,7 @@ from functools import cache, partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from capi_normalizers import Catalog, Identity, Report, load_pack
+from capi_normalizers.checks.remark import Level, Remark
 from capi_normalizers.drift import compare
 from capi_normalizers.drift.compare import Comparison
 from capi_normalizers.knowledge import Knowledge
@@ -17,7 +18,7 @@ from capi_normalizers.model import objects
 from capi_normalizers.model.objects import Context, Inventory
 from capi_normalizers.model.values import Object, text_at
 from capi_normalizers.pairing.objects import Pair
-from capi_normalizers.results import Level, Remark, Unserved
+from capi_normalizers.results import Unserved
 
 from . import settings
 from .diagnostics import Diagnostics

@@ -7,10 +7,10 @@ from ..clusterapi.providers import controllers, image_release, manager_container
 from ..model import objects, paths
 from ..model.objects import DEPLOYMENT, OPERATOR_GROUP, Identity
 from ..model.values import ABSENT, Json, Object, dig, list_at, map_at, text_at
-from ..results import Level, Remark
 from ..rules import comparators
 from ..rules.parser import parse_kinds
 from .inputs import Inputs, facts
+from .remark import Level, Remark
 
 _LABEL = "cluster.x-k8s.io/provider"
 _FLAG = "--feature-gates"

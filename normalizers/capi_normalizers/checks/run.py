@@ -4,11 +4,12 @@ from collections.abc import Iterator
 
 from ..drift.compare import Comparison
 from ..model.objects import CLUSTER, Identity
-from ..results import Level, Refused, Remark, Report, Result, Status, Unserved
+from ..results import Refused, Report, Result, Status, Unserved
 from ..rules import rule as engine_rules
 from ..rules.rule import EffectName
 from . import controllers, served_versions, unguarded
 from .inputs import Inputs
+from .remark import Level, Remark
 
 _BY_RULE = {
     engine_rules.UNQUOTED.id: ("unquoted-string", "quote the value in Git"),

@@ -7,10 +7,10 @@ from ..clusterapi.providers import controllers, image_release
 from ..model import objects, paths
 from ..model.objects import CORE_GROUP, CRD, GroupKind, Identity
 from ..model.values import Object, dig, list_at, text_at
-from ..results import Level, Remark
 from ..rules.parser import parse_kinds
 from ..schemas import from_openapi
 from .inputs import Inputs, facts
+from .remark import Level, Remark
 
 
 def _served(crd: Object) -> list[str]:

@@ -12,10 +12,10 @@ from ..model import objects
 from ..model.paths import show_named
 from ..model.values import ABSENT, dig
 from ..ownership.managers import Role
-from ..results import Level, Remark
 from ..rules.rule import RuleType
 from ..rules.rule_types import Delegated
 from .inputs import Inputs
+from .remark import Level, Remark
 
 _Advice = tuple[str, str]
 """A cause and its fix."""

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from capi_normalizers import Report
+from capi_normalizers.checks.remark import Level, Remark
 from capi_normalizers.model.values import Object
-from capi_normalizers.results import Level, Remark
 
 from .. import pipeline
 from ..pipeline import Run

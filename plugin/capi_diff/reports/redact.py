@@ -9,13 +9,14 @@ from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from capi_normalizers import ABSENT, Finding, Group, Identity, Report, Result
+from capi_normalizers.checks.remark import Remark
 from capi_normalizers.drift import json_patch
 from capi_normalizers.drift.compare import Compared, Comparison
 from capi_normalizers.drift.json_patch import Op, Operation
 from capi_normalizers.model import objects, paths
 from capi_normalizers.model.objects import Context
 from capi_normalizers.model.values import Json, Location, Object, dig, leaves, same, text_at
-from capi_normalizers.results import Remark, Status
+from capi_normalizers.results import Status
 from capi_normalizers.traces import Edit, TemplateChange, Trace
 
 from .. import masking

@@ -78,7 +78,8 @@ class Artifact:
     def _is_ignored(self, path: str) -> bool:
         """As fluxcd/pkg sourceignore: all patterns are one list, in which the last wins. With none, defaults hold."""
         folders = ["", *itertools.accumulate(path.split(os.sep)[:-1], os.path.join)]
-        lists = [(_built_in(_OF_GIT), ""), *((self._patterns_in(one), one) for one in folders), (self._ignore, "")]
+        lists: list[tuple[list[_Pattern], str]] = [(_built_in(_OF_GIT), "")]
+        lists += [*((self._patterns_in(one), one) for one in folders), (self._ignore, "")]
         for listed, folder in reversed(lists):
             for pattern in reversed(listed):
                 if pattern.matches(path[len(folder) :].lstrip(os.sep)):
