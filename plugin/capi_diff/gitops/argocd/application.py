@@ -25,6 +25,10 @@ _SKIP_RECONCILE = "argocd.argoproj.io/skip-reconcile"
 _TRUE = ("1", "t", "T", "true", "True", "TRUE")
 """As Go's strconv.ParseBool has it."""
 _ITS_OWN_CLUSTER = ("https://kubernetes.default.svc", "https://kubernetes.default.svc:443", "in-cluster")
+_ONLY_UPDATED = (objects.CRD, ("", "Namespace"))
+_TAKE_FORCE_OFF = (
+    "Argo CD reads these options from the live object too, so take Force=true off in the cluster and in Git."
+)
 
 
 class Application(Host):
@@ -110,14 +114,20 @@ class Application(Host):
         """As applyObject in sync_context.go, which takes each option from the live object too."""
         if gitops_markers.is_hook(desired):
             return hooks.removal(self, stored, desired)
-        own = (*gitops_markers.sync_options(stored), *gitops_markers.sync_options(desired))
-        is_only_updated = objects.group_kind(desired) in (objects.CRD, ("", "Namespace"))
-        if "Force=true" not in own or "Replace=true" not in (*own, *self._sync_options) or is_only_updated:
+        if objects.group_kind(desired) in _ONLY_UPDATED or not self._replaces_by_force(stored, desired):
             return None
-        return Removal(
-            f"With the sync options Force=true and Replace=true, {self.name} deletes and recreates it at each sync.",
-            "Argo CD reads these options from the live object too, so take Force=true off in the cluster and in Git.",
-        )
+        cause = f"With the sync options Force=true and Replace=true, {self.name} deletes and recreates it at each sync."
+        if self._replaces_by_force(desired):
+            return Removal(cause, _TAKE_FORCE_OFF)
+        cause += " The live object keeps them until the next sync, even if a later change starts that."
+        return Removal(cause, _TAKE_FORCE_OFF, is_certain=False)
+
+    def _replaces(self, obj: Object) -> bool:
+        return "Replace=true" in (*gitops_markers.sync_options(obj), *self._sync_options)
+
+    def _replaces_by_force(self, *copies: Object) -> bool:
+        is_forced = any("Force=true" in gitops_markers.sync_options(one) for one in copies)
+        return is_forced and any(map(self._replaces, copies))
 
     def stops_at(self, refused: Object, other: Object | None) -> bool:
         """A sync ends with the first wave in which something fails."""

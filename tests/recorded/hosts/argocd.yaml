@@ -1,0 +1,207 @@
+start:
+  edit:
+    top/root.yaml: {apiVersion: argoproj.io/v1alpha1, kind: Application, metadata: {name: app-root, namespace: argocd, finalizers: [resources-finalizer.argocd.argoproj.io]}, spec: {project: default, source: {repoURL: 'https://git.example.com/platform/fleet.git', path: hosts}, destination: {server: 'https://kubernetes.default.svc', namespace: fleet}, syncPolicy: {automated: {prune: true}}}}
+    hosts/one.yaml: {apiVersion: argoproj.io/v1alpha1, kind: Application, metadata: {name: app-one, namespace: argocd, finalizers: [resources-finalizer.argocd.argoproj.io]}, spec: {project: default, source: {repoURL: 'https://git.example.com/platform/fleet.git', path: c}, destination: {server: 'https://kubernetes.default.svc', namespace: fleet}, syncPolicy: {automated: {prune: true}}}}
+cases:
+- name: a cluster leaves its Application
+  steps:
+  - edit: {c/cluster.yaml: null, c/web.yaml: null, c/infra.yaml: null, c/small.yaml: null}
+    deleted: [2]
+- name: only a MachineDeployment leaves
+  steps:
+  - edit: {c/web.yaml: null}
+    deleted: [0]
+    may: 2
+- name: Prune=false is merged first
+  steps:
+  - edit:
+      c/cluster.yaml: {metadata: {annotations: {argocd.argoproj.io/sync-options: Prune=false}}}
+      c/web.yaml: {metadata: {annotations: {argocd.argoproj.io/sync-options: Prune=false}}}
+      c/infra.yaml: {metadata: {annotations: {argocd.argoproj.io/sync-options: Prune=false}}}
+      c/small.yaml: {metadata: {annotations: {argocd.argoproj.io/sync-options: Prune=false}}}
+    deleted: [0]
+  - edit: {c/cluster.yaml: null, c/web.yaml: null, c/infra.yaml: null, c/small.yaml: null}
+    deleted: [0]
+- name: Prune=false is on all but the Cluster
+  base:
+    edit:
+      c/web.yaml: {metadata: {annotations: {argocd.argoproj.io/sync-options: Prune=false}}}
+      c/infra.yaml: {metadata: {annotations: {argocd.argoproj.io/sync-options: Prune=false}}}
+      c/small.yaml: {metadata: {annotations: {argocd.argoproj.io/sync-options: Prune=false}}}
+  steps:
+  - edit: {c/cluster.yaml: null, c/web.yaml: null, c/infra.yaml: null, c/small.yaml: null}
+    deleted: [2]
+- name: 'the Application gets Prune=false first, and loses it later'
+  steps:
+  - edit: {hosts/one.yaml: {spec: {syncPolicy: {syncOptions: [Prune=false]}}}}
+    deleted: [0]
+  - edit: {c/cluster.yaml: null, c/web.yaml: null, c/infra.yaml: null, c/small.yaml: null}
+    deleted: [0]
+  - edit: {hosts/one.yaml: {spec: {syncPolicy: {syncOptions: []}}}}
+    deleted: [0]
+    unknown: [delete]
+- name: an Application goes with its finalizer
+  steps:
+  - edit: {hosts/one.yaml: null}
+    deleted: [2]
+- name: the finalizer is taken off first
+  steps:
+  - edit: {hosts/one.yaml: {metadata: {finalizers: null}}}
+    deleted: [0]
+  - edit: {hosts/one.yaml: null}
+    deleted: [0]
+- name: Prune=false does not stop a cascade
+  base:
+    edit:
+      c/cluster.yaml: {metadata: {annotations: {argocd.argoproj.io/sync-options: Prune=false}}}
+      c/web.yaml: {metadata: {annotations: {argocd.argoproj.io/sync-options: Prune=false}}}
+      c/infra.yaml: {metadata: {annotations: {argocd.argoproj.io/sync-options: Prune=false}}}
+      c/small.yaml: {metadata: {annotations: {argocd.argoproj.io/sync-options: Prune=false}}}
+  steps:
+  - edit: {hosts/one.yaml: null}
+    deleted: [2]
+- name: Delete=false on the objects stops it
+  steps:
+  - edit:
+      c/cluster.yaml: {metadata: {annotations: {argocd.argoproj.io/sync-options: Delete=false}}}
+      c/web.yaml: {metadata: {annotations: {argocd.argoproj.io/sync-options: Delete=false}}}
+      c/infra.yaml: {metadata: {annotations: {argocd.argoproj.io/sync-options: Delete=false}}}
+      c/small.yaml: {metadata: {annotations: {argocd.argoproj.io/sync-options: Delete=false}}}
+    deleted: [0]
+  - edit: {hosts/one.yaml: null}
+    deleted: [0]
+- name: Delete=false on the Application stops it
+  steps:
+  - edit: {hosts/one.yaml: {spec: {syncPolicy: {syncOptions: [Delete=false]}}}}
+    deleted: [0]
+  - edit: {hosts/one.yaml: null}
+    deleted: [0]
+- name: the parent goes
+  steps:
+  - edit: {top/root.yaml: null}
+    deleted: [2]
+- name: an Application is renamed
+  steps:
+  - edit: {hosts/one.yaml: {metadata: {name: app-new}}}
+    deleted: [2]
+- name: it is renamed without its finalizer
+  steps:
+  - edit: {hosts/one.yaml: {metadata: {finalizers: null}}}
+    deleted: [0]
+  - edit: {hosts/one.yaml: {metadata: {name: app-new}}}
+    deleted: [0]
+- name: it is renamed under Delete=false
+  steps:
+  - edit: {hosts/one.yaml: {spec: {syncPolicy: {syncOptions: [Delete=false]}}}}
+    deleted: [0]
+  - edit: {hosts/one.yaml: {metadata: {name: app-new}}}
+    deleted: [0]
+- name: an Application moves to another parent
+  base:
+    edit:
+      hosts/two.yaml: {apiVersion: argoproj.io/v1alpha1, kind: Application, metadata: {name: app-two, namespace: argocd, finalizers: [resources-finalizer.argocd.argoproj.io]}, spec: {project: default, source: {repoURL: 'https://git.example.com/platform/fleet.git', path: d}, destination: {server: 'https://kubernetes.default.svc', namespace: fleet}, syncPolicy: {automated: {prune: true}}}}
+  steps:
+  - move: {hosts/one.yaml: d/one.yaml}
+    deleted: [2]
+- name: a cluster moves to another Application
+  base:
+    edit:
+      hosts/two.yaml: {apiVersion: argoproj.io/v1alpha1, kind: Application, metadata: {name: app-two, namespace: argocd, finalizers: [resources-finalizer.argocd.argoproj.io]}, spec: {project: default, source: {repoURL: 'https://git.example.com/platform/fleet.git', path: d}, destination: {server: 'https://kubernetes.default.svc', namespace: fleet}, syncPolicy: {automated: {prune: true}}}}
+  steps:
+  - move: {c/cluster.yaml: d/cluster.yaml, c/web.yaml: d/web.yaml, c/infra.yaml: d/infra.yaml, c/small.yaml: d/small.yaml}
+    deleted: [2]
+- name: it moves under Prune=false
+  base:
+    edit:
+      hosts/two.yaml: {apiVersion: argoproj.io/v1alpha1, kind: Application, metadata: {name: app-two, namespace: argocd, finalizers: [resources-finalizer.argocd.argoproj.io]}, spec: {project: default, source: {repoURL: 'https://git.example.com/platform/fleet.git', path: d}, destination: {server: 'https://kubernetes.default.svc', namespace: fleet}, syncPolicy: {automated: {prune: true}}}}
+  steps:
+  - edit:
+      c/cluster.yaml: {metadata: {annotations: {argocd.argoproj.io/sync-options: Prune=false}}}
+      c/web.yaml: {metadata: {annotations: {argocd.argoproj.io/sync-options: Prune=false}}}
+      c/infra.yaml: {metadata: {annotations: {argocd.argoproj.io/sync-options: Prune=false}}}
+      c/small.yaml: {metadata: {annotations: {argocd.argoproj.io/sync-options: Prune=false}}}
+    deleted: [0]
+  - move: {c/cluster.yaml: d/cluster.yaml, c/web.yaml: d/web.yaml, c/infra.yaml: d/infra.yaml, c/small.yaml: d/small.yaml}
+    deleted: [0]
+- name: the folder is renamed with the path
+  steps:
+  - move: {c: e}
+    edit: {hosts/one.yaml: {spec: {source: {path: e}}}}
+    deleted: [0]
+- name: 'the path follows the cluster, and the old folder stays'
+  steps:
+  - move: {c/cluster.yaml: e/cluster.yaml, c/web.yaml: e/web.yaml, c/infra.yaml: e/infra.yaml, c/small.yaml: e/small.yaml}
+    edit: {hosts/one.yaml: {spec: {source: {path: e}}}}
+    deleted: [2]
+- name: Force and Replace recreate
+  steps:
+  - edit:
+      c/cluster.yaml: {metadata: {annotations: {argocd.argoproj.io/sync-options: 'Force=true,Replace=true'}}}
+    deleted: [2]
+- name: both are taken off in Git alone
+  base:
+    edit:
+      c/cluster.yaml: {metadata: {annotations: {argocd.argoproj.io/sync-options: 'Force=true,Replace=true'}}}
+  steps:
+  - edit: {c/cluster.yaml: {metadata: {annotations: {argocd.argoproj.io/sync-options: null}}}}
+    deleted: [0]
+    may: 2
+- name: Replace alone updates
+  steps:
+  - edit:
+      c/web.yaml: {metadata: {annotations: {argocd.argoproj.io/sync-options: Replace=true}}, spec: {template: {spec: {version: v1.33.2}}}}
+    deleted: [0]
+    rolled: true
+- name: a forced object is refused
+  base:
+    edit: {c/web.yaml: {metadata: {annotations: {argocd.argoproj.io/sync-options: Force=true}}}}
+  steps:
+  - edit: {c/web.yaml: {spec: {template: {spec: {version: newest}}}}}
+    deleted: [2]
+- name: a Cluster becomes a hook
+  steps:
+  - edit:
+      c/cluster.yaml: {metadata: {annotations: {argocd.argoproj.io/hook: Sync}}}
+      c/note.yaml: {data: {text: b}}
+    deleted: [2]
+- name: the Namespace goes
+  base:
+    edit:
+      hosts/two.yaml: {apiVersion: argoproj.io/v1alpha1, kind: Application, metadata: {name: app-two, namespace: argocd, finalizers: [resources-finalizer.argocd.argoproj.io]}, spec: {project: default, source: {repoURL: 'https://git.example.com/platform/fleet.git', path: d}, destination: {server: 'https://kubernetes.default.svc', namespace: fleet}, syncPolicy: {automated: {prune: true}}}}
+      d/namespace.yaml: {apiVersion: v1, kind: Namespace, metadata: {name: fleet}}
+  steps:
+  - edit: {d/namespace.yaml: null}
+    deleted: [2]
+- name: the Namespace is spared
+  base:
+    edit:
+      hosts/two.yaml: {apiVersion: argoproj.io/v1alpha1, kind: Application, metadata: {name: app-two, namespace: argocd, finalizers: [resources-finalizer.argocd.argoproj.io]}, spec: {project: default, source: {repoURL: 'https://git.example.com/platform/fleet.git', path: d}, destination: {server: 'https://kubernetes.default.svc', namespace: fleet}, syncPolicy: {automated: {prune: true}}}}
+      d/namespace.yaml: {apiVersion: v1, kind: Namespace, metadata: {name: fleet}}
+  steps:
+  - edit:
+      d/namespace.yaml: {metadata: {annotations: {argocd.argoproj.io/sync-options: Prune=false}}}
+    deleted: [0]
+  - edit: {d/namespace.yaml: null}
+    deleted: [0]
+- name: Force is taken off in the cluster as well
+  base:
+    edit:
+      c/cluster.yaml: {metadata: {annotations: {argocd.argoproj.io/sync-options: 'Force=true,Replace=true'}}}
+  steps:
+  - edit:
+      c/cluster.yaml: {metadata: {annotations: {argocd.argoproj.io/sync-options: null}}}
+      c/note.yaml: {data: {text: b}}
+    by_hand: {c/cluster.yaml: {metadata: {annotations: {argocd.argoproj.io/sync-options: null}}}}
+    deleted: [0]
+    may: 2
+- name: the path follows the cluster under Prune=false
+  steps:
+  - edit:
+      c/cluster.yaml: {metadata: {annotations: {argocd.argoproj.io/sync-options: Prune=false}}}
+      c/web.yaml: {metadata: {annotations: {argocd.argoproj.io/sync-options: Prune=false}}}
+      c/infra.yaml: {metadata: {annotations: {argocd.argoproj.io/sync-options: Prune=false}}}
+      c/small.yaml: {metadata: {annotations: {argocd.argoproj.io/sync-options: Prune=false}}}
+    deleted: [0]
+  - move: {c/cluster.yaml: e/cluster.yaml, c/web.yaml: e/web.yaml, c/infra.yaml: e/infra.yaml, c/small.yaml: e/small.yaml}
+    edit: {hosts/one.yaml: {spec: {source: {path: e}}}}
+    deleted: [0]

@@ -1,0 +1,261 @@
+start:
+  edit:
+    top/git.yaml: {apiVersion: source.toolkit.fluxcd.io/v1, kind: GitRepository, metadata: {name: git, namespace: flux-system}, spec: {interval: 1h, url: 'https://git.example.com/platform/fleet.git', ref: {branch: main}}}
+    top/root.yaml: {apiVersion: kustomize.toolkit.fluxcd.io/v1, kind: Kustomization, metadata: {name: root, namespace: flux-system}, spec: {interval: 1h, path: hosts, prune: true, sourceRef: {kind: GitRepository, name: git, namespace: flux-system}}}
+    hosts/one.yaml: {apiVersion: kustomize.toolkit.fluxcd.io/v1, kind: Kustomization, metadata: {name: one, namespace: flux-system}, spec: {interval: 1h, path: c, prune: true, sourceRef: {kind: GitRepository, name: git, namespace: flux-system}}}
+cases:
+- name: a cluster leaves its Kustomization
+  base:
+    edit:
+      hosts/two.yaml: {apiVersion: kustomize.toolkit.fluxcd.io/v1, kind: Kustomization, metadata: {name: two, namespace: flux-system}, spec: {interval: 1h, path: d, prune: true, sourceRef: {kind: GitRepository, name: git, namespace: flux-system}}}
+  steps:
+  - edit: {c/cluster.yaml: null, c/web.yaml: null, c/infra.yaml: null, c/small.yaml: null}
+    deleted: [2]
+- name: only a MachineDeployment leaves
+  base:
+    copy: {c/web.yaml: c/batch.yaml}
+    edit:
+      hosts/two.yaml: {apiVersion: kustomize.toolkit.fluxcd.io/v1, kind: Kustomization, metadata: {name: two, namespace: flux-system}, spec: {interval: 1h, path: d, prune: true, sourceRef: {kind: GitRepository, name: git, namespace: flux-system}}}
+      c/batch.yaml: {metadata: {name: batch}, spec: {replicas: 3, selector: {matchLabels: {pool: batch}}, template: {metadata: {labels: {pool: batch}}}}}
+  steps:
+  - edit: {c/batch.yaml: null}
+    deleted: [3]
+- name: the mark is merged first
+  base:
+    edit:
+      hosts/two.yaml: {apiVersion: kustomize.toolkit.fluxcd.io/v1, kind: Kustomization, metadata: {name: two, namespace: flux-system}, spec: {interval: 1h, path: d, prune: true, sourceRef: {kind: GitRepository, name: git, namespace: flux-system}}}
+  steps:
+  - edit:
+      c/cluster.yaml: {metadata: {annotations: {kustomize.toolkit.fluxcd.io/prune: disabled}}}
+      c/web.yaml: {metadata: {annotations: {kustomize.toolkit.fluxcd.io/prune: disabled}}}
+      c/infra.yaml: {metadata: {annotations: {kustomize.toolkit.fluxcd.io/prune: disabled}}}
+      c/small.yaml: {metadata: {annotations: {kustomize.toolkit.fluxcd.io/prune: disabled}}}
+    deleted: [0]
+  - edit: {c/cluster.yaml: null, c/web.yaml: null, c/infra.yaml: null, c/small.yaml: null}
+    deleted: [0]
+- name: the mark is on all but the Cluster
+  base:
+    edit:
+      hosts/two.yaml: {apiVersion: kustomize.toolkit.fluxcd.io/v1, kind: Kustomization, metadata: {name: two, namespace: flux-system}, spec: {interval: 1h, path: d, prune: true, sourceRef: {kind: GitRepository, name: git, namespace: flux-system}}}
+      c/web.yaml: {metadata: {annotations: {kustomize.toolkit.fluxcd.io/prune: disabled}}}
+      c/infra.yaml: {metadata: {annotations: {kustomize.toolkit.fluxcd.io/prune: disabled}}}
+      c/small.yaml: {metadata: {annotations: {kustomize.toolkit.fluxcd.io/prune: disabled}}}
+  steps:
+  - edit: {c/cluster.yaml: null, c/web.yaml: null, c/infra.yaml: null, c/small.yaml: null}
+    deleted: [2]
+- name: 'reconcile: disabled in Git does not stop pruning'
+  base:
+    edit:
+      hosts/two.yaml: {apiVersion: kustomize.toolkit.fluxcd.io/v1, kind: Kustomization, metadata: {name: two, namespace: flux-system}, spec: {interval: 1h, path: d, prune: true, sourceRef: {kind: GitRepository, name: git, namespace: flux-system}}}
+  steps:
+  - edit:
+      c/cluster.yaml: {metadata: {annotations: {kustomize.toolkit.fluxcd.io/reconcile: disabled}}}
+      c/web.yaml: {metadata: {annotations: {kustomize.toolkit.fluxcd.io/reconcile: disabled}}}
+      c/infra.yaml: {metadata: {annotations: {kustomize.toolkit.fluxcd.io/reconcile: disabled}}}
+      c/small.yaml: {metadata: {annotations: {kustomize.toolkit.fluxcd.io/reconcile: disabled}}}
+    deleted: [0]
+  - edit: {c/cluster.yaml: null, c/web.yaml: null, c/infra.yaml: null, c/small.yaml: null}
+    deleted: [2]
+- name: 'prune is turned off first, and on again later'
+  base:
+    edit:
+      hosts/two.yaml: {apiVersion: kustomize.toolkit.fluxcd.io/v1, kind: Kustomization, metadata: {name: two, namespace: flux-system}, spec: {interval: 1h, path: d, prune: true, sourceRef: {kind: GitRepository, name: git, namespace: flux-system}}}
+  steps:
+  - edit: {hosts/one.yaml: {spec: {prune: false}}}
+    deleted: [0]
+  - edit: {c/cluster.yaml: null, c/web.yaml: null, c/infra.yaml: null, c/small.yaml: null}
+    deleted: [0]
+  - edit: {hosts/one.yaml: {spec: {prune: true}}}
+    deleted: [0]
+- name: a Kustomization goes
+  base:
+    edit:
+      hosts/two.yaml: {apiVersion: kustomize.toolkit.fluxcd.io/v1, kind: Kustomization, metadata: {name: two, namespace: flux-system}, spec: {interval: 1h, path: d, prune: true, sourceRef: {kind: GitRepository, name: git, namespace: flux-system}}}
+  steps:
+  - edit: {hosts/one.yaml: null}
+    deleted: [2]
+- name: it orphans
+  base:
+    edit:
+      hosts/two.yaml: {apiVersion: kustomize.toolkit.fluxcd.io/v1, kind: Kustomization, metadata: {name: two, namespace: flux-system}, spec: {interval: 1h, path: d, prune: true, sourceRef: {kind: GitRepository, name: git, namespace: flux-system}}}
+  steps:
+  - edit: {hosts/one.yaml: {spec: {deletionPolicy: Orphan}}}
+    deleted: [0]
+  - edit: {hosts/one.yaml: null}
+    deleted: [0]
+- name: it goes with prune off
+  base:
+    edit:
+      hosts/two.yaml: {apiVersion: kustomize.toolkit.fluxcd.io/v1, kind: Kustomization, metadata: {name: two, namespace: flux-system}, spec: {interval: 1h, path: d, prune: true, sourceRef: {kind: GitRepository, name: git, namespace: flux-system}}}
+      hosts/one.yaml: {spec: {prune: false}}
+  steps:
+  - edit: {hosts/one.yaml: null}
+    deleted: [0]
+- name: it deletes although prune is off
+  base:
+    edit:
+      hosts/two.yaml: {apiVersion: kustomize.toolkit.fluxcd.io/v1, kind: Kustomization, metadata: {name: two, namespace: flux-system}, spec: {interval: 1h, path: d, prune: true, sourceRef: {kind: GitRepository, name: git, namespace: flux-system}}}
+      hosts/one.yaml: {spec: {prune: false, deletionPolicy: Delete}}
+  steps:
+  - edit: {hosts/one.yaml: null}
+    deleted: [2]
+- name: it is suspended first
+  base:
+    edit:
+      hosts/two.yaml: {apiVersion: kustomize.toolkit.fluxcd.io/v1, kind: Kustomization, metadata: {name: two, namespace: flux-system}, spec: {interval: 1h, path: d, prune: true, sourceRef: {kind: GitRepository, name: git, namespace: flux-system}}}
+  steps:
+  - edit: {hosts/one.yaml: {spec: {suspend: true}}}
+    deleted: [0]
+  - edit: {hosts/one.yaml: null}
+    deleted: [0]
+- name: the parent goes
+  base:
+    edit:
+      hosts/two.yaml: {apiVersion: kustomize.toolkit.fluxcd.io/v1, kind: Kustomization, metadata: {name: two, namespace: flux-system}, spec: {interval: 1h, path: d, prune: true, sourceRef: {kind: GitRepository, name: git, namespace: flux-system}}}
+  steps:
+  - edit: {top/root.yaml: null}
+    deleted: [2]
+- name: a Kustomization is renamed
+  base:
+    edit:
+      hosts/two.yaml: {apiVersion: kustomize.toolkit.fluxcd.io/v1, kind: Kustomization, metadata: {name: two, namespace: flux-system}, spec: {interval: 1h, path: d, prune: true, sourceRef: {kind: GitRepository, name: git, namespace: flux-system}}}
+  steps:
+  - edit: {hosts/one.yaml: {metadata: {name: new}}}
+    deleted: [2]
+- name: 'it orphans, and is renamed'
+  base:
+    edit:
+      hosts/two.yaml: {apiVersion: kustomize.toolkit.fluxcd.io/v1, kind: Kustomization, metadata: {name: two, namespace: flux-system}, spec: {interval: 1h, path: d, prune: true, sourceRef: {kind: GitRepository, name: git, namespace: flux-system}}}
+  steps:
+  - edit: {hosts/one.yaml: {spec: {deletionPolicy: Orphan}}}
+    deleted: [0]
+  - edit: {hosts/one.yaml: {metadata: {name: new}}}
+    deleted: [0]
+- name: a Kustomization moves to another parent
+  base:
+    edit:
+      hosts/two.yaml: {apiVersion: kustomize.toolkit.fluxcd.io/v1, kind: Kustomization, metadata: {name: two, namespace: flux-system}, spec: {interval: 1h, path: d, prune: true, sourceRef: {kind: GitRepository, name: git, namespace: flux-system}}}
+  steps:
+  - move: {hosts/one.yaml: d/one.yaml}
+    deleted: [2]
+- name: a cluster moves to another Kustomization
+  base:
+    edit:
+      hosts/two.yaml: {apiVersion: kustomize.toolkit.fluxcd.io/v1, kind: Kustomization, metadata: {name: two, namespace: flux-system}, spec: {interval: 1h, path: d, prune: true, sourceRef: {kind: GitRepository, name: git, namespace: flux-system}}}
+  steps:
+  - move: {c/cluster.yaml: d/cluster.yaml, c/web.yaml: d/web.yaml, c/infra.yaml: d/infra.yaml, c/small.yaml: d/small.yaml}
+    deleted: [0]
+    may: 2
+- name: it moves with the mark
+  base:
+    edit:
+      hosts/two.yaml: {apiVersion: kustomize.toolkit.fluxcd.io/v1, kind: Kustomization, metadata: {name: two, namespace: flux-system}, spec: {interval: 1h, path: d, prune: true, sourceRef: {kind: GitRepository, name: git, namespace: flux-system}}}
+  steps:
+  - edit:
+      c/cluster.yaml: {metadata: {annotations: {kustomize.toolkit.fluxcd.io/prune: disabled}}}
+      c/web.yaml: {metadata: {annotations: {kustomize.toolkit.fluxcd.io/prune: disabled}}}
+      c/infra.yaml: {metadata: {annotations: {kustomize.toolkit.fluxcd.io/prune: disabled}}}
+      c/small.yaml: {metadata: {annotations: {kustomize.toolkit.fluxcd.io/prune: disabled}}}
+    deleted: [0]
+  - move: {c/cluster.yaml: d/cluster.yaml, c/web.yaml: d/web.yaml, c/infra.yaml: d/infra.yaml, c/small.yaml: d/small.yaml}
+    deleted: [0]
+- name: the first waits for the second
+  base:
+    edit:
+      hosts/two.yaml: {apiVersion: kustomize.toolkit.fluxcd.io/v1, kind: Kustomization, metadata: {name: two, namespace: flux-system}, spec: {interval: 1h, path: d, prune: true, sourceRef: {kind: GitRepository, name: git, namespace: flux-system}}}
+  steps:
+  - edit: {hosts/one.yaml: {spec: {dependsOn: [{name: two}]}}}
+    deleted: [0]
+  - move: {c/cluster.yaml: d/cluster.yaml, c/web.yaml: d/web.yaml, c/infra.yaml: d/infra.yaml, c/small.yaml: d/small.yaml}
+    deleted: [0]
+- name: the folder is renamed with the path
+  base:
+    edit:
+      hosts/two.yaml: {apiVersion: kustomize.toolkit.fluxcd.io/v1, kind: Kustomization, metadata: {name: two, namespace: flux-system}, spec: {interval: 1h, path: d, prune: true, sourceRef: {kind: GitRepository, name: git, namespace: flux-system}}}
+  steps:
+  - move: {c: e}
+    edit: {hosts/one.yaml: {spec: {path: e}}}
+    deleted: [0]
+- name: 'the path follows the cluster, and the old folder holds no object'
+  base:
+    edit:
+      hosts/two.yaml: {apiVersion: kustomize.toolkit.fluxcd.io/v1, kind: Kustomization, metadata: {name: two, namespace: flux-system}, spec: {interval: 1h, path: d, prune: true, sourceRef: {kind: GitRepository, name: git, namespace: flux-system}}}
+      c/README.md: 'Clusters
+
+    '
+  steps:
+  - move: {c/cluster.yaml: e/cluster.yaml, c/web.yaml: e/web.yaml, c/infra.yaml: e/infra.yaml, c/small.yaml: e/small.yaml, c/note.yaml: e/note.yaml}
+    edit: {hosts/one.yaml: {spec: {path: e}}}
+    deleted: [0]
+    may: 2
+- name: 'the path follows the cluster, and the Kustomization waits for its parent'
+  base:
+    edit:
+      hosts/two.yaml: {apiVersion: kustomize.toolkit.fluxcd.io/v1, kind: Kustomization, metadata: {name: two, namespace: flux-system}, spec: {interval: 1h, path: d, prune: true, sourceRef: {kind: GitRepository, name: git, namespace: flux-system}}}
+      hosts/one.yaml: {spec: {dependsOn: [{name: root}]}}
+  steps:
+  - move: {c/cluster.yaml: e/cluster.yaml, c/web.yaml: e/web.yaml, c/infra.yaml: e/infra.yaml, c/small.yaml: e/small.yaml}
+    edit: {hosts/one.yaml: {spec: {path: e}}}
+    deleted: [0]
+- name: 'a forced object is refused, though it has the mark'
+  base:
+    edit:
+      hosts/two.yaml: {apiVersion: kustomize.toolkit.fluxcd.io/v1, kind: Kustomization, metadata: {name: two, namespace: flux-system}, spec: {interval: 1h, path: d, prune: true, sourceRef: {kind: GitRepository, name: git, namespace: flux-system}}}
+      c/web.yaml: {metadata: {annotations: {kustomize.toolkit.fluxcd.io/force: enabled, kustomize.toolkit.fluxcd.io/prune: disabled}}}
+  steps:
+  - edit: {c/web.yaml: {spec: {template: {spec: {version: newest}}}}}
+    deleted: [2]
+- name: the Namespace goes
+  base:
+    edit:
+      hosts/two.yaml: {apiVersion: kustomize.toolkit.fluxcd.io/v1, kind: Kustomization, metadata: {name: two, namespace: flux-system}, spec: {interval: 1h, path: d, prune: true, sourceRef: {kind: GitRepository, name: git, namespace: flux-system}}}
+      d/namespace.yaml: {apiVersion: v1, kind: Namespace, metadata: {name: fleet}}
+  steps:
+  - edit: {d/namespace.yaml: null}
+    deleted: [2]
+- name: the Namespace is spared
+  base:
+    edit:
+      hosts/two.yaml: {apiVersion: kustomize.toolkit.fluxcd.io/v1, kind: Kustomization, metadata: {name: two, namespace: flux-system}, spec: {interval: 1h, path: d, prune: true, sourceRef: {kind: GitRepository, name: git, namespace: flux-system}}}
+      d/namespace.yaml: {apiVersion: v1, kind: Namespace, metadata: {name: fleet}}
+  steps:
+  - edit:
+      d/namespace.yaml: {metadata: {annotations: {kustomize.toolkit.fluxcd.io/prune: disabled}}}
+    deleted: [0]
+  - edit: {d/namespace.yaml: null}
+    deleted: [0]
+- name: 'the mark is set by hand on an object with ssa: IfNotPresent'
+  base:
+    edit:
+      hosts/two.yaml: {apiVersion: kustomize.toolkit.fluxcd.io/v1, kind: Kustomization, metadata: {name: two, namespace: flux-system}, spec: {interval: 1h, path: d, prune: true, sourceRef: {kind: GitRepository, name: git, namespace: flux-system}}}
+      c/cluster.yaml: {metadata: {annotations: {kustomize.toolkit.fluxcd.io/ssa: IfNotPresent}}}
+  steps:
+  - edit: {c/cluster.yaml: null}
+    by_hand:
+      c/cluster.yaml: {metadata: {annotations: {kustomize.toolkit.fluxcd.io/prune: disabled}}}
+    deleted: [0]
+    may: 2
+- name: 'the path follows the cluster, which has the mark'
+  base:
+    edit:
+      hosts/two.yaml: {apiVersion: kustomize.toolkit.fluxcd.io/v1, kind: Kustomization, metadata: {name: two, namespace: flux-system}, spec: {interval: 1h, path: d, prune: true, sourceRef: {kind: GitRepository, name: git, namespace: flux-system}}}
+  steps:
+  - edit:
+      c/cluster.yaml: {metadata: {annotations: {kustomize.toolkit.fluxcd.io/prune: disabled}}}
+      c/web.yaml: {metadata: {annotations: {kustomize.toolkit.fluxcd.io/prune: disabled}}}
+      c/infra.yaml: {metadata: {annotations: {kustomize.toolkit.fluxcd.io/prune: disabled}}}
+      c/small.yaml: {metadata: {annotations: {kustomize.toolkit.fluxcd.io/prune: disabled}}}
+    deleted: [0]
+  - move: {c/cluster.yaml: e/cluster.yaml, c/web.yaml: e/web.yaml, c/infra.yaml: e/infra.yaml, c/small.yaml: e/small.yaml}
+    edit: {hosts/one.yaml: {spec: {path: e}}}
+    deleted: [0]
+- name: force is turned off first
+  base:
+    edit:
+      hosts/two.yaml: {apiVersion: kustomize.toolkit.fluxcd.io/v1, kind: Kustomization, metadata: {name: two, namespace: flux-system}, spec: {interval: 1h, path: d, prune: true, sourceRef: {kind: GitRepository, name: git, namespace: flux-system}}}
+      hosts/one.yaml: {spec: {force: true}}
+  steps:
+  - edit: {hosts/one.yaml: {spec: {force: false}}}
+    deleted: [0]
+  - edit: {c/web.yaml: {spec: {template: {spec: {version: newest}}}}}
+    deleted: [0]
