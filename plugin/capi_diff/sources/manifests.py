@@ -63,6 +63,7 @@ class Reader:
         self._read, self._parsed = Budget(limit), Budget(limit)
         self._has_read_stdin = False
         self._kept: dict[str, bytes] = {}
+        self._sound_folders: set[str] = set()
         self.diagnostics = diagnostics
 
     def data(self, path: str) -> bytes:
@@ -72,8 +73,16 @@ class Reader:
         if path == STDIN and os.isatty(0):
             raise ManifestError("no input; name files or folders, or pipe manifests in")
         self._has_read_stdin |= path == STDIN
-        checkouts.refuse_link_out(path)
+        self._refuse_link_out(path)
         return self.contents(0 if path == STDIN else path, shown(path))
+
+    def _refuse_link_out(self, path: str) -> None:
+        """A plain file lies where its folder does, so the thousands of one folder need one look at the way there."""
+        folder, name = os.path.split(path)
+        if folder not in self._sound_folders or os.path.islink(path) or checkouts.is_gits_own(name):
+            checkouts.refuse_link_out(path)
+        if not os.path.islink(path):
+            self._sound_folders.add(folder)
 
     def contents(self, file: str | int, name: str) -> bytes:
         chunks = []

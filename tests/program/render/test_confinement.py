@@ -175,6 +175,7 @@ def test_gits_own_files_are_no_part_of_the_repository(repo, entry):
 def test_a_path_that_became_a_link_does_not_lead_out(repo, tmp_path, command, path):
     save(tmp_path / "outside/a.yaml", config(CANARY))
     repo.save("own.yaml", config("own"))
+    repo.save("a-plain-file-first.yaml", config("first"))
     (repo.root / "file.yaml").symlink_to(tmp_path / "outside/a.yaml")
     (repo.root / "folder").symlink_to(tmp_path / "outside")
     done = repo.run(*command, path, status=2)

@@ -78,12 +78,10 @@ class Artifact:
     def _is_ignored(self, path: str) -> bool:
         """As fluxcd/pkg sourceignore: all patterns are one list, in which the last wins. With none, defaults hold."""
         folders = ["", *itertools.accumulate(path.split(os.sep)[:-1], os.path.join)]
-        lists: list[tuple[list[_Pattern], str]] = [(_built_in(_OF_GIT), "")]
-        lists += [*((self._patterns_in(one), one) for one in folders), (self._ignore, "")]
+        lists = [(_built_in(_OF_GIT), ""), *((self._patterns_in(one), one) for one in folders), (self._ignore, "")]
         for listed, folder in reversed(lists):
-            for pattern in reversed(listed):
-                if pattern.matches(path[len(folder) :].lstrip(os.sep)):
-                    return pattern.ignores
+            if last := _last_match(listed, path[len(folder) :].lstrip(os.sep)):
+                return last.ignores
         return any(pattern.matches(path) for pattern in _built_in(_BY_DEFAULT)) and not self._has_patterns
 
     @functools.cached_property
@@ -108,6 +106,10 @@ def _patterns(text: str, what: str) -> list[_Pattern]:
     if not all(pattern.regex for pattern in found):
         raise RenderError(f"{what} cannot be read: a pattern is past the limits of RE2")
     return found
+
+
+def _last_match(patterns: list[_Pattern], path: str) -> _Pattern | None:
+    return next((pattern for pattern in reversed(patterns) if pattern.matches(path)), None)
 
 
 @functools.cache
