@@ -9,6 +9,7 @@ rules:
       - cluster.x-k8s.io
       - addons.cluster.x-k8s.io
       - bootstrap.cluster.x-k8s.io
+      - clusterctl.cluster.x-k8s.io
       - controlplane.cluster.x-k8s.io
       - infrastructure.cluster.x-k8s.io
       - ipam.cluster.x-k8s.io
@@ -34,4 +35,4 @@ rules:
   - apiGroups: ["", apps, batch, networking.k8s.io]
     resources: [configmaps, namespaces, persistentvolumeclaims, services, serviceaccounts, daemonsets, statefulsets,
                 cronjobs, jobs, ingresses]
-    verbs: [list]
+    verbs: [get, list]

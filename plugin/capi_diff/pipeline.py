@@ -188,6 +188,13 @@ def against_live(run: Run, for_check: bool = False) -> "Sides":
     return Sides(run, [Part(comparison, [head])], Account(skipped=head.skipped), live.unserved)
 
 
+def against_nothing(run: Run, head: "Delivery") -> "Sides":
+    """As if every manifest were new."""
+    knowledge = run.knowledge(context_of(head.objects, ()))
+    comparison = compare.with_live(knowledge, head.objects, [], run.settings.namespace, lambda _: None)
+    return Sides(run, [Part(comparison, [head])], Account())
+
+
 def against_base(options: Options, diagnostics: Diagnostics) -> "Sides":
     """The base's project file is the one in force, so that a change cannot loosen its own check."""
     from .changes import base, named_base, planning

@@ -149,3 +149,7 @@ def test_a_secret_of_ones_own_needs_no_cert_manager(rendered):
 )
 def test_values_that_cannot_work_are_refused(helm, values, message):
     assert message in helm("template", "a", CHART, values=values, status=1).stderr
+
+
+def test_the_placeholder_image_is_never_installed(helm):
+    assert "still the placeholder" in helm("install", "a", CHART, "--dry-run=server", status=1).stderr

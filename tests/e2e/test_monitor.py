@@ -1,6 +1,7 @@
 """`capi-diff monitor` as a process on loopback, with a real Prometheus, and the chart that deploys it."""
 
 import contextlib
+import inspect
 import json
 import subprocess
 import urllib.error
@@ -10,10 +11,11 @@ import urllib.request
 import pytest
 
 from apiserver import free_port
+from capi_diff.cli import app
 from support.changes import NEW, workers
 from support.objects import load_all, make
 from support.places import ROOT
-from support.programs import capi_diff, require, run, save
+from support.programs import require, run, save
 from webhook_process import COMMAND, until
 
 DRIFT = 'capi_diff_drifted_objects{cluster="shop",effect="rollout",namespace="fleet"}'
@@ -103,10 +105,29 @@ def test_only_a_whole_run_takes_drift_away(monitored):
 
 
 @pytest.mark.parametrize(
-    ("argument", "says"), [("-", "standard input"), ("--interval=5", "--interval takes"), ("--prune", "go together")]
+    ("arguments", "says"),
+    [
+        ("-", "standard input"),
+        ("--port=0", "standard input"),
+        ("a --interval=5", "--interval takes"),
+        ("a --interval=999999999d", "at most 7d"),
+        ("a --host=a..b", "no host name"),
+        ("--prune", "go together"),
+    ],
 )
-def test_what_no_run_could_take_is_refused_at_once(argument, says):
-    assert says in capi_diff("monitor", argument, status=2).stderr
+def test_what_no_run_could_take_is_refused_at_once(tmp_path, arguments, says):
+    assert says in run(COMMAND[0], "monitor", *arguments.split(), cwd=tmp_path, status=2).stderr
+
+
+def test_a_checkout_that_is_not_there_yet_is_named(tmp_path):
+    port = free_port()
+    with started(COMMAND[0], "monitor", f"--directory={tmp_path}/current", f"--port={port}"):
+        until(lambda: "/current of --directory does not exist" in get(port, "/report")[1])
+
+
+def test_it_takes_each_option_of_diff_but_those_for_the_output():
+    of_diff, own = (inspect.signature(command).parameters.keys() for command in (app.diff, app.monitor))
+    assert of_diff - own == {"output", "fail_on", "no_fold", "allow_unknown", "color"}
 
 
 def from_the_chart(*settings):

@@ -14,5 +14,6 @@ def play(text, folder, **env):
     require(*re.findall(r"\| (jq) ", text), *["git", "helm", "kustomize", "flux"] * ("examples/fleet" in text))
     for session in re.findall(r"```console\n(.*?)```", text, re.DOTALL):
         for command, expected in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", session, re.MULTILINE):
-            assert run("bash", "-c", command, cwd=folder, env=_AUTHOR | env).stdout == expected, command
+            done = run("bash", "-c", command, cwd=folder, env=_AUTHOR | env)
+            assert done.stdout == expected and "capi-diff: error" not in done.stderr, command
             folder /= "".join(re.findall(r"^cd (\S+)$", command))

@@ -16,6 +16,7 @@ rules:
       - cluster.x-k8s.io
       - addons.cluster.x-k8s.io
       - bootstrap.cluster.x-k8s.io
+      - clusterctl.cluster.x-k8s.io
       - controlplane.cluster.x-k8s.io
       - infrastructure.cluster.x-k8s.io
       - ipam.cluster.x-k8s.io
@@ -38,7 +39,7 @@ rules:
   - apiGroups: ["", apps, batch, networking.k8s.io]
     resources: [configmaps, namespaces, persistentvolumeclaims, services, serviceaccounts, daemonsets, statefulsets,
                 cronjobs, jobs, ingresses]
-    verbs: [list]
+    verbs: [get, list]
   {{- range .Values.monitor.extraResources }}
   - {apiGroups: {{ toJson .apiGroups }}, resources: {{ toJson .resources }}, verbs: {{ .verbs | default (list "get" "list") | toJson }}}
   {{- end }}

@@ -215,12 +215,12 @@ def comment(
 @app.command()
 def monitor(
     ctx: typer.Context,
-    paths: o.Paths = None, interval: o.Interval = "5m", host: o.Address = "127.0.0.1", port: o.Port = 9464,
+    paths: o.WatchedPaths = None, interval: o.Interval = "5m", host: o.Address = "127.0.0.1", port: o.Port = 9464,
     directory: o.Directory = None, live: o.Live = None, explain: o.Explain = None,
     prune: o.Prune = None, selector: o.Selector = None,
     follow: o.Follow = None, allow_remote: o.AllowRemote = None, values: o.Values = None,
     release_name: o.ReleaseName = None, kube_version: o.KubeVersion = None, api_versions: o.ApiVersions = None,
-    repo: o.Repo = None, destination: o.Destination = None,
+    repo: o.Repo = None, destination: o.Destination = None, cluster_secrets: o.ClusterSecrets = None,
     rules: o.Rules = None, crds: o.Crds = None, max_input: o.MaxInput = None,
     context: o.Context = None, kubeconfig: o.Kubeconfig = None, namespace: o.Namespace = None, timeout: o.Timeout = 60,
 ) -> None:  # fmt: skip

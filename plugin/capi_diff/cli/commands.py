@@ -42,13 +42,15 @@ def render_topologies(run: Run) -> Outcome:
     """Output that lacks a Cluster would look whole, so then there is none."""
     from capi_normalizers.forecast import topologies
 
-    manifests, documents = run.head().objects, list[str]()
-    for one in topologies.of(manifests, run.knowledge(pipeline.context_of(manifests, ())), run.settings.namespace):
+    head, documents = run.head(), list[str]()
+    sides = pipeline.against_nothing(run, head)
+    for one in topologies.of(head.objects, sides.comparison.knowledge, run.settings.namespace):
         if one.fault:
             run.diagnostics.unseen.append(Unseen(str(one.cluster), one.fault))
         documents += (f"# For {console.inert(str(one.cluster))}\n{writer.dump(obj)}" for obj in one.objects)
     if not documents and not run.diagnostics.unseen:
         raise UsageError("no Cluster among the manifests has a class")
+    run.diagnostics.warn(*(f"{one.identity} would be refused: {one.reason}" for one in sides.checked()[0].refused))
     return Outcome("" if run.diagnostics.unseen else out_of_yaml("---\n".join(documents)))
 
 

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from capi_normalizers import UsageError
 
-from .. import settings
+from .. import project_file, settings
+from ..project_file import Project
 from ..servers import monitor
 from ..settings import STDIN, Options
 from ..system.console import Outcome
@@ -16,10 +17,11 @@ _DURATION = r"([0-9]{1,9}(?:\.[0-9]+)?)(ms|s|m|h|d)"
 
 
 def execute(options: Options) -> Outcome:
-    settings.resolve(options)  # An option that no run could take is refused now.
     paths = options["paths"] or ()
-    if STDIN in (*paths, *(options["live"] or ())):
-        raise UsageError("the monitor reads its input again and again, so it cannot be standard input")
+    # An option that no run could take is refused now. What `--directory` holds may still be on its way.
+    given = settings.resolve(options, Project(paths=(".",)) if options["directory"] else project_file.find())
+    if STDIN in (*given.paths, *given.live):
+        raise UsageError("the monitor reads its input again and again, so name paths in place of standard input")
     schedule = monitor.Schedule([*_flags(options), "--", *paths], options["directory"], _seconds(options["interval"]))
     monitor.serve(schedule, options["host"], options["port"])
     return Outcome()
@@ -38,6 +40,6 @@ def _flags(options: Options) -> Iterator[str]:
 
 def _seconds(interval: str) -> float:
     seconds = sum(float(number) * _SECONDS_IN[unit] for number, unit in re.findall(_DURATION, interval))
-    if not re.fullmatch(f"(?:{_DURATION})+", interval) or not seconds:
-        raise UsageError("--interval takes a time such as 30s, 5m or 1h30m")
+    if not re.fullmatch(f"(?:{_DURATION})+", interval) or not 0 < seconds <= _SECONDS_IN["d"] * 7:
+        raise UsageError("--interval takes a time such as 30s, 5m or 1h30m, and at most 7d")
     return seconds

@@ -25,6 +25,8 @@ def _option(names: str, about: str, metavar: str | None = None) -> Any:
 
 _ABOUT_PATHS = "Files, folders, kustomizations, charts or -. Default: the project file's, or standard input."
 Paths = Annotated[_Texts, typer.Argument(metavar="[PATH]...", help=_ABOUT_PATHS, show_default=False)]
+_ABOUT_WATCHED = "Files, folders, kustomizations or charts. Default: the project file's."
+WatchedPaths = Annotated[_Texts, typer.Argument(metavar="[PATH]...", help=_ABOUT_WATCHED, show_default=False)]
 Live = Annotated[_Texts, _option("--live", "Live objects, in place of the cluster. Repeatable.", "PATH")]
 Base = Annotated[_Texts, _option("--base", "The earlier manifests. Repeatable.", "PATH")]
 BaseRef = Annotated[

@@ -18,6 +18,7 @@ from ..system import texts
 from .rendering import Rendering
 
 _WORD = re.compile(r"[\w./@+-]+")
+_LONGEST_NAME = 253
 _KindAndName = tuple[str, str]
 """A renderer may give an object its namespace."""
 
@@ -40,14 +41,14 @@ class File:
         return manifests.entries_in(self.data, self.name) if recognition.has_data_ending(self.path) else []
 
     @functools.cached_property
-    def earlier(self) -> dict[_KindAndName, Object]:
+    def earlier(self) -> dict[Identity, Object]:
         entries = manifests.entries_in(self.before, self.name) if recognition.has_data_ending(self.path) else []
-        return {_key(objects.identify(entry.value)): entry.value for entry in entries}
+        return {objects.identify(entry.value): entry.value for entry in entries}
 
     @functools.cached_property
-    def held(self) -> set[_KindAndName]:
+    def held(self) -> set[Identity]:
         """The objects that stand in it, or stood."""
-        return {*self.earlier, *(_key(objects.identify(entry.value)) for entry in self.entries)}
+        return {*self.earlier, *(objects.identify(entry.value) for entry in self.entries)}
 
     @functools.cached_property
     def new_lines(self) -> dict[int, str]:
@@ -55,6 +56,15 @@ class File:
             return {}
         old = set(_lines(self.before))
         return {number: line for number, line in enumerate(_lines(self.data), 1) if line not in old}
+
+    @functools.cached_property
+    def only_edited_line(self) -> int | None:
+        """The number of the one line that was added or rewritten, if that is the whole change."""
+        if len(self.new_lines) != 1:
+            return None
+        (number,), old, new = self.new_lines, _lines(self.before), _lines(self.data)
+        others = new[: number - 1] + new[number:]
+        return number if others in (old, old[: number - 1] + old[number:]) else None
 
 
 def _lines(data: bytes) -> list[str]:
@@ -72,19 +82,38 @@ class _Files:
         self.all = list(dict.fromkeys(files))
 
     @functools.cached_property
-    def holding(self) -> dict[_KindAndName, list[File]]:
-        found: dict[_KindAndName, list[File]] = {}
+    def _held(self) -> dict[_KindAndName, list[tuple[Identity, File]]]:
+        found: dict[_KindAndName, list[tuple[Identity, File]]] = {}
         for file in self.all:
-            for key in file.held:
-                found.setdefault(key, []).append(file)
+            for identity in sorted(file.held):
+                found.setdefault(_key(identity), []).append((identity, file))
         return found
 
     @functools.cached_property
-    def entries(self) -> dict[_KindAndName, list[Entry]]:
-        found: dict[_KindAndName, list[Entry]] = {}
+    def _entries(self) -> dict[Identity, list[Entry]]:
+        found: dict[Identity, list[Entry]] = {}
         for entry in (entry for file in self.all for entry in file.entries):
-            found.setdefault(_key(objects.identify(entry.value)), []).append(entry)
+            found.setdefault(objects.identify(entry.value), []).append(entry)
         return found
+
+    def holding(self, identity: Identity) -> list[tuple[Identity, File]]:
+        """Each with the object's identity there. Another namespace counts only if no file states the right one."""
+        found = self._held.get(_key(identity), [])
+        if any(written.namespace == identity.namespace for written, _ in found):
+            return [(written, file) for written, file in found if written.namespace in (identity.namespace, "")]
+        return found
+
+    def entries(self, identity: Identity) -> list[Entry]:
+        spellings = dict.fromkeys(written for written, _ in self.holding(identity))
+        return [entry for written in spellings for entry in self._entries.get(written, ())]
+
+    def without_affixes(self, identity: Identity) -> Identity:
+        """The longest written name within the object's, since a kustomization may add a prefix and a suffix."""
+        name = identity.name[:_LONGEST_NAME]
+        parts = (
+            name[start : start + size] for size in range(len(name), 0, -1) for start in range(len(name) - size + 1)
+        )
+        return identity._replace(name=next((part for part in parts if (identity.kind, part) in self._held), name))
 
     @functools.cached_property
     def new_words(self) -> dict[str, list[Place]]:
@@ -97,11 +126,8 @@ class _Files:
 
     @functools.cached_property
     def places(self) -> tuple[Place, ...]:
-        """A file in which one line is new is named with that line."""
-        lines = (list(file.new_lines) if file.before else [] for file in self.all)
-        return tuple(
-            Place(file.name, new[0] if len(new) == 1 else None) for file, new in zip(self.all, lines, strict=True)
-        )
+        """With several files, a line would only be a guess."""
+        return tuple(Place(file.name, None if self.all[1:] else file.only_edited_line) for file in self.all)
 
 
 class Places:
@@ -124,33 +150,33 @@ class Places:
     def _of_object(self, result: Result, made: Rendering, entry: Entry) -> tuple[Place, ...]:
         if entry.written and (result.status is Status.MISSING or not self._behind(made).all):
             return (Place(entry.file, entry.line),)
-        files, key = self._behind(made), _key(result.identity)
-        if result.status is Status.MISSING and key in files.entries:
-            return tuple(Place(one.file, one.line) for one in files.entries[key])
-        if holders := files.holding.get(key):
-            return tuple(Place(file.name) for file in holders)
+        files = self._behind(made)
+        if result.status is Status.MISSING and (entries := files.entries(result.identity)):
+            return tuple(Place(one.file, one.line) for one in entries)
+        if holders := files.holding(result.identity):
+            return tuple(Place(file.name) for _, file in holders)
         return () if self._changed is None else files.places
 
     def _of_finding(self, result: Result, finding: Finding, made: Rendering, entry: Entry) -> tuple[Place, ...]:
         if entry.written:
             return (self._place(entry, finding.desired_location),)
-        files, key = self._behind(made), _key(result.identity)
-        for written in reversed(files.entries.get(key, ())):
+        files = self._behind(made)
+        for written in reversed(files.entries(files.without_affixes(result.identity))):
             for location, value in paths.find(written.value, _without_members(finding.path)):
                 if finding.is_order or isinstance(finding.path[-1], paths.Member) or same(value, finding.desired):
                     return (self._place(written, location),)
-        for file in files.holding.get(key, ()) if finding.desired is ABSENT else ():
-            if any(paths.find(file.earlier.get(key), _without_members(finding.path))):
-                return (self._around(finding.path, file, key),)
+        for identity, file in files.holding(result.identity) if finding.desired is ABSENT else ():
+            if any(paths.find(file.earlier.get(identity), _without_members(finding.path))):
+                return (self._around(finding.path, file, identity),)
         if self._changed is not None:
             for word in _words_of(finding.desired):
                 if len(found := files.new_words.get(word, ())) == 1:
                     return tuple(found)
             return files.places
-        return tuple(Place(file.name) for file in files.holding.get(key, ()))
+        return tuple(Place(file.name) for _, file in files.holding(result.identity))
 
-    def _around(self, removed: paths.Path, file: File, key: _KindAndName) -> Place:
-        for entry in (entry for entry in file.entries if _key(objects.identify(entry.value)) == key):
+    def _around(self, removed: paths.Path, file: File, identity: Identity) -> Place:
+        for entry in (entry for entry in file.entries if objects.identify(entry.value) == identity):
             holders = (paths.find(entry.value, removed[:depth]) for depth in reversed(range(len(removed))))
             return self._place(entry, next(location for found in holders for location, _ in found))
         return Place(file.name)
@@ -178,7 +204,7 @@ class Places:
         changed, hosts = self._changed or {}, list(made.host.lineage())
         found = list(changed.get(made.host.name, ()))
         for identity in (*(host.identity for host in hosts if host.obj), *made.usage.objects):
-            found += self._every_changed.holding.get(_key(identity), ())
+            found += (file for _, file in self._every_changed.holding(identity))
         return found or next((list(changed[host.name]) for host in hosts if changed.get(host.name)), [])
 
 

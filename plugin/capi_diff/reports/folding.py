@@ -1,9 +1,11 @@
 """Which changes are one and the same: a change that many clusters share, and the labels that a chart bump changes."""
 
+import re
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from capi_normalizers import ABSENT, Finding, Result
+from capi_normalizers.model.objects import is_cluster_api
 from capi_normalizers.model.values import Json, fingerprint
 from capi_normalizers.results import CauseName, Status
 from capi_normalizers.rules.rule import EffectName
@@ -12,9 +14,12 @@ from .redact import MASK
 
 FEWEST_CLUSTERS = 3
 _ANY_CLUSTER = "<cluster name>"
-_CHART = "helm.sh/chart"
 _LONGEST_LABEL = 63
-_LABELS_OF_A_CHART = (_CHART, "chart", "app.kubernetes.io/version")
+_CHART_LABELS = ("helm.sh/chart", "chart")
+_APP_VERSION = "app.kubernetes.io/version"
+_VERSION = re.compile("v?[0-9]")
+_LabelChange = tuple[str, str, str]
+"""A label's name, and its value before and after."""
 
 
 class Change(NamedTuple):
@@ -76,44 +81,52 @@ def _mark(change: Change) -> Hashable:
 
 def chart_labels(changes: Sequence[Change]) -> tuple[list[list[Change]], list[Change]]:
     """The label changes of each chart bump, and the other changes. Sources with the same bump share a list."""
-    labels = [change for change in changes if change.finding and _is_a_harmless_label(change.finding)]
-    bumps = {bump for _, one in labels if one and one.path[-1] == _CHART for bump in _versions(one.live, one.desired)}
     by_source: dict[str, list[Change]] = {}
-    for change in labels:
-        if change.finding and _tells_a_version(change.finding, bumps):
-            by_source.setdefault(change.result.source, []).append(change)
+    for change in filter(_is_a_harmless_label, changes):
+        by_source.setdefault(change.result.source, []).append(change)
     by_bump: dict[Hashable, list[Change]] = {}
-    for own in by_source.values():
+    for own in (list(_of_a_bump(labels)) for labels in by_source.values()):
         by_bump.setdefault(frozenset(label_changes(own)), []).extend(own)
     folds = [one for one in by_bump.values() if len(one) > len(label_changes(one))]
     return folds, _without(changes, (one for fold in folds for one in fold))
 
 
-def label_changes(changes: Iterable[Change]) -> list[tuple[str, str, str]]:
-    """Each label's name, and its value before and after."""
+def label_changes(changes: Iterable[Change]) -> list[_LabelChange]:
     return sorted({(str(one.path[-1]), one.live, one.desired) for _, one in changes if one})
 
 
-def _is_a_harmless_label(finding: Finding) -> bool:
-    is_a_label = finding.path[-3:-1] == ("metadata", "labels") and type(finding.live) is type(finding.desired) is str
-    is_harmless = finding.effect.name in (EffectName.IN_PLACE, EffectName.DEFERRED, EffectName.UNKNOWN)
+def _is_a_harmless_label(change: Change) -> bool:
+    """Cluster API passes a template's labels on in place, whereas those of a pod template replace the pods."""
+    result, finding = change
+    if not finding or finding.path[-3:-1] != ("metadata", "labels"):
+        return False
     return (
-        is_a_label
-        and is_harmless
+        type(finding.live) is type(finding.desired) is str
+        and (len(finding.path) == 3 or is_cluster_api(result.identity.group))
+        and finding.effect.name in (EffectName.IN_PLACE, EffectName.DEFERRED, EffectName.UNKNOWN)
         and not finding.effect.may_roll
         and finding.cause.name is not CauseName.EDITED_IN_CLUSTER
     )
 
 
-def _tells_a_version(label: Finding, bumps: set[tuple[str, str]]) -> bool:
-    """Many charts repeat their version under a name of their own."""
-    return label.path[-1] in _LABELS_OF_A_CHART or (label.live, label.desired) in bumps
+def _of_a_bump(labels: Sequence[Change]) -> Iterator[Change]:
+    """Among one source's. Many charts repeat their version under a name of their own, and then on all their objects."""
+    changed: dict[_LabelChange, list[Change]] = {}
+    for change in labels:
+        changed.setdefault(label_changes([change])[0], []).append(change)
+    objects = {label: {id(change.result) for change in own} for label, own in changed.items()}
+    bumps = {label: set(_versions(*label[1:])) for label in changed if label[0] in _CHART_LABELS}
+    bumped = {versions: objects[label] for label, found in bumps.items() for versions in found}
+    for label, own in changed.items() if bumped else ():
+        is_on_all = label[1:] in bumped and objects[label] >= bumped[label[1:]]
+        if bumps.get(label) or label[0] == _APP_VERSION or is_on_all:
+            yield from own
 
 
 def _versions(old: str, new: str) -> Iterator[tuple[str, str]]:
     """In `name-version`, any dash that both sides share may be the one after the chart's name."""
     for end, char in enumerate(old[:_LONGEST_LABEL], 1):
-        if char == "-" and new.startswith(old[:end]):
+        if char == "-" and new.startswith(old[:end]) and _VERSION.match(old, end) and _VERSION.match(new, end):
             yield old[end:], new[end:]
 
 

@@ -3,7 +3,8 @@
 from collections.abc import Hashable, Iterator, Sequence
 from typing import NamedTuple
 
-from capi_normalizers import Group, Identity, format_path
+from capi_normalizers import Finding, Group, Identity, format_path
+from capi_normalizers.machines import NO_MACHINES
 from capi_normalizers.model.objects import CLUSTER
 from capi_normalizers.model.paths import Key
 from capi_normalizers.results import Status
@@ -56,10 +57,11 @@ def _general_name(group: Group) -> str:
 
 
 def _shape(group: Group) -> Hashable:
-    """Groups of one shape are told together."""
+    """Groups of one shape are told together. One that shrinks is apart from one that grows, since sizes are summed."""
     if group.effect in _WHOLE:
         return group.effect, group.waived
-    return group.effect, group.waived, frozenset(_shape_of_edit(edit, group) for edit in group.trace.edits)
+    edits = frozenset(_shape_of_edit(edit, group) for edit in group.trace.edits)
+    return group.effect, group.waived, group.removed == NO_MACHINES, edits
 
 
 def _shape_of_edit(edit: Edit, group: Group) -> Hashable:
@@ -82,7 +84,7 @@ def parts(groups: Sequence[Group], teller: Teller) -> list[Line]:
 
 
 def _part(groups: Sequence[Group], teller: Teller) -> Line:
-    effect, beneath = groups[0].effect, [*_edits(groups, teller), *_templates(groups)]
+    effect, beneath = groups[0].effect, [*_edits(groups, teller), *_templates(groups, teller)]
     if groups[0].waived:
         beneath.append(Line(("A waiver accepts this, so no gate sees it.",), "yellow"))
     is_grave = effect in (EffectName.DELETE, EffectName.ROLLOUT)
@@ -131,17 +133,27 @@ def _with_its_cluster(groups: Sequence[Group], teller: Teller) -> list[Change]:
     return [Change(result) for name in whole for result in teller.members(name) if result.status is status]
 
 
-def _templates(groups: Sequence[Group]) -> Iterator[Line]:
+def _templates(groups: Sequence[Group], teller: Teller) -> Iterator[Line]:
+    edits = dict.fromkeys(edit for group in groups for edit in group.trace.edits)
+    edited = (change for edit in edits for change in teller.behind(edit))
+    as_edited = {_what_changes(result.identity.kind, finding) for result, finding in edited if finding}
     by_kind: dict[str, dict[Hashable, dict[Hashable, list[tuple[Group, TemplateChange]]]]] = {}
     for group in groups:
         for change in group.trace.template_changes:
+            if _what_changes(change.kind, change) in as_edited:
+                continue
             variants = by_kind.setdefault(change.kind, {}).setdefault(change.path, {})
             variants.setdefault(folding.sides_mark(change.desired, change.live), []).append((group, change))
     for kind, fields in by_kind.items():
-        beneath = [line for variants in fields.values() for line in _field(list(variants.values()))]
+        beneath = [line for variants in fields.values() for line in _field(list(variants.values()), len(groups))]
         yield Line((*_through(groups), f", the {kind} changes:"), "", beneath)
     if more := max(group.trace.more_template_changes for group in groups):
         yield Line((f"and {count(more, 'more field')} of the templates",), "dim")
+
+
+def _what_changes(kind: str, change: Finding | TemplateChange) -> Hashable:
+    """An edit to a template reaches what is made from it as it is, and need not be told again."""
+    return kind.removesuffix("Template"), change.path[-1:], folding.sides_mark(change.desired, change.live)
 
 
 def _through(groups: Sequence[Group]) -> Words:
@@ -153,11 +165,11 @@ def _through(groups: Sequence[Group]) -> Words:
     return "Through the patches " if len(patches) > 1 else "Through the patch ", *lines.names(patches)
 
 
-def _field(variants: list[list[tuple[Group, TemplateChange]]]) -> Iterator[Line]:
-    """One field may get another value in each group."""
+def _field(variants: list[list[tuple[Group, TemplateChange]]], groups: int) -> Iterator[Line]:
+    """One field may get another value in each group, or change in only some of them."""
     for variant in sorted(variants, key=lambda one: -len(one))[:_MOST_VARIANTS]:
         line = values.line(variant[0][1])
-        if variants[1:]:
+        if variants[1:] or len(variant) < groups:
             each = ((Name(group.group), " of ", Name(cluster_of(group))) for group, _ in variant)
             line = line._replace(notes=[Line(("for ", *lines.listed(each)), "dim")])
         yield line

@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from capi_normalizers import Finding, Report, Result
-from capi_normalizers.model.objects import is_cluster_api
+from capi_normalizers.model.objects import CLUSTER, is_cluster_api
 from capi_normalizers.results import Deletion, Refused, Stalled, Status
 from capi_normalizers.rules import rule as engine_rules
 from capi_normalizers.rules.rule import EffectName
@@ -158,15 +158,35 @@ def _alike_deletions(deletions: Sequence[Deletion]) -> Iterable[list[Deletion]]:
 def _deletion(alike: Sequence[Deletion], teller: Teller) -> Line:
     clusters = list(dict.fromkeys(cluster for one in alike for cluster in one.clusters))
     identities = [identity for one in alike for identity in one.objects]
-    subject = telling.cluster_words(clusters) if clusters else lines.listed(map(telling.identity_words, identities))
+    whole, in_part = _whole_and_in_part(clusters, teller.report)
     beneath = _sentences(dict.fromkeys(one.cause for one in alike), "")
-    wanted = set(clusters)
-    groups = [one for one in teller.report.groups if group_blocks.cluster_of(one) in wanted]
-    beneath += group_blocks.parts([one for one in groups if one.effect is EffectName.DELETE], teller)
+    beneath += _deleted_groups(whole or in_part, teller)
+    if whole and in_part:
+        subject = (*telling.cluster_words(whole), ", and part of ", *telling.cluster_words(in_part))
+        beneath.append(Line(("of ", *telling.cluster_words(in_part)), "", _deleted_groups(in_part, teller)))
+    elif clusters:
+        subject = telling.cluster_words(whole) if whole else ("part of ", *telling.cluster_words(in_part))
+    else:
+        subject = lines.listed(map(telling.identity_words, identities))
     results = (result for identity in identities for result in teller.results(identity))
     beneath += teller.tell((Change(result) for result in results if result.status is Status.EXTRA), _never)
     beneath.append(Line((Strong("The safe way"), f": {alike[0].safe_way}"), "green"))
     return Line(("deleted: " if alike[0].is_certain else "may be deleted: ", *subject), "red", beneath)
+
+
+def _whole_and_in_part(clusters: Sequence[str], report: Report) -> tuple[list[str], list[str]]:
+    """A cluster is lost with its Cluster object or its control plane, and outlives any of its workers."""
+    identities = (identity for one in report.deletions for identity in one.objects)
+    lost = {f"{one.namespace}/{one.name}".removeprefix("/") for one in identities if one.group_kind == CLUSTER}
+    deleted = (group for group in report.groups if group.effect is EffectName.DELETE)
+    lost |= {group_blocks.cluster_of(group) for group in deleted if group.kind == "ControlPlane"}
+    return [one for one in clusters if one in lost], [one for one in clusters if one not in lost]
+
+
+def _deleted_groups(clusters: Sequence[str], teller: Teller) -> list[Line]:
+    wanted = set(clusters)
+    groups = [one for one in teller.report.groups if group_blocks.cluster_of(one) in wanted]
+    return group_blocks.parts([one for one in groups if one.effect is EffectName.DELETE], teller)
 
 
 def _rest(teller: Teller, follows_others: bool) -> Iterator[Section]:

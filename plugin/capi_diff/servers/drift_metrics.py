@@ -72,6 +72,8 @@ class DriftMetrics(Collector):
             unread, compared = len(list_at(self._report, "unseen")), self._report["summary"]["objects"]
             yield GaugeMetricFamily("capi_diff_unread_sources", "What the latest report could not read.", unread)
             yield GaugeMetricFamily("capi_diff_compared_objects", "The objects in the latest report.", compared)
+            skipped = len(list_at(self._report, "skipped"))
+            yield GaugeMetricFamily("capi_diff_skipped_objects", "The objects and hosts that it passed over.", skipped)
 
     def _waivers(self) -> Metric:
         ends: dict[tuple[str, ...], float] = {}

@@ -6,6 +6,7 @@ Each run is a process of its own. So it reads the project file and the checkout 
 import asyncio
 import contextlib
 import json
+import os
 import signal
 import sys
 import time
@@ -54,6 +55,8 @@ class _Monitor:
             await (site := web.TCPSite(server, host, port)).start()
         except OSError as error:
             raise UsageError(f"cannot listen on {host}:{port}: {error.strerror}") from None
+        except UnicodeError:
+            raise UsageError(f"cannot listen on {host}, which is no host name") from None
         console.say(f"serving on {site.name}")
         with self._runner:
             runs = asyncio.create_task(self._repeat())
@@ -78,6 +81,8 @@ class _Monitor:
     def _run(self) -> tuple[bytes, str]:
         """The masked report, if the run gave one, and its other words. -P keeps the checkout off Python's path."""
         command = [sys.executable, "-P", "-m", "capi_diff", "diff", "--output=json", *self._schedule.arguments]
+        if self._schedule.folder and not os.path.isdir(self._schedule.folder):
+            return b"", f"error: the folder {self._schedule.folder} of --directory does not exist"
         try:
             finished = self._runner.run(command, folder=self._schedule.folder)
         except (InputError, OSError) as error:

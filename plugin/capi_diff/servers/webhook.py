@@ -103,6 +103,8 @@ class _Webhook:
             await site.start()
         except OSError as error:
             raise UsageError(f"cannot listen on {listener.host}:{listener.port}: {error.strerror}") from None
+        except UnicodeError:
+            raise UsageError(f"cannot listen on {listener.host}, which is no host name") from None
         _log.info("serving in %s mode on %s", self._mode, site.name)
         if self._mode is WebhookMode.DRY_RUN:
             _log.warning(_UNPROTECTED)

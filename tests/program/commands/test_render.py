@@ -41,3 +41,9 @@ def test_a_copy_of_a_project_outside_git_renders_by_its_project_file(tmp_path):
     require("helm", "kustomize")
     folder = shutil.copytree(ROOT / "examples/fleet", tmp_path / "fleet")
     assert "# From Application argocd/prod" in capi_diff("render", cwd=folder, status=0).stdout
+
+
+def test_a_topology_that_would_be_refused_is_printed_with_a_warning(tmp_path):
+    (prod,) = fleet.edited([PROD], {"Cluster/prod /spec/topology/variables/-": {"name": "nope", "value": 1}})
+    done = capi_diff("render", "--topology", "-n", "fleet", save(tmp_path / "all.yaml", *CLASS, prod), status=0)
+    assert "Cluster fleet/prod would be refused: " in done.stderr and "kind: MachineDeployment" in done.stdout

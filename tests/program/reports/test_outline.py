@@ -204,3 +204,59 @@ def test_the_labels_of_many_different_bumps_are_matched_in_one_pass():
     changes += [label(name, f"1-{n}", f"{to}-{n}") for name, to in (("same", 2), ("other", 3)) for n in range(3_000)]
     _, rest = folding.chart_labels(changes * 2)
     assert {one.finding.path[-1] for one in rest} == {"other"}
+
+
+def pool(cluster, name="web", replicas=3, template="one"):
+    reference = {"apiVersion": MACHINES.split()[0], "kind": "AWSMachineTemplate", "name": template}
+    spec = {"clusterName": cluster, "replicas": replicas, "template": {"spec": {"infrastructureRef": reference}}}
+    return make(WORKERS, {"spec": spec}, f"{cluster}-{name}")
+
+
+def test_a_cluster_that_loses_one_pool_is_not_called_deleted(plan):
+    kept, lost = [make(CLUSTER, name="a"), pool("a")], [make(CLUSTER, name="b"), pool("b")]
+    assert "deleted: part of cluster fleet/a\n" in plan(kept, [*kept, pool("a", "old")])
+    text = plan(kept, [*kept, pool("a", "old"), *lost])
+    assert "deleted: cluster fleet/b, and part of cluster fleet/a\n" in text
+    assert "of cluster fleet/a\n    delete: a-old" in text
+
+
+def test_a_templates_change_in_one_of_several_groups_names_that_group(plan):
+    def sized(name, size):
+        return make(MACHINES, {"spec": {"template": {"spec": {"instanceType": size}}}}, name)
+
+    templates = [sized("one", "small"), sized("same", "small"), sized("larger", "large")]
+    head = [*templates, pool("a", template="larger"), pool("b", template="same")]
+    assert "small -> large\n          for a-web of fleet/a\n" in plan(head, [*templates, pool("a"), pool("b")])
+
+
+def test_a_group_that_shrinks_is_not_summed_with_one_that_grows(plan):
+    text = plan([pool("a", replicas=0), pool("b", replicas=6)], [pool("a"), pool("b")])
+    assert "(3 -> 0 machines)" in text and "(3 -> 6 machines)" in text
+
+
+def test_a_direct_edit_of_a_template_is_told_once(plan):
+    edit = {"KubeadmConfigTemplate/standard /spec/template/spec/preKubeadmCommands": ["swapoff"]}
+    assert plan(fleet.edited(fleet.objects(), edit), fleet.objects()).count("swapoff") == 1
+
+
+@pytest.mark.parametrize(
+    ("label", "old", "new"), [("cni-version", "1.0.0", "1.1.0"), ("chart", "calico", "cilium"), ("chart", "a-b", "a-c")]
+)
+def test_an_objects_own_label_is_not_taken_for_the_charts(plan, label, old, new):
+    head, base = charted("1.1.0"), charted("1.0.0")
+    for side, value in ((head, new), (base, old)):
+        side[7]["metadata"]["labels"] = side[7]["metadata"]["labels"] | {label: value}
+    assert f"Thing fleet/t7\n  ~ metadata.labels.{label}: {old} -> {new}" in plan(head, base)
+
+
+def test_without_a_chart_bump_no_label_is_the_charts(plan):
+    head, base = ([make(THING, name=n, labels={"app.kubernetes.io/version": v}) for n in "abc"] for v in ("v2", "v1"))
+    assert "chart" not in plan(head, base)
+
+
+def test_a_charts_label_on_a_pod_template_is_not_folded(plan):
+    def side(version):
+        template = {"metadata": {"labels": {"helm.sh/chart": f"shop-{version}"}}}
+        return [*charted(version), make("apps/v1 Deployment", {"spec": {"template": template}})]
+
+    assert "Pods are replaced" in plan(side("1.1.0"), side("1.0.0"))

@@ -133,3 +133,32 @@ def test_a_value_that_no_line_holds_names_the_changed_files_and_the_source(repo)
     repo.save("chart/values.yaml", "c: 1\nd: 1\nb: x\n")
     assert planned(repo)["data.a"] == "chart/values.yaml"
     assert "(from the folder chart)" in repo.run("plan", "--base-ref", "main").stdout
+
+
+def test_objects_of_one_name_in_two_namespaces(repo):
+    def write(size):
+        for space in ("one", "two"):
+            repo.save(f"app/{space}.yaml", config("a", size=size) | {"metadata": {"name": "a", "namespace": space}})
+
+    repo.save("app/kustomization.yaml", {"resources": ["one.yaml", "two.yaml"]})
+    write("1")
+    commit(repo.root)
+    write("2")
+    report = json.loads(repo.run("plan", "--base-ref", "main", "-o", "json").stdout)
+    found = {obj["namespace"]: obj["drift"][0]["places"][0]["file"] for obj in report["objects"]}
+    assert found == {"one": "app/one.yaml", "two": "app/two.yaml"}
+
+
+def test_an_object_that_a_kustomization_renames(repo):
+    repo.save("app/kustomization.yaml", {"resources": ["a.yaml"], "namePrefix": "prod-"})
+    repo.save("app/a.yaml", config("shop", size="2"))
+    live = repo.save("../live.yaml", config("prod-shop", size="1"))
+    assert places(repo.run("diff", "app", "--live", live, "-o", "json")) == {"data.size": "app/a.yaml:6"}
+
+
+def test_a_new_line_beside_another_edit_is_not_blamed(repo):
+    repo.chart()
+    repo.save("chart/values.yaml", "a: x\nb: x\n")
+    commit(repo.root)
+    repo.save("chart/values.yaml", "b: x\n# A comment\n")
+    assert planned(repo)["data.a"] == "chart/values.yaml"
