@@ -26,6 +26,8 @@ class ByHosts(NamedTuple):
     deferred: Mapping[Identity, str] = {}
     """Those whose changes are held back, each with a sentence that says what would deliver them."""
     deletions: Sequence[Deletion] = ()
+    forced_by_the_base: Collection[Identity] = ()
+    """Those of `forced` whose host stops forcing in the same change, which may be in time."""
 
 
 _NO_HOSTS = ByHosts()
@@ -41,7 +43,7 @@ def build(comparison: Comparison, hosts: ByHosts = _NO_HOSTS, reveal: "Reveal | 
             deferred = {**marks.deferred(comparison, hosts.tools), **deferred}
             doubts += marks.doubts(comparison, hosts.tools)
         forecast = run.forecast(comparison, hosts.forced, deferred, sources, reveal)
-        deleted = deletions.forecast(comparison, hosts.deletions, forecast, deferred)
+        deleted = deletions.forecast(comparison, hosts.deletions, forecast, deferred, hosts.forced_by_the_base)
     clusters = references.cluster_of_each(
         (one.identity, obj) for one in compared for obj in (one.desired, one.stored) if obj
     )

@@ -47,10 +47,12 @@ class Part(NamedTuple):
     def forecast(self, reveal: "Reveal") -> Report:
         compared = self.comparison.compared
         hosts = {identity: self._host_of(one) for identity, one in compared.items()} if self.deliveries else {}
+        forced = {identity for identity in hosts if self._is_forced(compared[identity], hosts[identity])}
         known = reporting.ByHosts(
             sources={identity: host.name for identity, host in hosts.items() if self._is_named(host)},
             tools={identity: host.tool for identity, host in hosts.items() if host.tool},
-            forced={identity for identity in hosts if self._is_forced(compared[identity], hosts[identity])},
+            forced=forced,
+            forced_by_the_base={identity for identity in forced if not _forces(hosts[identity], compared[identity])},
             deferred=self.deferred,
             deletions=self.deletions,
         )
@@ -138,7 +140,11 @@ class Part(NamedTuple):
         if not one.is_changed:
             return False
         every = (host, *(delivery.host_of(one.identity) for delivery in self.deliveries))
-        return any(applier.forces(obj) for applier in every for obj in (one.desired, one.stored) if obj)
+        return any(_forces(applier, one) for applier in every)
+
+
+def _forces(host: "Host", one: Compared) -> bool:
+    return any(host.forces(obj) for obj in (one.desired, one.stored) if obj)
 
 
 def merged(reports: Sequence[Report], parts: Sequence[Part]) -> Report:

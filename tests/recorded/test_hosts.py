@@ -1,5 +1,6 @@
 """Git histories that the real Argo CD and Flux controllers were given. hosts/README.md describes the files."""
 
+import os
 from pathlib import Path
 
 import pytest
@@ -13,7 +14,7 @@ FOLDER = Path(__file__).with_name("hosts")
 
 
 def steps():
-    """Each commit that has an outcome, with the files before each commit up to it."""
+    """Each commit that is replayed, with the files of every revision up to it."""
     fleet = load((FOLDER / "fleet.yaml").read_text())
     for file in sorted(set(FOLDER.glob("*.yaml")) - {FOLDER / "fleet.yaml"}):
         recorded = load(file.read_text())
@@ -22,7 +23,8 @@ def steps():
             for number, step in enumerate(case["steps"], 1):
                 history.append(after(history[-1], step))
                 missed = [pytest.mark.xfail(reason=step["missed"], strict=True)] if "missed" in step else []
-                yield pytest.param(list(history), step, id=f"{file.stem}: {case['name']}, {number}", marks=missed)
+                if os.environ.get("EVERY_HISTORY") or step.get("always"):
+                    yield pytest.param(list(history), step, id=f"{file.stem}: {case['name']}, {number}", marks=missed)
 
 
 def planned(folder, history):
@@ -49,16 +51,17 @@ def test_a_plan_says_what_the_real_hosts_did(tmp_path, history, step):
     plan = planned(tmp_path / "repo", history)
     deletions = [one for one in plan.deletions if one["clusters"]]
     doubted = {effect for one in plan.report.get("doubts", ()) for effect in one["couldBe"]}
-    effects = {one["effect"] for one in plan.report["groups"]}
+    groups = plan.report["groups"]
+    effects = {one["effect"] for one in groups}
     if "unknown" in step:
         assert plan.doubts and not deletions and set(step["unknown"]) <= doubted
         return
     most = max(step.get("may", 0), *step["deleted"])
     assert sum(one["machines"] for one in deletions) == most
-    assert sum(one["machines"] for one in plan.report["groups"] if one["effect"] == "delete") == most
+    assert sum(one["machines"] for one in groups if one["effect"] == "delete") == most
     certain = sum(one["machines"] for one in deletions if one["certain"])
     assert certain <= min(step["deleted"]) or "by_hand" in step
     assert all(one["safeWay"] for one in deletions)
     assert most or "delete" not in doubted
-    assert ("rollout" in effects) is step.get("rolled", False)
+    assert [one["group"] for one in groups if one["effect"] == "rollout"] == step.get("rolled", [])
     assert "deferred" in effects or step.get("rolled") or not raises_a_version(*history[-2:])

@@ -20,6 +20,7 @@ _KEEP_IT = (
     "or helm.sh/resource-policy: keep."
 )
 _IS_FORCED = "is refused, and since it is forced, its host deletes it to create it anew."
+_WAS_FORCED = "is refused, and its host deletes it if it sees the commit before it stops forcing."
 _DO_NOT_FORCE = (
     "Mend that refusal. To be safe from the next, first merge a change that stops forcing: force: false in a "
     "Kustomization, and no force annotation or sync option Force=true on the object."
@@ -27,7 +28,11 @@ _DO_NOT_FORCE = (
 
 
 def forecast(
-    comparison: Comparison, by_hosts: Sequence[Deletion], known: Forecast, deferred: Collection[Identity]
+    comparison: Comparison,
+    by_hosts: Sequence[Deletion],
+    known: Forecast,
+    deferred: Collection[Identity],
+    forced_by_the_base: Collection[Identity],
 ) -> Deleted:
     """`known` is that of the comparison itself. A deletion is left out if it only repeats what that says of objects."""
     before = {identity: one.stored for identity, one in comparison.compared.items() if one.stored}
@@ -35,7 +40,7 @@ def forecast(
     certainty = {identity: identity not in deferred for identity in removed}
     for deletion in sorted(by_hosts, key=lambda one: one.is_certain):
         certainty |= dict.fromkeys(deletion.objects, deletion.is_certain)
-    forced = [Deletion(f"{one} {_IS_FORCED}", _DO_NOT_FORCE, (one,)) for one in known.recreated]
+    forced = [_of_a_forced(one, one not in forced_by_the_base) for one in known.recreated]
     every = [*by_hosts, *_of_dependents(certainty, before), *forced]
     shown = removed.union(known.recreated)
     hidden = {identity for deletion in every for identity in deletion.objects if identity in before} - shown
@@ -57,6 +62,11 @@ def forecast(
     more = [group._replace(because=(causes[_name(group)],)) if _name(group) in causes else group for group in more]
     rest = (group for group in known.groups if group.effect is not EffectName.IN_PLACE or _name(group) not in causes)
     return Deleted(tuple(told), (*rest, *more))
+
+
+def _of_a_forced(identity: Identity, is_certain: bool) -> Deletion:
+    cause = _IS_FORCED if is_certain else _WAS_FORCED
+    return Deletion(f"{identity} {cause}", _DO_NOT_FORCE, (identity,), is_certain)
 
 
 def _deleted_with(hidden: Collection[Identity], comparison: Comparison) -> list[Group]:

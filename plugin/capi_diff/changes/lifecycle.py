@@ -74,7 +74,7 @@ class Lives:
         if not parent.obj:
             return Removal(f"{host.name} is removed from Git", "")
         removal = self._dropped(self._of[parent], host.obj)
-        return removal and removal._replace(cause=f"{host.name} is deleted by {parent.name}")
+        return removal and removal._replace(cause=_deleted_by(host, parent, removal))
 
     def keeper_of(self, source: Source) -> Host | None:
         """For a host that leaves Git and stays in the cluster for now: the nearest one above it that stays."""
@@ -131,7 +131,7 @@ class Lives:
                 if not self._are_two_clusters(host.root.name, deleter.root.name):
                     yield victim, f"{host.name} goes with {lost}"
             elif deleter.obj and host.root.name == deleter.root.name:
-                yield victim, f"{host.name} {'is' if loss.removal.is_certain else 'may be'} deleted by {deleter.name}"
+                yield victim, _deleted_by(host, deleter, loss.removal)
 
     @functools.cached_property
     def _hosts_by_dependency(self) -> dict[Identity, list[Source]]:
@@ -158,8 +158,17 @@ class Lives:
                     leaving = _beside_a_taker(leaving, source, takers[identity])
                 removals = [_for_a_new_start(source, obj, after.get(identity)), leaving, *removals]
             if removal := max(filter(None, removals), key=lambda one: one.is_certain, default=None):
+                if removal.is_certain and self._may_be_marked_in_time(source, obj, interim.get(identity, obj)):
+                    cause = f"{removal.cause} A mark that comes with the same change saves them only if it is faster."
+                    removal = removal._replace(cause=cause, is_certain=False)
                 found[identity] = Loss(source, obj, removal)
         return found
+
+    def _may_be_marked_in_time(self, source: Source, obj: Object, interim: Object) -> bool:
+        """`interim` is the object as the host applies it if it sees the commit with its old settings."""
+        earlier = source.sides[0].host
+        gains_a_mark = earlier.cascades_to(obj) and not earlier.cascades_to(interim)
+        return gains_a_mark and bool(self.deletion(source) or source.host.uninstalls(earlier, obj))
 
     def _dropped(self, source: Source, obj: Object) -> Removal | None:
         """For an object that a source of the base no longer delivers. None if it is left behind."""
@@ -180,13 +189,24 @@ class Lives:
         return removal
 
 
+def _deleted_by(host: Host, deleter: Host, removal: Removal) -> str:
+    return f"{host.name} {'is' if removal.is_certain else 'may be'} deleted by {deleter.name}"
+
+
 def _for_a_new_start(source: Source, obj: Object, later: Object | None) -> Removal | None:
     """A Job that is made anew at each sync is none of a forecast's business, and a Namespace is."""
     earlier, host, kind = source.sides[0].host, source.host, objects.group_kind(obj)
     if uninstall := host.uninstalls(earlier, obj):
         return uninstall
     holds_more = objects.is_cluster_api(kind[0]) or kind in (_NAMESPACE, objects.CRD, *kinds.BY_KIND)
-    return (host.recreates(obj, later) or earlier.recreates(obj, later)) if later and holds_more else None
+    if not later or not holds_more:
+        return None
+    old, new = earlier.recreates(obj, later), host.recreates(obj, later)
+    removal = new or old
+    if removal and not (old and new):
+        cause = f"{removal.cause} That depends on whether a sync starts before or after its settings change."
+        return removal._replace(cause=cause, is_certain=False)
+    return removal
 
 
 def _pruned_on_the_way(source: Source, obj: Object) -> Removal | None:
@@ -230,7 +250,7 @@ def _cascade(deletion: Removal, host: Host, obj: Object) -> Removal | None:
     removal = Removal(
         f"{deletion.cause}, and takes its objects with it.",
         f"In an earlier change, {way}{mark}.",
-        deletion.is_certain,
+        deletion.is_certain and not host.may_disown_in_time(deletion.propagation),
         host.propagation_of_cascade,
     )
     return _if_it_deletes(removal, host, obj, lambda one, stored: one.cascades_under(deletion.propagation, stored))

@@ -154,9 +154,17 @@ class Host:
         """The same, if it is known how the host is deleted."""
         return self.cascades_to(obj)
 
+    def may_disown_in_time(self, propagation: Propagation) -> bool:
+        """Whether its controller races the garbage collector to save its objects, when it is deleted in that way."""
+        return False
+
     def unsure_marks(self, manifest: Object) -> UnsureMarks | None:
         """For an object to which it does not apply every edit."""
         return None
+
+    def misses_removed_fields(self, manifest: Object) -> bool:
+        """Whether a field that leaves the manifest may stay on the live object."""
+        return False
 
     def forces(self, obj: Object) -> bool:
         """Whether it deletes and recreates an object whose change is refused."""

@@ -54,6 +54,7 @@ CASES = {
     "Prune=false does not stop a cascade": (hosts(with_options("Prune=false")), hosts(), DELETES),
     "Delete=false stops a cascade": (hosts(with_options("Delete=false")), hosts(), KEEPS),
     "Helm's keep stops a cascade": (hosts(synced("c")) | {"c/web.yaml": marked(KEEP, "keep")}, hosts(), KEEPS),
+    "Delete=false comes with the removal": (hosts(synced("c")), hosts() | {"c/web.yaml": marked(OPTIONS, "Delete=false")}, MAY_DELETE),
     "an Application is renamed": (hosts(synced("c")), hosts(synced("c", "other")), MAY_DELETE),
     "an Application moves to another file": (hosts(synced("c")), hosts() | {"hosts/new.yaml": synced("c")}, KEEPS),
     "an Application leaves its parent's folder": (ROOT | hosts(synced("c")), hosts() | {"old/a.yaml": synced("c")}, DELETES),

@@ -40,11 +40,50 @@ cases:
   - edit: {hosts/one.yaml: {spec: {syncPolicy: {syncOptions: []}}}}
     deleted: [0]
     unknown: [delete]
+- name: Prune=false comes with the removal
+  steps:
+  - edit:
+      hosts/one.yaml: {spec: {syncPolicy: {syncOptions: [Prune=false]}}}
+      c/cluster.yaml: null
+      c/web.yaml: null
+      c/infra.yaml: null
+      c/small.yaml: null
+    deleted: [2]
+- name: Delete=false does not stop pruning
+  base:
+    edit: {hosts/one.yaml: {spec: {syncPolicy: {syncOptions: [Delete=false]}}}}
+  steps:
+  - edit: {c/cluster.yaml: null, c/web.yaml: null, c/infra.yaml: null, c/small.yaml: null}
+    deleted: [2]
+- name: Helm's keep does not stop pruning
+  base:
+    edit:
+      c/cluster.yaml: {metadata: {annotations: {helm.sh/resource-policy: keep}}}
+      c/web.yaml: {metadata: {annotations: {helm.sh/resource-policy: keep}}}
+      c/infra.yaml: {metadata: {annotations: {helm.sh/resource-policy: keep}}}
+      c/small.yaml: {metadata: {annotations: {helm.sh/resource-policy: keep}}}
+  steps:
+  - edit: {c/cluster.yaml: null, c/web.yaml: null, c/infra.yaml: null, c/small.yaml: null}
+    deleted: [2]
+- name: pruning with the orphan policy
+  base:
+    edit: {hosts/one.yaml: {spec: {syncPolicy: {syncOptions: [PrunePropagationPolicy=orphan]}}}}
+  steps:
+  - edit: {c/cluster.yaml: null}
+    deleted: [2]
 - name: an Application goes with its finalizer
   steps:
   - edit: {hosts/one.yaml: null}
     deleted: [2]
 - name: the finalizer is taken off first
+  steps:
+  - edit: {hosts/one.yaml: {metadata: {finalizers: null}}}
+    deleted: [0]
+  - edit: {hosts/one.yaml: null}
+    deleted: [0]
+- name: it is taken off by a server-side apply
+  base:
+    edit: {top/root.yaml: {spec: {syncPolicy: {syncOptions: [ServerSideApply=true]}}}}
   steps:
   - edit: {hosts/one.yaml: {metadata: {finalizers: null}}}
     deleted: [0]
@@ -76,9 +115,39 @@ cases:
     deleted: [0]
   - edit: {hosts/one.yaml: null}
     deleted: [0]
+- name: Helm's keep stops it
+  base:
+    edit:
+      c/cluster.yaml: {metadata: {annotations: {helm.sh/resource-policy: keep}}}
+      c/web.yaml: {metadata: {annotations: {helm.sh/resource-policy: keep}}}
+      c/infra.yaml: {metadata: {annotations: {helm.sh/resource-policy: keep}}}
+      c/small.yaml: {metadata: {annotations: {helm.sh/resource-policy: keep}}}
+  steps:
+  - edit: {hosts/one.yaml: null}
+    deleted: [0]
+- name: an Application with only workers goes
+  base:
+    move: {c/web.yaml: d/web.yaml}
+    edit:
+      hosts/two.yaml: {apiVersion: argoproj.io/v1alpha1, kind: Application, metadata: {name: app-two, namespace: argocd, finalizers: [resources-finalizer.argocd.argoproj.io]}, spec: {project: default, source: {repoURL: 'https://git.example.com/platform/fleet.git', path: d}, destination: {server: 'https://kubernetes.default.svc', namespace: fleet}, syncPolicy: {automated: {prune: true}}}}
+  steps:
+  - edit: {hosts/two.yaml: null}
+    deleted: [0]
+    may: 2
 - name: the parent goes
   steps:
   - edit: {top/root.yaml: null}
+    deleted: [2]
+- name: the parent spares the Application
+  base:
+    edit:
+      hosts/one.yaml: {metadata: {annotations: {argocd.argoproj.io/sync-options: Delete=false}}}
+  steps:
+  - edit: {top/root.yaml: null}
+    deleted: [0]
+- name: the parent is renamed
+  steps:
+  - edit: {top/root.yaml: {metadata: {name: app-top}}}
     deleted: [2]
 - name: an Application is renamed
   steps:
@@ -133,11 +202,30 @@ cases:
   - move: {c/cluster.yaml: e/cluster.yaml, c/web.yaml: e/web.yaml, c/infra.yaml: e/infra.yaml, c/small.yaml: e/small.yaml}
     edit: {hosts/one.yaml: {spec: {source: {path: e}}}}
     deleted: [2]
+- name: 'the path follows the cluster, and the old folder holds no object'
+  base:
+    edit: {c/README.md: 'Clusters
+
+      '}
+  steps:
+  - move: {c/cluster.yaml: e/cluster.yaml, c/web.yaml: e/web.yaml, c/infra.yaml: e/infra.yaml, c/small.yaml: e/small.yaml, c/note.yaml: e/note.yaml}
+    edit: {hosts/one.yaml: {spec: {source: {path: e}}}}
+    deleted: [0]
 - name: Force and Replace recreate
   steps:
   - edit:
       c/cluster.yaml: {metadata: {annotations: {argocd.argoproj.io/sync-options: 'Force=true,Replace=true'}}}
     deleted: [2]
+- name: Force on the object and Replace on the Application
+  base:
+    edit:
+      c/cluster.yaml: {metadata: {annotations: {argocd.argoproj.io/sync-options: Force=true}}}
+  steps:
+  - edit:
+      hosts/one.yaml: {spec: {syncPolicy: {syncOptions: [Replace=true]}}}
+      c/note.yaml: {data: {text: b}}
+    deleted: [0]
+    may: 2
 - name: both are taken off in Git alone
   base:
     edit:
@@ -151,7 +239,14 @@ cases:
   - edit:
       c/web.yaml: {metadata: {annotations: {argocd.argoproj.io/sync-options: Replace=true}}, spec: {template: {spec: {version: v1.33.2}}}}
     deleted: [0]
-    rolled: true
+    rolled: [web]
+- name: Force on the Application is not read
+  steps:
+  - edit:
+      hosts/one.yaml: {spec: {syncPolicy: {syncOptions: [Force=true]}}}
+      c/web.yaml: {metadata: {annotations: {argocd.argoproj.io/sync-options: Replace=true}}, spec: {template: {spec: {version: v1.33.2}}}}
+    deleted: [0]
+    rolled: [web]
 - name: a forced object is refused
   base:
     edit: {c/web.yaml: {metadata: {annotations: {argocd.argoproj.io/sync-options: Force=true}}}}
@@ -163,6 +258,23 @@ cases:
   - edit:
       c/cluster.yaml: {metadata: {annotations: {argocd.argoproj.io/hook: Sync}}}
       c/note.yaml: {data: {text: b}}
+    deleted: [2]
+- name: 'a Cluster is a hook, and something else changes'
+  base:
+    edit: {c/cluster.yaml: {metadata: {annotations: {argocd.argoproj.io/hook: Sync}}}}
+  steps:
+  - edit: {c/note.yaml: {data: {text: b}}}
+    deleted: [2]
+- name: the hook Skip holds an edit back
+  steps:
+  - edit:
+      c/web.yaml: {metadata: {annotations: {argocd.argoproj.io/hook: Skip}}, spec: {template: {spec: {version: v1.33.2}}}}
+    deleted: [0]
+- name: the hook Skip does not stop pruning
+  steps:
+  - edit: {c/cluster.yaml: {metadata: {annotations: {argocd.argoproj.io/hook: Skip}}}}
+    deleted: [0]
+  - edit: {c/cluster.yaml: null}
     deleted: [2]
 - name: the Namespace goes
   base:
@@ -182,6 +294,35 @@ cases:
       d/namespace.yaml: {metadata: {annotations: {argocd.argoproj.io/sync-options: Prune=false}}}
     deleted: [0]
   - edit: {d/namespace.yaml: null}
+    deleted: [0]
+- name: ignoreDifferences alone holds nothing back
+  base:
+    edit:
+      hosts/one.yaml: {spec: {ignoreDifferences: [{group: cluster.x-k8s.io, kind: MachineDeployment, jsonPointers: [/spec/template/spec/version]}]}}
+  steps:
+  - edit: {c/web.yaml: {spec: {template: {spec: {version: v1.33.2}}}}}
+    deleted: [0]
+    missed: 'The edit starts no sync, and the plan is that of the next one.'
+- name: 'it is respected, until the path is taken out'
+  base:
+    edit:
+      hosts/one.yaml: {spec: {ignoreDifferences: [{group: cluster.x-k8s.io, kind: MachineDeployment, jsonPointers: [/spec/template/spec/version]}], syncPolicy: {syncOptions: [RespectIgnoreDifferences=true]}}}
+  steps:
+  - edit: {c/web.yaml: {spec: {template: {spec: {version: v1.33.2}}}}}
+    deleted: [0]
+  - edit: {hosts/one.yaml: {spec: {ignoreDifferences: null}}}
+    deleted: [0]
+    rolled: [web]
+    unknown: [rollout]
+- name: a refusal in an earlier wave
+  base:
+    copy: {c/web.yaml: c/batch.yaml}
+    edit:
+      c/batch.yaml: {metadata: {name: batch, annotations: {argocd.argoproj.io/sync-wave: '-1'}}, spec: {replicas: 3, selector: {matchLabels: {pool: batch}}, template: {metadata: {labels: {pool: batch}}}}}
+  steps:
+  - edit:
+      c/batch.yaml: {spec: {template: {spec: {version: newest}}}}
+      c/web.yaml: {spec: {template: {spec: {version: v1.33.2}}}}
     deleted: [0]
 - name: Force is taken off in the cluster as well
   base:
@@ -204,4 +345,39 @@ cases:
     deleted: [0]
   - move: {c/cluster.yaml: e/cluster.yaml, c/web.yaml: e/web.yaml, c/infra.yaml: e/infra.yaml, c/small.yaml: e/small.yaml}
     edit: {hosts/one.yaml: {spec: {source: {path: e}}}}
+    deleted: [0]
+- name: the finalizer is taken off under a parent that replaces
+  base:
+    edit: {top/root.yaml: {spec: {syncPolicy: {syncOptions: [Replace=true]}}}}
+  steps:
+  - edit: {hosts/one.yaml: {metadata: {finalizers: null}}}
+    deleted: [0]
+  - edit: {hosts/one.yaml: null}
+    deleted: [2]
+- name: Delete=false arrives under a parent that replaces
+  base:
+    edit: {top/root.yaml: {spec: {syncPolicy: {syncOptions: [Replace=true]}}}}
+  steps:
+  - edit: {hosts/one.yaml: {spec: {syncPolicy: {syncOptions: [Delete=false]}}}}
+    deleted: [0]
+  - edit: {hosts/one.yaml: null}
+    deleted: [0]
+- name: 'both are taken off in Git alone, and something else changes later'
+  base:
+    edit:
+      c/cluster.yaml: {metadata: {annotations: {argocd.argoproj.io/sync-options: 'Force=true,Replace=true'}}}
+  steps:
+  - edit: {c/cluster.yaml: {metadata: {annotations: {argocd.argoproj.io/sync-options: null}}}}
+    deleted: [0]
+    may: 2
+  - edit: {c/note.yaml: {data: {text: b}}}
+    deleted: [2]
+    missed: Only the live object has the options.
+- name: Force is taken off first
+  base:
+    edit: {c/web.yaml: {metadata: {annotations: {argocd.argoproj.io/sync-options: Force=true}}}}
+  steps:
+  - edit: {c/web.yaml: {metadata: {annotations: {argocd.argoproj.io/sync-options: null}}}}
+    deleted: [0]
+  - edit: {c/web.yaml: {spec: {template: {spec: {version: newest}}}}}
     deleted: [0]

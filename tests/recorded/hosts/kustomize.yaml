@@ -43,6 +43,13 @@ cases:
   steps:
   - edit: {c/cluster.yaml: null, c/web.yaml: null, c/infra.yaml: null, c/small.yaml: null}
     deleted: [2]
+- name: the mark comes from commonMetadata
+  steps:
+  - edit:
+      hosts/one.yaml: {spec: {commonMetadata: {annotations: {kustomize.toolkit.fluxcd.io/prune: disabled}}}}
+    deleted: [0]
+  - edit: {c/cluster.yaml: null, c/web.yaml: null, c/infra.yaml: null, c/small.yaml: null}
+    deleted: [0]
 - name: 'reconcile: disabled in Git does not stop pruning'
   base:
     edit:
@@ -53,6 +60,32 @@ cases:
       c/web.yaml: {metadata: {annotations: {kustomize.toolkit.fluxcd.io/reconcile: disabled}}}
       c/infra.yaml: {metadata: {annotations: {kustomize.toolkit.fluxcd.io/reconcile: disabled}}}
       c/small.yaml: {metadata: {annotations: {kustomize.toolkit.fluxcd.io/reconcile: disabled}}}
+    deleted: [0]
+  - edit: {c/cluster.yaml: null, c/web.yaml: null, c/infra.yaml: null, c/small.yaml: null}
+    deleted: [2]
+- name: 'ssa: Ignore in Git does not stop a cascade'
+  steps:
+  - edit:
+      c/cluster.yaml: {metadata: {annotations: {kustomize.toolkit.fluxcd.io/ssa: Ignore}}}
+      c/web.yaml: {metadata: {annotations: {kustomize.toolkit.fluxcd.io/ssa: Ignore}}}
+      c/infra.yaml: {metadata: {annotations: {kustomize.toolkit.fluxcd.io/ssa: Ignore}}}
+      c/small.yaml: {metadata: {annotations: {kustomize.toolkit.fluxcd.io/ssa: Ignore}}}
+    deleted: [0]
+  - edit: {hosts/one.yaml: null}
+    deleted: [2]
+- name: 'the mark does not reach an object with ssa: IfNotPresent'
+  base:
+    edit:
+      c/cluster.yaml: {metadata: {annotations: {kustomize.toolkit.fluxcd.io/ssa: IfNotPresent}}}
+      c/web.yaml: {metadata: {annotations: {kustomize.toolkit.fluxcd.io/ssa: IfNotPresent}}}
+      c/infra.yaml: {metadata: {annotations: {kustomize.toolkit.fluxcd.io/ssa: IfNotPresent}}}
+      c/small.yaml: {metadata: {annotations: {kustomize.toolkit.fluxcd.io/ssa: IfNotPresent}}}
+  steps:
+  - edit:
+      c/cluster.yaml: {metadata: {annotations: {kustomize.toolkit.fluxcd.io/prune: disabled}}}
+      c/web.yaml: {metadata: {annotations: {kustomize.toolkit.fluxcd.io/prune: disabled}}}
+      c/infra.yaml: {metadata: {annotations: {kustomize.toolkit.fluxcd.io/prune: disabled}}}
+      c/small.yaml: {metadata: {annotations: {kustomize.toolkit.fluxcd.io/prune: disabled}}}
     deleted: [0]
   - edit: {c/cluster.yaml: null, c/web.yaml: null, c/infra.yaml: null, c/small.yaml: null}
     deleted: [2]
@@ -67,6 +100,16 @@ cases:
     deleted: [0]
   - edit: {hosts/one.yaml: {spec: {prune: true}}}
     deleted: [0]
+- name: prune is turned off with the removal
+  steps:
+  - edit:
+      hosts/one.yaml: {spec: {prune: false}}
+      c/cluster.yaml: null
+      c/web.yaml: null
+      c/infra.yaml: null
+      c/small.yaml: null
+    deleted: [0]
+    may: 2
 - name: a Kustomization goes
   base:
     edit:
@@ -83,6 +126,18 @@ cases:
     deleted: [0]
   - edit: {hosts/one.yaml: null}
     deleted: [0]
+- name: 'it orphans, and the cluster''s files go too'
+  base:
+    edit: {hosts/one.yaml: {spec: {deletionPolicy: Orphan}}}
+  steps:
+  - edit:
+      hosts/one.yaml: null
+      c/cluster.yaml: null
+      c/web.yaml: null
+      c/infra.yaml: null
+      c/small.yaml: null
+    deleted: [0]
+    may: 2
 - name: it goes with prune off
   base:
     edit:
@@ -108,12 +163,26 @@ cases:
     deleted: [0]
   - edit: {hosts/one.yaml: null}
     deleted: [0]
+- name: the mark stops a cascade
+  base:
+    edit:
+      c/cluster.yaml: {metadata: {annotations: {kustomize.toolkit.fluxcd.io/prune: disabled}}}
+      c/web.yaml: {metadata: {annotations: {kustomize.toolkit.fluxcd.io/prune: disabled}}}
+      c/infra.yaml: {metadata: {annotations: {kustomize.toolkit.fluxcd.io/prune: disabled}}}
+      c/small.yaml: {metadata: {annotations: {kustomize.toolkit.fluxcd.io/prune: disabled}}}
+  steps:
+  - edit: {hosts/one.yaml: null}
+    deleted: [0]
 - name: the parent goes
   base:
     edit:
       hosts/two.yaml: {apiVersion: kustomize.toolkit.fluxcd.io/v1, kind: Kustomization, metadata: {name: two, namespace: flux-system}, spec: {interval: 1h, path: d, prune: true, sourceRef: {kind: GitRepository, name: git, namespace: flux-system}}}
   steps:
   - edit: {top/root.yaml: null}
+    deleted: [2]
+- name: the parent is renamed
+  steps:
+  - edit: {top/root.yaml: {metadata: {name: top}}}
     deleted: [2]
 - name: a Kustomization is renamed
   base:
@@ -176,6 +245,12 @@ cases:
   - move: {c: e}
     edit: {hosts/one.yaml: {spec: {path: e}}}
     deleted: [0]
+- name: 'the path follows the cluster, and the old folder stays'
+  steps:
+  - move: {c/cluster.yaml: e/cluster.yaml, c/web.yaml: e/web.yaml, c/infra.yaml: e/infra.yaml, c/small.yaml: e/small.yaml}
+    edit: {hosts/one.yaml: {spec: {path: e}}}
+    deleted: [0]
+    may: 2
 - name: 'the path follows the cluster, and the old folder holds no object'
   base:
     edit:
@@ -197,6 +272,12 @@ cases:
   - move: {c/cluster.yaml: e/cluster.yaml, c/web.yaml: e/web.yaml, c/infra.yaml: e/infra.yaml, c/small.yaml: e/small.yaml}
     edit: {hosts/one.yaml: {spec: {path: e}}}
     deleted: [0]
+- name: a forced Kustomization has a refusal
+  base:
+    edit: {hosts/one.yaml: {spec: {force: true}}}
+  steps:
+  - edit: {c/web.yaml: {spec: {template: {spec: {version: newest}}}}}
+    deleted: [2]
 - name: 'a forced object is refused, though it has the mark'
   base:
     edit:
@@ -205,6 +286,15 @@ cases:
   steps:
   - edit: {c/web.yaml: {spec: {template: {spec: {version: newest}}}}}
     deleted: [2]
+- name: force is turned off with the refusal
+  base:
+    edit: {hosts/one.yaml: {spec: {force: true}}}
+  steps:
+  - edit:
+      hosts/one.yaml: {spec: {force: false}}
+      c/web.yaml: {spec: {template: {spec: {version: newest}}}}
+    deleted: [0]
+    may: 2
 - name: the Namespace goes
   base:
     edit:
@@ -224,6 +314,71 @@ cases:
     deleted: [0]
   - edit: {d/namespace.yaml: null}
     deleted: [0]
+- name: the Namespace of a Kustomization goes
+  base:
+    edit:
+      hosts/team.yaml: {apiVersion: v1, kind: Namespace, metadata: {name: fleet-team}}
+      hosts/one.yaml: {metadata: {namespace: fleet-team}}
+  steps:
+  - edit: {hosts/team.yaml: null}
+    deleted: [2]
+- name: 'a Kustomization is suspended, and resumed'
+  steps:
+  - edit: {hosts/one.yaml: {spec: {suspend: true}}}
+    deleted: [0]
+  - edit: {c/web.yaml: {spec: {template: {spec: {version: v1.33.2}}}}}
+    deleted: [0]
+  - edit: {hosts/one.yaml: {spec: {suspend: null}}}
+    deleted: [0]
+    rolled: [web]
+    unknown: [rollout]
+- name: 'reconcile: disabled holds an edit back, until it is removed'
+  steps:
+  - edit:
+      c/web.yaml: {metadata: {annotations: {kustomize.toolkit.fluxcd.io/reconcile: disabled}}, spec: {template: {spec: {version: v1.33.2}}}}
+    deleted: [0]
+  - edit: {c/web.yaml: {metadata: {annotations: {kustomize.toolkit.fluxcd.io/reconcile: null}}}}
+    deleted: [0]
+    rolled: [web]
+    unknown: [rollout]
+- name: 'ignore holds an edit back, until the path is taken out'
+  base:
+    edit: {hosts/one.yaml: {spec: {ignore: [{paths: [/spec/template/spec/version]}]}}}
+  steps:
+  - edit: {c/web.yaml: {spec: {template: {spec: {version: v1.33.2}}}}}
+    deleted: [0]
+  - edit: {hosts/one.yaml: {spec: {ignore: null}}}
+    deleted: [0]
+    rolled: [web]
+    unknown: [rollout]
+- name: 'a refusal stops the rest, until it is mended'
+  base:
+    copy: {c/web.yaml: c/batch.yaml}
+    edit:
+      c/batch.yaml: {metadata: {name: batch}, spec: {replicas: 3, selector: {matchLabels: {pool: batch}}, template: {metadata: {labels: {pool: batch}}}}}
+  steps:
+  - edit:
+      c/batch.yaml: {spec: {template: {spec: {version: newest}}}}
+      c/web.yaml: {spec: {template: {spec: {version: v1.33.2}}}}
+    deleted: [0]
+  - edit: {c/batch.yaml: {spec: {template: {spec: {version: v1.33.1}}}}}
+    deleted: [0]
+    rolled: [web]
+    missed: The plan takes the base as applied.
+- name: a Kustomization waits for one that is suspended
+  base:
+    edit:
+      hosts/two.yaml: {apiVersion: kustomize.toolkit.fluxcd.io/v1, kind: Kustomization, metadata: {name: two, namespace: flux-system}, spec: {interval: 1h, path: d, prune: true, sourceRef: {kind: GitRepository, name: git, namespace: flux-system}}}
+      hosts/one.yaml: {spec: {dependsOn: [{name: two}]}}
+  steps:
+  - edit: {hosts/two.yaml: {spec: {suspend: true}}}
+    deleted: [0]
+  - edit: {c/web.yaml: {spec: {template: {spec: {version: v1.33.2}}}}}
+    deleted: [0]
+  - edit: {hosts/two.yaml: {spec: {suspend: null}}}
+    deleted: [0]
+    rolled: [web]
+    unknown: [rollout]
 - name: 'the mark is set by hand on an object with ssa: IfNotPresent'
   base:
     edit:

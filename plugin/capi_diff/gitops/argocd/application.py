@@ -60,6 +60,8 @@ class Application(Host):
         self._environment = BuildEnvironment(self.identity.name, self.namespace, text_at(spec, "project"))
         self._cluster = (text_at(spec, "destination", "server") or text_at(spec, "destination", "name")).rstrip("/")
         self._sources = ApplicationSource.all_of(spec)
+        if parent and parent.misses_removed_fields(obj):
+            self.way_to_orphan = "give the Application the sync option Delete=false"
 
     @classmethod
     def mark_on(cls, live: Object) -> str:
@@ -96,10 +98,20 @@ class Application(Host):
         return self._has_finalizer and not is_spared and objects.group_kind(obj) != objects.CRD
 
     def unsure_marks(self, manifest: Object) -> UnsureMarks | None:
-        if not gitops_markers.has_hook_skip(manifest):
-            return None
-        reason = "Under the hook Skip, Argo CD writes no mark from Git to the object."
-        return UnsureMarks(unmarked(manifest), reason, f"Give the live object {self.keep_mark} with kubectl.")
+        if gitops_markers.has_hook_skip(manifest):
+            reason = "Under the hook Skip, Argo CD writes no mark from Git to the object."
+            return UnsureMarks(unmarked(manifest), reason, f"Give the live object {self.keep_mark} with kubectl.")
+        if objects.group_kind(manifest) == self.kind and self.misses_removed_fields(manifest):
+            return UnsureMarks(
+                with_finalizer(manifest),
+                f"Under Replace=true, {self.name} does not notice that a finalizer leaves Git.",
+                "In an earlier change, give the Application the sync option Delete=false.",
+            )
+        return None
+
+    def misses_removed_fields(self, manifest: Object) -> bool:
+        """What it makes by replacing has no last-applied annotation, so a removal alone starts no sync."""
+        return self._replaces(manifest)
 
     def catches_up(self, earlier: Self) -> str:
         if earlier.prunes({}) or not self.prunes({}):
@@ -152,6 +164,10 @@ class Application(Host):
 
     def ignored_paths(self) -> Sequence[object]:
         return self._ignored if "RespectIgnoreDifferences=true" in self._sync_options else []
+
+
+def with_finalizer(application: Object) -> Object:
+    return source.merge_patched(application, {"metadata": {"finalizers": [FINALIZER]}})
 
 
 def resources_in_status(live: Object) -> list[Identity] | None:

@@ -15,7 +15,7 @@ from ...render.source_tree import RenderError
 from .. import templates
 from ..context import HostContext, NotInGit, parsed
 from ..host import Host, Propagation, UnsureMarks
-from .application import FINALIZER, resources_in_status
+from .application import FINALIZER, resources_in_status, with_finalizer
 from .generators import Generators
 from .source import merge_patched
 from .templating import Templating
@@ -40,9 +40,12 @@ class ApplicationSet(Host):
         self._template, self._template_patch = map_at(spec, "template"), text_at(spec, "templatePatch")
         self._deletes_in_reverse = text_at(spec, "strategy", "deletionOrder").lower() == "reverse"
         self._ignored = " ".join(str(value) for _, value in leaves(spec.get("ignoreApplicationDifferences", "")))
+        self._may_keep_removed_fields = bool(parent and parent.misses_removed_fields(obj))
         self.way_to_orphan = self._way_to_orphan()
 
     def _way_to_orphan(self) -> str:
+        if self._may_keep_removed_fields and not self._never_updates("syncPolicy"):
+            return "give the template of the ApplicationSet the sync option Delete=false"
         way = "set syncPolicy.preserveResourcesOnDeletion: true in the ApplicationSet"
         if FINALIZER in f"{list_at(self._template, 'metadata', 'finalizers')} {self._template_patch}":
             way += f" and take the finalizer {FINALIZER} off its template"
@@ -75,6 +78,10 @@ class ApplicationSet(Host):
             return self._deletes_in_reverse
         return propagation is Propagation.FOREGROUND or self.cascades_to(obj)
 
+    def may_disown_in_time(self, propagation: Propagation) -> bool:
+        """A deletion in the foreground keeps it in the cluster for a moment, even if it has no finalizer."""
+        return propagation is Propagation.FOREGROUND and not self.prunes({})
+
     def unsure_marks(self, manifest: Object) -> UnsureMarks | None:
         """An Application keeps what it was made with, in each field that is not updated."""
         patch: Object = {}
@@ -82,6 +89,10 @@ class ApplicationSet(Host):
             patch["metadata"] = {"finalizers": [FINALIZER]}
         if self._never_updates("syncPolicy"):
             patch["spec"] = {"syncPolicy": {"syncOptions": None}}
+        if self._may_keep_removed_fields and "metadata" not in patch:
+            reason = f"Under Replace=true, the live {self.name} may still have a finalizer in its template."
+            stored = with_finalizer(merge_patched(manifest, patch))
+            return UnsureMarks(stored, reason, f"In an earlier change, {self.way_to_orphan}.")
         reason = f"{self.name} does not update all of an Application, so the live one may not be as Git has it."
         safe_way = "With kubectl, give the live Application the finalizers and sync options that Git has."
         return UnsureMarks(merge_patched(manifest, patch), reason, safe_way) if patch else None
