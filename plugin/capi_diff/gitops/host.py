@@ -155,7 +155,7 @@ class Host:
         return self.cascades_to(obj)
 
     def may_disown_in_time(self, propagation: Propagation) -> bool:
-        """Whether its controller races the garbage collector to save its objects, when it is deleted in that way."""
+        """Whether its objects may lose their owner before they are deleted, when it is deleted in that way."""
         return False
 
     def unsure_marks(self, manifest: Object) -> UnsureMarks | None:

@@ -7,9 +7,15 @@ cases:
   steps:
   - edit: {hosts/set.yaml: {spec: {generators: [{list: {elements: [{name: two, folder: d}]}}]}}}
     deleted: [2]
+    always: true
 - name: the ApplicationSet goes
   steps:
   - edit: {hosts/set.yaml: null}
+    deleted: [2]
+- name: an element is renamed
+  steps:
+  - edit:
+      hosts/set.yaml: {spec: {generators: [{list: {elements: [{name: new, folder: c}, {name: two, folder: d}]}}]}}
     deleted: [2]
 - name: the ApplicationSet is renamed
   steps:
@@ -23,6 +29,7 @@ cases:
   steps:
   - move: {clusters/one: clusters/new}
     deleted: [2]
+    always: true
 - name: 'resources are preserved first, and the folder is renamed'
   base:
     move: {c: clusters/one}
@@ -33,6 +40,7 @@ cases:
     deleted: [0]
   - move: {clusters/one: clusters/new}
     deleted: [0]
+    always: true
 - name: 'resources are preserved first, and an element goes'
   steps:
   - edit: {hosts/set.yaml: {spec: {syncPolicy: {preserveResourcesOnDeletion: true}}}}
@@ -44,6 +52,12 @@ cases:
   - edit: {hosts/set.yaml: {spec: {syncPolicy: {preserveResourcesOnDeletion: true}}}}
     deleted: [0]
   - edit: {hosts/set.yaml: null}
+    deleted: [0]
+- name: 'resources are preserved first, and the ApplicationSet is renamed'
+  steps:
+  - edit: {hosts/set.yaml: {spec: {syncPolicy: {preserveResourcesOnDeletion: true}}}}
+    deleted: [0]
+  - edit: {hosts/set.yaml: {metadata: {name: app-newset}}}
     deleted: [0]
 - name: they are preserved too late
   steps:
@@ -59,6 +73,7 @@ cases:
     deleted: [0]
   - edit: {hosts/set.yaml: {spec: {generators: [{list: {elements: [{name: two, folder: d}]}}]}}}
     deleted: [2]
+    always: true
 - name: the template's finalizer is taken off as well
   base:
     edit:
@@ -77,6 +92,14 @@ cases:
     deleted: [0]
   - edit: {hosts/set.yaml: {spec: {generators: [{list: {elements: [{name: two, folder: d}]}}]}}}
     deleted: [2]
+    always: true
+- name: a templatePatch keeps the finalizer
+  base:
+    edit:
+      hosts/set.yaml: {spec: {goTemplate: true, templatePatch: 'metadata: {labels: {a: b}}', template: {metadata: {name: 'app-{{.name}}'}, spec: {source: {path: '{{.folder}}'}}}}}
+  steps:
+  - edit: {hosts/set.yaml: {spec: {generators: [{list: {elements: [{name: two, folder: d}]}}]}}}
+    deleted: [2]
 - name: 'create-only keeps an Application, until it is sync again'
   base:
     edit: {hosts/set.yaml: {spec: {syncPolicy: {applicationsSync: create-only}}}}
@@ -91,13 +114,23 @@ cases:
   - edit:
       hosts/set.yaml: {spec: {syncPolicy: {applicationsSync: create-only}, generators: [{list: {elements: [{name: two, folder: d}]}}]}}
     deleted: [0]
+- name: create-only comes with a renamed folder
+  base:
+    move: {c: clusters/one}
+    edit:
+      hosts/set.yaml: {spec: {generators: [{git: {repoURL: 'https://git.example.com/platform/fleet.git', revision: HEAD, directories: [{path: clusters/*}]}}], template: {metadata: {name: 'app-{{path.basename}}'}, spec: {source: {path: '{{path}}'}}}}}
+  steps:
+  - move: {clusters/one: clusters/new}
+    edit: {hosts/set.yaml: {spec: {syncPolicy: {applicationsSync: create-only}}}}
+    deleted: [2]
 - name: create-only does not outlive its set
   base:
     edit: {hosts/set.yaml: {spec: {syncPolicy: {applicationsSync: create-only}}}}
   steps:
   - edit: {hosts/set.yaml: null}
-    deleted: [0]
+    deleted: [0, 0]
     may: 2
+    always: true
 - name: a set with a finalizer is pruned in the foreground
   base:
     edit:
@@ -114,12 +147,45 @@ cases:
   steps:
   - edit: {hosts/set.yaml: null}
     deleted: [0]
+- name: a set with a finalizer goes with its parent
+  base:
+    edit:
+      hosts/set.yaml: {spec: {syncPolicy: {applicationsSync: create-only}}, metadata: {finalizers: [resources-finalizer.argocd.argoproj.io]}}
+      top/root.yaml: {spec: {syncPolicy: {syncOptions: [PrunePropagationPolicy=background]}}}
+  steps:
+  - edit: {top/root.yaml: null}
+    deleted: [0]
+    may: 2
+- name: a set with a finalizer deletes in reverse order
+  base:
+    edit:
+      hosts/set.yaml: {spec: {syncPolicy: {applicationsSync: create-update}, strategy: {type: RollingSync, deletionOrder: Reverse, rollingSync: {steps: [{matchExpressions: []}]}}}, metadata: {finalizers: [resources-finalizer.argocd.argoproj.io]}}
+      top/root.yaml: {spec: {syncPolicy: {syncOptions: [PrunePropagationPolicy=background]}}}
+  steps:
+  - edit: {hosts/set.yaml: null}
+    deleted: [0]
+    may: 2
+    always: true
 - name: a set is pruned with the orphan policy
   base:
     edit: {top/root.yaml: {spec: {syncPolicy: {syncOptions: [PrunePropagationPolicy=orphan]}}}}
   steps:
   - edit: {hosts/set.yaml: null}
     deleted: [0]
+- name: 'create-only holds an edit back, until it is sync again'
+  base:
+    copy: {c: e}
+    edit:
+      hosts/set.yaml: {spec: {syncPolicy: {applicationsSync: create-only}}}
+      e/web.yaml: {spec: {template: {spec: {version: v1.33.2}}}}
+  steps:
+  - edit:
+      hosts/set.yaml: {spec: {generators: [{list: {elements: [{name: one, folder: e}, {name: two, folder: d}]}}]}}
+    deleted: [0]
+  - edit: {hosts/set.yaml: {spec: {syncPolicy: {applicationsSync: sync}}}}
+    deleted: [0]
+    rolled: [web]
+    unknown: [rollout]
 - name: the generator's pattern follows the folders
   base:
     move: {c: clusters/one}
@@ -130,3 +196,21 @@ cases:
     edit:
       hosts/set.yaml: {spec: {generators: [{git: {repoURL: 'https://git.example.com/platform/fleet.git', revision: HEAD, directories: [{path: sites/*}]}}]}}
     deleted: [2]
+- name: ignoreApplicationDifferences keeps the finalizer
+  base:
+    edit:
+      hosts/set.yaml: {spec: {ignoreApplicationDifferences: [{jsonPointers: [/metadata/finalizers]}]}}
+  steps:
+  - edit: {hosts/set.yaml: {spec: {syncPolicy: {preserveResourcesOnDeletion: true}}}}
+    deleted: [0]
+  - edit: {hosts/set.yaml: {spec: {generators: [{list: {elements: [{name: two, folder: d}]}}]}}}
+    deleted: [2]
+- name: create-only does not outlive a deletion in the background
+  base:
+    edit:
+      hosts/set.yaml: {spec: {syncPolicy: {applicationsSync: create-only}}}
+      top/root.yaml: {spec: {syncPolicy: {syncOptions: [PrunePropagationPolicy=background]}}}
+  steps:
+  - edit: {hosts/set.yaml: null}
+    deleted: [2]
+    always: true

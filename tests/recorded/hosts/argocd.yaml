@@ -7,11 +7,13 @@ cases:
   steps:
   - edit: {c/cluster.yaml: null, c/web.yaml: null, c/infra.yaml: null, c/small.yaml: null}
     deleted: [2]
+    always: true
 - name: only a MachineDeployment leaves
   steps:
   - edit: {c/web.yaml: null}
     deleted: [0]
     may: 2
+    always: true
 - name: Prune=false is merged first
   steps:
   - edit:
@@ -22,6 +24,7 @@ cases:
     deleted: [0]
   - edit: {c/cluster.yaml: null, c/web.yaml: null, c/infra.yaml: null, c/small.yaml: null}
     deleted: [0]
+    always: true
 - name: Prune=false is on all but the Cluster
   base:
     edit:
@@ -75,12 +78,14 @@ cases:
   steps:
   - edit: {hosts/one.yaml: null}
     deleted: [2]
+    always: true
 - name: the finalizer is taken off first
   steps:
   - edit: {hosts/one.yaml: {metadata: {finalizers: null}}}
     deleted: [0]
   - edit: {hosts/one.yaml: null}
     deleted: [0]
+    always: true
 - name: it is taken off by a server-side apply
   base:
     edit: {top/root.yaml: {spec: {syncPolicy: {syncOptions: [ServerSideApply=true]}}}}
@@ -99,6 +104,7 @@ cases:
   steps:
   - edit: {hosts/one.yaml: null}
     deleted: [2]
+    always: true
 - name: Delete=false on the objects stops it
   steps:
   - edit:
@@ -115,6 +121,7 @@ cases:
     deleted: [0]
   - edit: {hosts/one.yaml: null}
     deleted: [0]
+    always: true
 - name: Helm's keep stops it
   base:
     edit:
@@ -149,10 +156,12 @@ cases:
   steps:
   - edit: {top/root.yaml: {metadata: {name: app-top}}}
     deleted: [2]
+    always: true
 - name: an Application is renamed
   steps:
   - edit: {hosts/one.yaml: {metadata: {name: app-new}}}
     deleted: [2]
+    always: true
 - name: it is renamed without its finalizer
   steps:
   - edit: {hosts/one.yaml: {metadata: {finalizers: null}}}
@@ -165,6 +174,7 @@ cases:
     deleted: [0]
   - edit: {hosts/one.yaml: {metadata: {name: app-new}}}
     deleted: [0]
+    always: true
 - name: an Application moves to another parent
   base:
     edit:
@@ -179,6 +189,7 @@ cases:
   steps:
   - move: {c/cluster.yaml: d/cluster.yaml, c/web.yaml: d/web.yaml, c/infra.yaml: d/infra.yaml, c/small.yaml: d/small.yaml}
     deleted: [2]
+    always: true
 - name: it moves under Prune=false
   base:
     edit:
@@ -202,6 +213,7 @@ cases:
   - move: {c/cluster.yaml: e/cluster.yaml, c/web.yaml: e/web.yaml, c/infra.yaml: e/infra.yaml, c/small.yaml: e/small.yaml}
     edit: {hosts/one.yaml: {spec: {source: {path: e}}}}
     deleted: [2]
+    always: true
 - name: 'the path follows the cluster, and the old folder holds no object'
   base:
     edit: {c/README.md: 'Clusters
@@ -216,6 +228,7 @@ cases:
   - edit:
       c/cluster.yaml: {metadata: {annotations: {argocd.argoproj.io/sync-options: 'Force=true,Replace=true'}}}
     deleted: [2]
+    always: true
 - name: Force on the object and Replace on the Application
   base:
     edit:
@@ -226,6 +239,7 @@ cases:
       c/note.yaml: {data: {text: b}}
     deleted: [0]
     may: 2
+    always: true
 - name: both are taken off in Git alone
   base:
     edit:
@@ -234,6 +248,7 @@ cases:
   - edit: {c/cluster.yaml: {metadata: {annotations: {argocd.argoproj.io/sync-options: null}}}}
     deleted: [0]
     may: 2
+    always: true
 - name: Replace alone updates
   steps:
   - edit:
@@ -253,12 +268,14 @@ cases:
   steps:
   - edit: {c/web.yaml: {spec: {template: {spec: {version: newest}}}}}
     deleted: [2]
+    always: true
 - name: a Cluster becomes a hook
   steps:
   - edit:
       c/cluster.yaml: {metadata: {annotations: {argocd.argoproj.io/hook: Sync}}}
       c/note.yaml: {data: {text: b}}
     deleted: [2]
+    always: true
 - name: 'a Cluster is a hook, and something else changes'
   base:
     edit: {c/cluster.yaml: {metadata: {annotations: {argocd.argoproj.io/hook: Sync}}}}
@@ -284,6 +301,7 @@ cases:
   steps:
   - edit: {d/namespace.yaml: null}
     deleted: [2]
+    always: true
 - name: the Namespace is spared
   base:
     edit:
@@ -311,6 +329,16 @@ cases:
   - edit: {c/web.yaml: {spec: {template: {spec: {version: v1.33.2}}}}}
     deleted: [0]
   - edit: {hosts/one.yaml: {spec: {ignoreDifferences: null}}}
+    deleted: [0]
+    rolled: [web]
+    unknown: [rollout]
+- name: 'an Application has skip-reconcile, and loses it'
+  steps:
+  - edit: {hosts/one.yaml: {metadata: {annotations: {argocd.argoproj.io/skip-reconcile: 'true'}}}}
+    deleted: [0]
+  - edit: {c/web.yaml: {spec: {template: {spec: {version: v1.33.2}}}}}
+    deleted: [0]
+  - edit: {hosts/one.yaml: {metadata: {annotations: {argocd.argoproj.io/skip-reconcile: null}}}}
     deleted: [0]
     rolled: [web]
     unknown: [rollout]
@@ -354,6 +382,7 @@ cases:
     deleted: [0]
   - edit: {hosts/one.yaml: null}
     deleted: [2]
+    always: true
 - name: Delete=false arrives under a parent that replaces
   base:
     edit: {top/root.yaml: {spec: {syncPolicy: {syncOptions: [Replace=true]}}}}
@@ -362,6 +391,7 @@ cases:
     deleted: [0]
   - edit: {hosts/one.yaml: null}
     deleted: [0]
+    always: true
 - name: 'both are taken off in Git alone, and something else changes later'
   base:
     edit:
@@ -381,3 +411,23 @@ cases:
     deleted: [0]
   - edit: {c/web.yaml: {spec: {template: {spec: {version: newest}}}}}
     deleted: [0]
+- name: ignoreDifferences lets an edit through when something else starts a sync
+  base:
+    edit:
+      hosts/one.yaml: {spec: {ignoreDifferences: [{group: cluster.x-k8s.io, kind: MachineDeployment, jsonPointers: [/spec/template/spec/version]}]}}
+  steps:
+  - edit:
+      c/web.yaml: {spec: {template: {spec: {version: v1.33.2}}}}
+      c/note.yaml: {data: {text: b}}
+    deleted: [0]
+    rolled: [web]
+- name: 'Replace comes to the Application of a forced object, and something changes later'
+  base:
+    edit:
+      c/cluster.yaml: {metadata: {annotations: {argocd.argoproj.io/sync-options: Force=true}}}
+  steps:
+  - edit: {hosts/one.yaml: {spec: {syncPolicy: {syncOptions: [Replace=true]}}}}
+    deleted: [0]
+    may: 2
+  - edit: {c/note.yaml: {data: {text: b}}}
+    deleted: [2]

@@ -62,6 +62,19 @@ cases:
     deleted: [0]
   - edit: {hosts/one.yaml: null}
     deleted: [0]
+- name: keep does not arrive without a new version
+  base:
+    edit: {hosts/one.yaml: {spec: {chart: {spec: {reconcileStrategy: ChartVersion}}}}}
+  steps:
+  - edit:
+      chart/templates/cluster.yaml: {metadata: {annotations: {helm.sh/resource-policy: keep}}}
+      chart/templates/web.yaml: {metadata: {annotations: {helm.sh/resource-policy: keep}}}
+      chart/templates/infra.yaml: {metadata: {annotations: {helm.sh/resource-policy: keep}}}
+      chart/templates/small.yaml: {metadata: {annotations: {helm.sh/resource-policy: keep}}}
+    deleted: [0]
+  - edit: {hosts/one.yaml: null}
+    deleted: [2]
+    unknown: [delete]
 - name: it uninstalls with the orphan policy
   base:
     edit: {hosts/one.yaml: {spec: {uninstall: {deletionPropagation: orphan}}}}
@@ -72,6 +85,7 @@ cases:
   steps:
   - edit: {hosts/one.yaml: {metadata: {name: new}}}
     deleted: [2]
+    always: true
 - name: 'it is renamed, and its release is not'
   base:
     edit: {hosts/one.yaml: {spec: {releaseName: shop}}}
@@ -84,10 +98,18 @@ cases:
     deleted: [0]
   - edit: {hosts/one.yaml: {metadata: {name: new}, spec: {suspend: null}}}
     deleted: [0]
+- name: a HelmRelease moves to another parent
+  base:
+    edit:
+      hosts/two.yaml: {apiVersion: kustomize.toolkit.fluxcd.io/v1, kind: Kustomization, metadata: {name: two, namespace: flux-system}, spec: {interval: 1h, path: d, prune: true, sourceRef: {kind: GitRepository, name: git, namespace: flux-system}}}
+  steps:
+  - move: {hosts/one.yaml: d/one.yaml}
+    deleted: [2]
 - name: a new release name
   steps:
   - edit: {hosts/one.yaml: {spec: {releaseName: other}}}
     deleted: [2]
+    always: true
 - name: the release name is spelled out
   steps:
   - edit: {hosts/one.yaml: {spec: {releaseName: one}}}
@@ -114,6 +136,7 @@ cases:
     deleted: [0]
   - edit: {hosts/one.yaml: {spec: {releaseName: other}}}
     deleted: [0]
+    always: true
 - name: keep comes with the new release name
   steps:
   - edit:
@@ -122,25 +145,26 @@ cases:
       chart/templates/infra.yaml: {metadata: {annotations: {helm.sh/resource-policy: keep}}}
       chart/templates/small.yaml: {metadata: {annotations: {helm.sh/resource-policy: keep}}}
       hosts/one.yaml: {spec: {releaseName: other}}
-    deleted: [0]
+    deleted: [0, 0]
     may: 2
+    always: true
 - name: a new chart name
   steps:
   - edit: {chart/Chart.yaml: {name: other}}
     deleted: [2]
+    always: true
 - name: InPlaceUpdate is merged first
   steps:
   - edit: {hosts/one.yaml: {spec: {upgrade: {chartNameChangeStrategy: InPlaceUpdate}}}}
-    deleted: [0]
+    deleted: [0, 0]
   - edit: {chart/Chart.yaml: {name: other}}
-    deleted: [0]
+    deleted: [0, 0]
 - name: InPlaceUpdate comes with the new chart name
   steps:
   - edit:
       hosts/one.yaml: {spec: {upgrade: {chartNameChangeStrategy: InPlaceUpdate}}}
       chart/Chart.yaml: {name: other}
-    deleted: [0]
-    may: 2
+    deleted: [2, 0]
 - name: the chart's folder is renamed
   steps:
   - move: {chart: other}
@@ -197,7 +221,7 @@ cases:
 
     '
       hosts/one.yaml: {spec: {values: {workers: true}}}
-    deleted: [0]
+    deleted: [0, 0]
     may: 2
 - name: a Cluster becomes a hook
   steps:
@@ -223,6 +247,7 @@ cases:
   steps:
   - edit: {chart/templates/batch.yaml: {spec: {template: {spec: {version: newest}}}}}
     deleted: [5]
+    always: true
 - name: 'it is remedied by uninstalling, under keep'
   base:
     copy: {chart/templates/web.yaml: chart/templates/batch.yaml}
@@ -254,6 +279,48 @@ cases:
   steps:
   - edit: {chart/templates/batch.yaml: {spec: {template: {spec: {version: newest}}}}}
     deleted: [0]
+- name: the release of the Namespace gets a new name
+  base:
+    move: {chart/templates/cluster.yaml: d/cluster.yaml, chart/templates/web.yaml: d/web.yaml, chart/templates/infra.yaml: d/infra.yaml, chart/templates/small.yaml: d/small.yaml}
+    edit:
+      hosts/two.yaml: {apiVersion: kustomize.toolkit.fluxcd.io/v1, kind: Kustomization, metadata: {name: two, namespace: flux-system}, spec: {interval: 1h, path: d, prune: true, sourceRef: {kind: GitRepository, name: git, namespace: flux-system}}}
+      chart/templates/namespace.yaml: {apiVersion: v1, kind: Namespace, metadata: {name: fleet}}
+  steps:
+  - edit: {hosts/one.yaml: {spec: {releaseName: other}}}
+    deleted: [2]
+- name: an edit waits for a new version
+  base:
+    edit: {hosts/one.yaml: {spec: {chart: {spec: {reconcileStrategy: ChartVersion}}}}}
+  steps:
+  - edit: {chart/templates/web.yaml: {spec: {template: {spec: {version: v1.33.2}}}}}
+    deleted: [0]
+  - edit: {chart/Chart.yaml: {version: 1.0.1}}
+    deleted: [0]
+    rolled: [web]
+    unknown: [rollout]
+- name: 'an edit waits for reconcileStrategy: Revision'
+  base:
+    edit: {hosts/one.yaml: {spec: {chart: {spec: {reconcileStrategy: ChartVersion}}}}}
+  steps:
+  - edit: {chart/templates/web.yaml: {spec: {template: {spec: {version: v1.33.2}}}}}
+    deleted: [0]
+  - edit: {hosts/one.yaml: {spec: {chart: {spec: {reconcileStrategy: Revision}}}}}
+    deleted: [0]
+    rolled: [web]
+    unknown: [rollout]
+- name: a removal waits for a new version
+  base:
+    edit: {hosts/one.yaml: {spec: {chart: {spec: {reconcileStrategy: ChartVersion}}}}}
+  steps:
+  - edit:
+      chart/templates/cluster.yaml: null
+      chart/templates/web.yaml: null
+      chart/templates/infra.yaml: null
+      chart/templates/small.yaml: null
+    deleted: [0]
+  - edit: {chart/Chart.yaml: {version: 1.0.1}}
+    deleted: [2]
+    unknown: [delete]
 - name: 'a HelmRelease is suspended, and resumed'
   steps:
   - edit: {hosts/one.yaml: {spec: {suspend: true}}}

@@ -33,6 +33,7 @@ cases:
     deleted: [0]
   - edit: {c/cluster.yaml: null, c/web.yaml: null, c/infra.yaml: null, c/small.yaml: null}
     deleted: [0]
+    always: true
 - name: the mark is on all but the Cluster
   base:
     edit:
@@ -89,6 +90,7 @@ cases:
     deleted: [0]
   - edit: {c/cluster.yaml: null, c/web.yaml: null, c/infra.yaml: null, c/small.yaml: null}
     deleted: [2]
+    always: true
 - name: 'prune is turned off first, and on again later'
   base:
     edit:
@@ -108,8 +110,7 @@ cases:
       c/web.yaml: null
       c/infra.yaml: null
       c/small.yaml: null
-    deleted: [0]
-    may: 2
+    deleted: [2, 2, 0]
 - name: a Kustomization goes
   base:
     edit:
@@ -136,8 +137,7 @@ cases:
       c/web.yaml: null
       c/infra.yaml: null
       c/small.yaml: null
-    deleted: [0]
-    may: 2
+    deleted: [2, 2, 0]
 - name: it goes with prune off
   base:
     edit:
@@ -191,6 +191,7 @@ cases:
   steps:
   - edit: {hosts/one.yaml: {metadata: {name: new}}}
     deleted: [2]
+    always: true
 - name: 'it orphans, and is renamed'
   base:
     edit:
@@ -200,6 +201,7 @@ cases:
     deleted: [0]
   - edit: {hosts/one.yaml: {metadata: {name: new}}}
     deleted: [0]
+    always: true
 - name: a Kustomization moves to another parent
   base:
     edit:
@@ -213,8 +215,8 @@ cases:
       hosts/two.yaml: {apiVersion: kustomize.toolkit.fluxcd.io/v1, kind: Kustomization, metadata: {name: two, namespace: flux-system}, spec: {interval: 1h, path: d, prune: true, sourceRef: {kind: GitRepository, name: git, namespace: flux-system}}}
   steps:
   - move: {c/cluster.yaml: d/cluster.yaml, c/web.yaml: d/web.yaml, c/infra.yaml: d/infra.yaml, c/small.yaml: d/small.yaml}
-    deleted: [0]
-    may: 2
+    deleted: [0, 2, 0]
+    always: true
 - name: it moves with the mark
   base:
     edit:
@@ -234,9 +236,10 @@ cases:
       hosts/two.yaml: {apiVersion: kustomize.toolkit.fluxcd.io/v1, kind: Kustomization, metadata: {name: two, namespace: flux-system}, spec: {interval: 1h, path: d, prune: true, sourceRef: {kind: GitRepository, name: git, namespace: flux-system}}}
   steps:
   - edit: {hosts/one.yaml: {spec: {dependsOn: [{name: two}]}}}
-    deleted: [0]
+    deleted: [0, 0, 0]
   - move: {c/cluster.yaml: d/cluster.yaml, c/web.yaml: d/web.yaml, c/infra.yaml: d/infra.yaml, c/small.yaml: d/small.yaml}
-    deleted: [0]
+    deleted: [0, 0, 0]
+    always: true
 - name: the folder is renamed with the path
   base:
     edit:
@@ -244,13 +247,12 @@ cases:
   steps:
   - move: {c: e}
     edit: {hosts/one.yaml: {spec: {path: e}}}
-    deleted: [0]
+    deleted: [0, 0, 0]
 - name: 'the path follows the cluster, and the old folder stays'
   steps:
   - move: {c/cluster.yaml: e/cluster.yaml, c/web.yaml: e/web.yaml, c/infra.yaml: e/infra.yaml, c/small.yaml: e/small.yaml}
     edit: {hosts/one.yaml: {spec: {path: e}}}
-    deleted: [0]
-    may: 2
+    deleted: [2, 2, 0]
 - name: 'the path follows the cluster, and the old folder holds no object'
   base:
     edit:
@@ -261,8 +263,8 @@ cases:
   steps:
   - move: {c/cluster.yaml: e/cluster.yaml, c/web.yaml: e/web.yaml, c/infra.yaml: e/infra.yaml, c/small.yaml: e/small.yaml, c/note.yaml: e/note.yaml}
     edit: {hosts/one.yaml: {spec: {path: e}}}
-    deleted: [0]
-    may: 2
+    deleted: [2, 2, 0]
+    always: true
 - name: 'the path follows the cluster, and the Kustomization waits for its parent'
   base:
     edit:
@@ -271,7 +273,7 @@ cases:
   steps:
   - move: {c/cluster.yaml: e/cluster.yaml, c/web.yaml: e/web.yaml, c/infra.yaml: e/infra.yaml, c/small.yaml: e/small.yaml}
     edit: {hosts/one.yaml: {spec: {path: e}}}
-    deleted: [0]
+    deleted: [0, 0, 0]
 - name: a forced Kustomization has a refusal
   base:
     edit: {hosts/one.yaml: {spec: {force: true}}}
@@ -293,8 +295,8 @@ cases:
   - edit:
       hosts/one.yaml: {spec: {force: false}}
       c/web.yaml: {spec: {template: {spec: {version: newest}}}}
-    deleted: [0]
-    may: 2
+    deleted: [2, 2, 0]
+    always: true
 - name: the Namespace goes
   base:
     edit:
@@ -329,6 +331,16 @@ cases:
   - edit: {c/web.yaml: {spec: {template: {spec: {version: v1.33.2}}}}}
     deleted: [0]
   - edit: {hosts/one.yaml: {spec: {suspend: null}}}
+    deleted: [0]
+    rolled: [web]
+    unknown: [rollout]
+- name: 'its source is suspended, and resumed'
+  steps:
+  - edit: {top/git.yaml: {spec: {suspend: true}}}
+    deleted: [0]
+  - edit: {c/web.yaml: {spec: {template: {spec: {version: v1.33.2}}}}}
+    deleted: [0]
+  - edit: {top/git.yaml: {spec: {suspend: false}}}
     deleted: [0]
     rolled: [web]
     unknown: [rollout]

@@ -79,8 +79,9 @@ class ApplicationSet(Host):
         return propagation is Propagation.FOREGROUND or self.cascades_to(obj)
 
     def may_disown_in_time(self, propagation: Propagation) -> bool:
-        """A deletion in the foreground keeps it in the cluster for a moment, even if it has no finalizer."""
-        return propagation is Propagation.FOREGROUND and not self.prunes({})
+        """A deletion in the foreground keeps it in the cluster for a moment, as a finalizer does."""
+        lingers = propagation is Propagation.FOREGROUND or self._has_finalizer
+        return propagation is Propagation.ORPHAN or (lingers and not self.prunes({}))
 
     def unsure_marks(self, manifest: Object) -> UnsureMarks | None:
         """An Application keeps what it was made with, in each field that is not updated."""
