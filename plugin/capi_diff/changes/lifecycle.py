@@ -149,7 +149,7 @@ class Lives:
     ) -> dict[Identity, Loss]:
         found, after, interim = {}, placed(source.head, place), placed(source.interim, place)
         for identity, obj in placed(source.base, place).items():
-            removals = [interruption and _cascade(interruption, source.sides[0].host, obj)]
+            removals = [interruption and _cascade(interruption, source, obj)]
             if source.is_touched:
                 leaving = None if identity in after else self._dropped(source, obj)
                 if not leaving and source.interim and identity not in interim:
@@ -176,7 +176,7 @@ class Lives:
         if not source.is_hosted:
             return Removal("It is removed from Git.", _WITHOUT_A_HOST) if earlier.prunes(obj) else None
         if deletion := self.deletion(source):
-            return _cascade(deletion, earlier, obj)
+            return _cascade(deletion, source, obj)
         if not source.head:
             return None
         host = source.head.host
@@ -185,6 +185,10 @@ class Lives:
         removal = _pruned(cause, host, obj)
         if removal and host.prunes(obj) and not earlier.prunes(obj):
             cause = f"Whether {host.name} prunes it depends on which comes first: the commit, or its own new settings."
+            return removal._replace(cause=cause, is_certain=False)
+        is_emptied = source.head.is_rendered and not source.head.delivered
+        if removal and is_emptied and not by_hand and not host.prunes_its_last_object:
+            cause = f"{host.name} has nothing left, so it prunes once somebody syncs it, or it gets any object again."
             return removal._replace(cause=cause, is_certain=False)
         return removal
 
@@ -243,8 +247,9 @@ def _pruned(cause: str, host: Host, obj: Object) -> Removal | None:
     return _if_it_deletes(removal, host, obj, lambda one, stored: one.prunes(stored))
 
 
-def _cascade(deletion: Removal, host: Host, obj: Object) -> Removal | None:
-    """`deletion` is that of the host."""
+def _cascade(deletion: Removal, source: Source, obj: Object) -> Removal | None:
+    """`deletion` is that of the source's host."""
+    host = source.sides[0].host
     way = host.parent.way_to_orphan if host.parent and host.parent.is_a_generator else host.way_to_orphan
     mark = f", or give each object {host.keep_mark}" if host.keep_mark else ""
     removal = Removal(
@@ -253,6 +258,9 @@ def _cascade(deletion: Removal, host: Host, obj: Object) -> Removal | None:
         deletion.is_certain and not host.may_disown_in_time(deletion.propagation),
         host.propagation_of_cascade,
     )
+    if host.waits_for_its_own_deletion and source.delivered_its_own_host:
+        cause = f"{removal.cause} But it delivers itself, so that can hang until somebody steps in."
+        removal = removal._replace(cause=cause, is_certain=False)
     return _if_it_deletes(removal, host, obj, lambda one, stored: one.cascades_under(deletion.propagation, stored))
 
 

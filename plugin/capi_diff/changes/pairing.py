@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import Flag, auto
 
+from capi_normalizers.model import objects
 from capi_normalizers.model.values import same
 
 from ..gitops.follow import Follower
@@ -45,6 +46,10 @@ class Source:
     @property
     def is_hosted(self) -> bool:
         return bool(self.host.obj)
+
+    @functools.cached_property
+    def delivered_its_own_host(self) -> bool:
+        return self.base is not None and self.base.host.identity in map(objects.identify, self.base.delivered)
 
     @property
     def is_waiting(self) -> bool:

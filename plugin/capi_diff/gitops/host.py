@@ -74,6 +74,8 @@ class Host:
     way_to_resume: ClassVar[str] = "Resume it"
     spares_what_has_an_owner: ClassVar[bool] = False
     """Whether an owner reference keeps it from pruning an object, and from taking one along."""
+    waits_for_its_own_deletion: ClassVar[bool] = False
+    """Whether its cascade hangs if it is among its own objects."""
     spares_what_another_took: ClassVar[bool] = False
     """Whether it leaves an object alone once another host of its kind has applied that."""
 

@@ -214,3 +214,41 @@ cases:
   - edit: {hosts/set.yaml: null}
     deleted: [2]
     always: true
+- name: the template's finalizer is taken off under a parent that replaces
+  base:
+    edit:
+      top/root.yaml: {spec: {syncPolicy: {syncOptions: [Replace=true]}}}
+      hosts/set.yaml: {spec: {template: {metadata: {finalizers: [resources-finalizer.argocd.argoproj.io]}}, syncPolicy: {preserveResourcesOnDeletion: true}}}
+  steps:
+  - edit: {hosts/set.yaml: {spec: {template: {metadata: {finalizers: null}}}}}
+    deleted: [0]
+  - edit: {hosts/set.yaml: {spec: {generators: [{list: {elements: [{name: two, folder: d}]}}]}}}
+    deleted: [2]
+    always: true
+- name: the template gets Delete=false under a parent that replaces
+  base:
+    edit: {top/root.yaml: {spec: {syncPolicy: {syncOptions: [Replace=true]}}}}
+  steps:
+  - edit: {hosts/set.yaml: {spec: {template: {spec: {syncPolicy: {syncOptions: [Delete=false]}}}}}}
+    deleted: [0]
+  - edit: {hosts/set.yaml: {spec: {generators: [{list: {elements: [{name: two, folder: d}]}}]}}}
+    deleted: [0]
+    always: true
+- name: the finalizer is taken off by hand under create-delete
+  base:
+    edit: {hosts/set.yaml: {spec: {syncPolicy: {applicationsSync: create-delete}}}}
+  steps:
+  - edit: {hosts/set.yaml: {spec: {syncPolicy: {preserveResourcesOnDeletion: true}}}}
+    deleted: [0]
+  - edit: {hosts/set.yaml: {spec: {generators: [{list: {elements: [{name: two, folder: d}]}}]}}}
+    by_hand: {app-one: {metadata: {finalizers: null}}}
+    deleted: [0]
+    may: 2
+- name: Delete=false reaches no Application under create-delete
+  base:
+    edit: {hosts/set.yaml: {spec: {syncPolicy: {applicationsSync: create-delete}}}}
+  steps:
+  - edit: {hosts/set.yaml: {spec: {template: {spec: {syncPolicy: {syncOptions: [Delete=false]}}}}}}
+    deleted: [0]
+  - edit: {hosts/set.yaml: {spec: {generators: [{list: {elements: [{name: two, folder: d}]}}]}}}
+    deleted: [2]

@@ -34,6 +34,14 @@ cases:
   steps:
   - edit: {c/cluster.yaml: null, c/web.yaml: null, c/infra.yaml: null, c/small.yaml: null}
     deleted: [2]
+- name: Prune=false is on the Cluster alone
+  base:
+    edit:
+      c/cluster.yaml: {metadata: {annotations: {argocd.argoproj.io/sync-options: Prune=false}}}
+  steps:
+  - edit: {c/cluster.yaml: null, c/web.yaml: null, c/infra.yaml: null, c/small.yaml: null}
+    deleted: [0]
+    may: 2
 - name: 'the Application gets Prune=false first, and loses it later'
   steps:
   - edit: {hosts/one.yaml: {spec: {syncPolicy: {syncOptions: [Prune=false]}}}}
@@ -79,6 +87,13 @@ cases:
   - edit: {hosts/one.yaml: null}
     deleted: [2]
     always: true
+- name: it has the background finalizer
+  base:
+    edit:
+      hosts/one.yaml: {metadata: {finalizers: [resources-finalizer.argocd.argoproj.io/background]}}
+  steps:
+  - edit: {hosts/one.yaml: null}
+    deleted: [2]
 - name: the finalizer is taken off first
   steps:
   - edit: {hosts/one.yaml: {metadata: {finalizers: null}}}
@@ -157,6 +172,14 @@ cases:
   - edit: {top/root.yaml: {metadata: {name: app-top}}}
     deleted: [2]
     always: true
+- name: a parent that delivers itself drops its own file
+  base:
+    copy: {top/root.yaml: hosts/root.yaml}
+  steps:
+  - edit: {hosts/root.yaml: null}
+    deleted: [0]
+    may: 2
+    always: true
 - name: an Application is renamed
   steps:
   - edit: {hosts/one.yaml: {metadata: {name: app-new}}}
@@ -223,6 +246,11 @@ cases:
   - move: {c/cluster.yaml: e/cluster.yaml, c/web.yaml: e/web.yaml, c/infra.yaml: e/infra.yaml, c/small.yaml: e/small.yaml, c/note.yaml: e/note.yaml}
     edit: {hosts/one.yaml: {spec: {source: {path: e}}}}
     deleted: [0]
+- name: the cluster moves into a subfolder as recurse is set
+  steps:
+  - move: {c/cluster.yaml: c/shop/cluster.yaml, c/web.yaml: c/shop/web.yaml, c/infra.yaml: c/shop/infra.yaml, c/small.yaml: c/shop/small.yaml}
+    edit: {hosts/one.yaml: {spec: {source: {directory: {recurse: true}}}}}
+    deleted: [2]
 - name: Force and Replace recreate
   steps:
   - edit:
@@ -240,6 +268,14 @@ cases:
     deleted: [0]
     may: 2
     always: true
+- name: Replace takes the place of Force
+  base:
+    edit:
+      c/cluster.yaml: {metadata: {annotations: {argocd.argoproj.io/sync-options: Force=true}}}
+  steps:
+  - edit:
+      c/cluster.yaml: {metadata: {annotations: {argocd.argoproj.io/sync-options: Replace=true}}}
+    deleted: [2]
 - name: both are taken off in Git alone
   base:
     edit:
@@ -313,6 +349,14 @@ cases:
     deleted: [0]
   - edit: {d/namespace.yaml: null}
     deleted: [0]
+- name: the Application of the Namespace is renamed
+  base:
+    edit:
+      hosts/two.yaml: {apiVersion: argoproj.io/v1alpha1, kind: Application, metadata: {name: app-two, namespace: argocd, finalizers: [resources-finalizer.argocd.argoproj.io]}, spec: {project: default, source: {repoURL: 'https://git.example.com/platform/fleet.git', path: d}, destination: {server: 'https://kubernetes.default.svc', namespace: fleet}, syncPolicy: {automated: {prune: true}}}}
+      d/namespace.yaml: {apiVersion: v1, kind: Namespace, metadata: {name: fleet}}
+  steps:
+  - edit: {hosts/two.yaml: {metadata: {name: app-new}}}
+    deleted: [2]
 - name: ignoreDifferences alone holds nothing back
   base:
     edit:
@@ -363,6 +407,22 @@ cases:
     by_hand: {c/cluster.yaml: {metadata: {annotations: {argocd.argoproj.io/sync-options: null}}}}
     deleted: [0]
     may: 2
+- name: an Application has Force and Replace
+  steps:
+  - edit:
+      hosts/one.yaml: {metadata: {annotations: {argocd.argoproj.io/sync-options: 'Force=true,Replace=true'}}}
+    deleted: [2]
+- name: 'the old folder holds no object, and the Application may be empty'
+  base:
+    edit:
+      c/README.md: 'Clusters
+
+    '
+      hosts/one.yaml: {spec: {syncPolicy: {automated: {allowEmpty: true}}}}
+  steps:
+  - move: {c/cluster.yaml: e/cluster.yaml, c/web.yaml: e/web.yaml, c/infra.yaml: e/infra.yaml, c/small.yaml: e/small.yaml, c/note.yaml: e/note.yaml}
+    edit: {hosts/one.yaml: {spec: {source: {path: e}}}}
+    deleted: [2]
 - name: the path follows the cluster under Prune=false
   steps:
   - edit:
@@ -411,6 +471,21 @@ cases:
     deleted: [0]
   - edit: {c/web.yaml: {spec: {template: {spec: {version: newest}}}}}
     deleted: [0]
+- name: a cluster leaves nothing behind in its Application
+  base:
+    edit: {c/README.md: 'Clusters
+
+      '}
+  steps:
+  - edit:
+      c/cluster.yaml: null
+      c/web.yaml: null
+      c/infra.yaml: null
+      c/small.yaml: null
+      c/note.yaml: null
+    deleted: [0]
+    may: 2
+    always: true
 - name: ignoreDifferences lets an edit through when something else starts a sync
   base:
     edit:
@@ -430,4 +505,60 @@ cases:
     deleted: [0]
     may: 2
   - edit: {c/note.yaml: {data: {text: b}}}
+    deleted: [2]
+- name: Delete=false comes with the removal of the Application
+  steps:
+  - edit:
+      c/cluster.yaml: {metadata: {annotations: {argocd.argoproj.io/sync-options: Delete=false}}}
+      c/web.yaml: {metadata: {annotations: {argocd.argoproj.io/sync-options: Delete=false}}}
+      c/infra.yaml: {metadata: {annotations: {argocd.argoproj.io/sync-options: Delete=false}}}
+      c/small.yaml: {metadata: {annotations: {argocd.argoproj.io/sync-options: Delete=false}}}
+      hosts/one.yaml: null
+    deleted: [0]
+    may: 2
+    always: true
+- name: the Application of the Namespace is renamed under Delete=false
+  base:
+    edit:
+      hosts/two.yaml: {apiVersion: argoproj.io/v1alpha1, kind: Application, metadata: {name: app-two, namespace: argocd, finalizers: [resources-finalizer.argocd.argoproj.io]}, spec: {project: default, source: {repoURL: 'https://git.example.com/platform/fleet.git', path: d}, destination: {server: 'https://kubernetes.default.svc', namespace: fleet}, syncPolicy: {automated: {prune: true}}}}
+      d/namespace.yaml: {apiVersion: v1, kind: Namespace, metadata: {name: fleet}}
+  steps:
+  - edit:
+      d/namespace.yaml: {metadata: {annotations: {argocd.argoproj.io/sync-options: 'Prune=false,Delete=false'}}}
+    deleted: [0]
+  - edit: {hosts/two.yaml: {metadata: {name: app-new}}}
+    deleted: [0]
+- name: an Application with both marks moves to another parent
+  base:
+    edit:
+      hosts/two.yaml: {apiVersion: argoproj.io/v1alpha1, kind: Application, metadata: {name: app-two, namespace: argocd, finalizers: [resources-finalizer.argocd.argoproj.io]}, spec: {project: default, source: {repoURL: 'https://git.example.com/platform/fleet.git', path: d}, destination: {server: 'https://kubernetes.default.svc', namespace: fleet}, syncPolicy: {automated: {prune: true}}}}
+  steps:
+  - edit:
+      hosts/one.yaml: {metadata: {annotations: {argocd.argoproj.io/sync-options: 'Prune=false,Delete=false'}}}
+    deleted: [0]
+  - move: {hosts/one.yaml: d/one.yaml}
+    deleted: [0]
+- name: a Cluster stops being a hook in Git alone
+  base:
+    edit: {c/cluster.yaml: {metadata: {annotations: {argocd.argoproj.io/hook: Sync}}}}
+  steps:
+  - edit:
+      c/cluster.yaml: {metadata: {annotations: {argocd.argoproj.io/hook: null}}}
+      c/note.yaml: {data: {text: b}}
+    deleted: [0]
+- name: a Cluster stops being a hook in the cluster as well
+  base:
+    edit: {c/cluster.yaml: {metadata: {annotations: {argocd.argoproj.io/hook: Sync}}}}
+  steps:
+  - edit:
+      c/cluster.yaml: {metadata: {annotations: {argocd.argoproj.io/hook: null}}}
+      c/note.yaml: {data: {text: b}}
+    by_hand: {c/cluster.yaml: {metadata: {annotations: {argocd.argoproj.io/hook: null}}}}
+    deleted: [0]
+- name: Prune=false does not reach an object with the hook Skip
+  steps:
+  - edit:
+      c/cluster.yaml: {metadata: {annotations: {argocd.argoproj.io/hook: Skip, argocd.argoproj.io/sync-options: Prune=false}}}
+    deleted: [0]
+  - edit: {c/cluster.yaml: null}
     deleted: [2]

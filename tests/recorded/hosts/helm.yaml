@@ -42,6 +42,20 @@ cases:
       chart/templates/infra.yaml: null
       chart/templates/small.yaml: null
     deleted: [2]
+- name: Flux's mark does not stop an upgrade
+  base:
+    edit:
+      chart/templates/cluster.yaml: {metadata: {annotations: {kustomize.toolkit.fluxcd.io/prune: disabled}}}
+      chart/templates/web.yaml: {metadata: {annotations: {kustomize.toolkit.fluxcd.io/prune: disabled}}}
+      chart/templates/infra.yaml: {metadata: {annotations: {kustomize.toolkit.fluxcd.io/prune: disabled}}}
+      chart/templates/small.yaml: {metadata: {annotations: {kustomize.toolkit.fluxcd.io/prune: disabled}}}
+  steps:
+  - edit:
+      chart/templates/cluster.yaml: null
+      chart/templates/web.yaml: null
+      chart/templates/infra.yaml: null
+      chart/templates/small.yaml: null
+    deleted: [2]
 - name: a HelmRelease goes
   steps:
   - edit: {hosts/one.yaml: null}
@@ -165,6 +179,14 @@ cases:
       hosts/one.yaml: {spec: {upgrade: {chartNameChangeStrategy: InPlaceUpdate}}}
       chart/Chart.yaml: {name: other}
     deleted: [2, 0]
+- name: InPlaceUpdate comes with the path of another chart
+  base:
+    copy: {chart: other}
+    edit: {other/Chart.yaml: {name: other}}
+  steps:
+  - edit:
+      hosts/one.yaml: {spec: {upgrade: {chartNameChangeStrategy: InPlaceUpdate}, chart: {spec: {chart: other}}}}
+    deleted: [0]
 - name: the chart's folder is renamed
   steps:
   - move: {chart: other}
@@ -331,3 +353,24 @@ cases:
     deleted: [0]
     rolled: [web]
     unknown: [rollout]
+- name: a refusal is remedied by a rollback
+  base:
+    copy: {chart/templates/web.yaml: chart/templates/batch.yaml}
+    edit:
+      chart/templates/batch.yaml: {metadata: {name: batch}, spec: {replicas: 3, selector: {matchLabels: {pool: batch}}, template: {metadata: {labels: {pool: batch}}}}}
+      hosts/one.yaml: {spec: {upgrade: {remediation: {strategy: uninstall, retries: 1}}}}
+  steps:
+  - edit: {hosts/one.yaml: {spec: {upgrade: {remediation: {strategy: rollback}}}}}
+    deleted: [0]
+  - edit: {chart/templates/batch.yaml: {spec: {template: {spec: {version: newest}}}}}
+    deleted: [0]
+- name: a HelmRelease with Flux's mark moves to another parent
+  base:
+    edit:
+      hosts/two.yaml: {apiVersion: kustomize.toolkit.fluxcd.io/v1, kind: Kustomization, metadata: {name: two, namespace: flux-system}, spec: {interval: 1h, path: d, prune: true, sourceRef: {kind: GitRepository, name: git, namespace: flux-system}}}
+  steps:
+  - edit:
+      hosts/one.yaml: {metadata: {annotations: {kustomize.toolkit.fluxcd.io/prune: disabled}}}
+    deleted: [0]
+  - move: {hosts/one.yaml: d/one.yaml}
+    deleted: [0]

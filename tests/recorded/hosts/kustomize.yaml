@@ -34,6 +34,16 @@ cases:
   - edit: {c/cluster.yaml: null, c/web.yaml: null, c/infra.yaml: null, c/small.yaml: null}
     deleted: [0]
     always: true
+- name: the mark is a label
+  base:
+    edit:
+      c/cluster.yaml: {metadata: {labels: {kustomize.toolkit.fluxcd.io/prune: disabled}}}
+      c/web.yaml: {metadata: {labels: {kustomize.toolkit.fluxcd.io/prune: disabled}}}
+      c/infra.yaml: {metadata: {labels: {kustomize.toolkit.fluxcd.io/prune: disabled}}}
+      c/small.yaml: {metadata: {labels: {kustomize.toolkit.fluxcd.io/prune: disabled}}}
+  steps:
+  - edit: {c/cluster.yaml: null, c/web.yaml: null, c/infra.yaml: null, c/small.yaml: null}
+    deleted: [0]
 - name: the mark is on all but the Cluster
   base:
     edit:
@@ -138,6 +148,12 @@ cases:
       c/infra.yaml: null
       c/small.yaml: null
     deleted: [2, 2, 0]
+- name: 'it orphans, and its whole folder goes too'
+  base:
+    edit: {hosts/one.yaml: {spec: {deletionPolicy: Orphan}}}
+  steps:
+  - edit: {hosts/one.yaml: null, c: null}
+    deleted: [0]
 - name: it goes with prune off
   base:
     edit:
@@ -151,6 +167,12 @@ cases:
     edit:
       hosts/two.yaml: {apiVersion: kustomize.toolkit.fluxcd.io/v1, kind: Kustomization, metadata: {name: two, namespace: flux-system}, spec: {interval: 1h, path: d, prune: true, sourceRef: {kind: GitRepository, name: git, namespace: flux-system}}}
       hosts/one.yaml: {spec: {prune: false, deletionPolicy: Delete}}
+  steps:
+  - edit: {hosts/one.yaml: null}
+    deleted: [2]
+- name: it waits for termination
+  base:
+    edit: {hosts/one.yaml: {spec: {prune: false, deletionPolicy: WaitForTermination}}}
   steps:
   - edit: {hosts/one.yaml: null}
     deleted: [2]
@@ -183,6 +205,12 @@ cases:
 - name: the parent is renamed
   steps:
   - edit: {top/root.yaml: {metadata: {name: top}}}
+    deleted: [2]
+- name: a parent that delivers itself drops its own file
+  base:
+    copy: {top/root.yaml: hosts/root.yaml}
+  steps:
+  - edit: {hosts/root.yaml: null}
     deleted: [2]
 - name: a Kustomization is renamed
   base:
@@ -240,6 +268,38 @@ cases:
   - move: {c/cluster.yaml: d/cluster.yaml, c/web.yaml: d/web.yaml, c/infra.yaml: d/infra.yaml, c/small.yaml: d/small.yaml}
     deleted: [0, 0, 0]
     always: true
+- name: dependsOn comes with the move
+  base:
+    edit:
+      hosts/two.yaml: {apiVersion: kustomize.toolkit.fluxcd.io/v1, kind: Kustomization, metadata: {name: two, namespace: flux-system}, spec: {interval: 1h, path: d, prune: true, sourceRef: {kind: GitRepository, name: git, namespace: flux-system}}}
+  steps:
+  - move: {c/cluster.yaml: d/cluster.yaml, c/web.yaml: d/web.yaml, c/infra.yaml: d/infra.yaml, c/small.yaml: d/small.yaml}
+    edit: {hosts/one.yaml: {spec: {dependsOn: [{name: two}]}}}
+    deleted: [0]
+    may: 2
+- name: 'the first waits, and the second gets a new path'
+  base:
+    edit:
+      hosts/two.yaml: {apiVersion: kustomize.toolkit.fluxcd.io/v1, kind: Kustomization, metadata: {name: two, namespace: flux-system}, spec: {interval: 1h, path: d, prune: true, sourceRef: {kind: GitRepository, name: git, namespace: flux-system}}}
+      hosts/one.yaml: {spec: {dependsOn: [{name: two}]}}
+  steps:
+  - copy: {d: e}
+    move: {c/cluster.yaml: e/cluster.yaml, c/web.yaml: e/web.yaml, c/infra.yaml: e/infra.yaml, c/small.yaml: e/small.yaml}
+    edit: {hosts/two.yaml: {spec: {path: e}}}
+    deleted: [0]
+    may: 2
+- name: 'the first waits, and the second does not apply what exists'
+  base:
+    edit:
+      hosts/two.yaml: {apiVersion: kustomize.toolkit.fluxcd.io/v1, kind: Kustomization, metadata: {name: two, namespace: flux-system}, spec: {interval: 1h, path: d, prune: true, sourceRef: {kind: GitRepository, name: git, namespace: flux-system}}}
+      hosts/one.yaml: {spec: {dependsOn: [{name: two}]}}
+      c/cluster.yaml: {metadata: {annotations: {kustomize.toolkit.fluxcd.io/ssa: IfNotPresent}}}
+      c/web.yaml: {metadata: {annotations: {kustomize.toolkit.fluxcd.io/ssa: IfNotPresent}}}
+      c/infra.yaml: {metadata: {annotations: {kustomize.toolkit.fluxcd.io/ssa: IfNotPresent}}}
+      c/small.yaml: {metadata: {annotations: {kustomize.toolkit.fluxcd.io/ssa: IfNotPresent}}}
+  steps:
+  - move: {c/cluster.yaml: d/cluster.yaml, c/web.yaml: d/web.yaml, c/infra.yaml: d/infra.yaml, c/small.yaml: d/small.yaml}
+    deleted: [2]
 - name: the folder is renamed with the path
   base:
     edit:
@@ -274,6 +334,14 @@ cases:
   - move: {c/cluster.yaml: e/cluster.yaml, c/web.yaml: e/web.yaml, c/infra.yaml: e/infra.yaml, c/small.yaml: e/small.yaml}
     edit: {hosts/one.yaml: {spec: {path: e}}}
     deleted: [0, 0, 0]
+- name: a name moves into a variable
+  base:
+    edit: {hosts/one.yaml: {spec: {postBuild: {substitute: {zone: a}}}}}
+  steps:
+  - edit:
+      hosts/one.yaml: {spec: {postBuild: {substitute: {pool: web}}}}
+      c/web.yaml: {metadata: {name: '${pool:=default}'}}
+    deleted: [2]
 - name: a forced Kustomization has a refusal
   base:
     edit: {hosts/one.yaml: {spec: {force: true}}}
@@ -316,6 +384,18 @@ cases:
     deleted: [0]
   - edit: {d/namespace.yaml: null}
     deleted: [0]
+- name: 'the Namespace goes, and the cluster has the mark'
+  base:
+    edit:
+      hosts/two.yaml: {apiVersion: kustomize.toolkit.fluxcd.io/v1, kind: Kustomization, metadata: {name: two, namespace: flux-system}, spec: {interval: 1h, path: d, prune: true, sourceRef: {kind: GitRepository, name: git, namespace: flux-system}}}
+      d/namespace.yaml: {apiVersion: v1, kind: Namespace, metadata: {name: fleet}}
+      c/cluster.yaml: {metadata: {annotations: {kustomize.toolkit.fluxcd.io/prune: disabled}}}
+      c/web.yaml: {metadata: {annotations: {kustomize.toolkit.fluxcd.io/prune: disabled}}}
+      c/infra.yaml: {metadata: {annotations: {kustomize.toolkit.fluxcd.io/prune: disabled}}}
+      c/small.yaml: {metadata: {annotations: {kustomize.toolkit.fluxcd.io/prune: disabled}}}
+  steps:
+  - edit: {d/namespace.yaml: null}
+    deleted: [2]
 - name: the Namespace of a Kustomization goes
   base:
     edit:
@@ -334,6 +414,15 @@ cases:
     deleted: [0]
     rolled: [web]
     unknown: [rollout]
+- name: 'a suspended one keeps what leaves, until it is resumed'
+  steps:
+  - edit: {hosts/one.yaml: {spec: {suspend: true}}}
+    deleted: [0]
+  - edit: {c/cluster.yaml: null, c/web.yaml: null, c/infra.yaml: null, c/small.yaml: null}
+    deleted: [0]
+  - edit: {hosts/one.yaml: {spec: {suspend: null}}}
+    deleted: [2]
+    unknown: [delete]
 - name: 'its source is suspended, and resumed'
   steps:
   - edit: {top/git.yaml: {spec: {suspend: true}}}
@@ -353,6 +442,12 @@ cases:
     deleted: [0]
     rolled: [web]
     unknown: [rollout]
+- name: 'ssa: IfNotPresent holds an edit back'
+  base:
+    edit: {c/web.yaml: {metadata: {annotations: {kustomize.toolkit.fluxcd.io/ssa: IfNotPresent}}}}
+  steps:
+  - edit: {c/web.yaml: {spec: {template: {spec: {version: v1.33.2}}}}}
+    deleted: [0]
 - name: 'ignore holds an edit back, until the path is taken out'
   base:
     edit: {hosts/one.yaml: {spec: {ignore: [{paths: [/spec/template/spec/version]}]}}}
@@ -376,6 +471,17 @@ cases:
   - edit: {c/batch.yaml: {spec: {template: {spec: {version: v1.33.1}}}}}
     deleted: [0]
     rolled: [web]
+    missed: The plan takes the base as applied.
+- name: 'a refusal stops pruning, until it is mended'
+  base:
+    copy: {c/web.yaml: c/batch.yaml}
+    edit:
+      c/batch.yaml: {metadata: {name: batch}, spec: {replicas: 3, selector: {matchLabels: {pool: batch}}, template: {metadata: {labels: {pool: batch}}}}}
+  steps:
+  - edit: {c/batch.yaml: {spec: {template: {spec: {version: newest}}}}, c/web.yaml: null}
+    deleted: [0]
+  - edit: {c/batch.yaml: {spec: {template: {spec: {version: v1.33.1}}}}}
+    deleted: [2]
     missed: The plan takes the base as applied.
 - name: a Kustomization waits for one that is suspended
   base:
@@ -426,3 +532,17 @@ cases:
     deleted: [0]
   - edit: {c/web.yaml: {spec: {template: {spec: {version: newest}}}}}
     deleted: [0]
+- name: 'the mark does not reach an object with reconcile: disabled'
+  steps:
+  - edit:
+      c/cluster.yaml: {metadata: {annotations: {kustomize.toolkit.fluxcd.io/reconcile: disabled, kustomize.toolkit.fluxcd.io/prune: disabled}}}
+    deleted: [0]
+  - edit: {c/cluster.yaml: null}
+    deleted: [2]
+- name: 'the mark does not reach an object with ssa: Ignore'
+  steps:
+  - edit:
+      c/cluster.yaml: {metadata: {annotations: {kustomize.toolkit.fluxcd.io/ssa: Ignore, kustomize.toolkit.fluxcd.io/prune: disabled}}}
+    deleted: [0]
+  - edit: {c/cluster.yaml: null}
+    deleted: [2]

@@ -42,6 +42,7 @@ class Application(Host):
     way_to_resume = f"Remove its annotation {_SKIP_RECONCILE}"
     spares_what_has_an_owner = True  # GetManagedLiveObjs in gitops-engine/pkg/cache/cluster.go.
     spares_what_another_took = True
+    waits_for_its_own_deletion = True  # finalizeApplicationDeletion in controller/appcontroller.go.
 
     def __init__(self, obj: Object, parent: Host | None) -> None:
         super().__init__(obj, parent)
