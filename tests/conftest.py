@@ -1,3 +1,4 @@
+import gc
 import os
 import sys
 
@@ -13,6 +14,12 @@ def pytest_configure():
         del os.environ[name]
     os.environ["KUBECONFIG"] = os.devnull
     os.environ["PATH"] = os.path.dirname(sys.executable) + os.pathsep + apiserver.search_path()
+
+
+def pytest_collection_finish():
+    """The program runs without the garbage collector. In here that would walk all the collected tests again and again."""
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 @pytest.fixture

@@ -145,7 +145,8 @@ def test_planning_and_posting_neither_run_nor_follow_a_file_of_the_checkout(job,
 
 
 @pytest.mark.parametrize("job", [OnGitHub], indirect=True)
-def test_the_action_installs_itself_without_running_a_file_of_the_checkout(job):
+def test_the_action_installs_itself_without_running_a_file_of_the_checkout(job, monkeypatch):
+    monkeypatch.setenv("PIP_COMPILE", "false")  # That would take half of the time.
     ran = plant_programs(job.checkout)
     done = job.step("Install capi-diff")
     assert done.returncode == 0 and (job.home / "capi-diff/bin/capi-diff").exists() and not ran.exists()

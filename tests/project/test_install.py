@@ -22,13 +22,23 @@ def checkout(tmp_path_factory):
     return home
 
 
+@pytest.fixture(scope="module")
+def environment(tmp_path_factory):
+    """Both installs share it, so that the dependencies are fetched once."""
+    home = tmp_path_factory.mktemp("env")
+    run(sys.executable, "-m", "venv", "--without-pip", home, status=0)
+    return home
+
+
 @pytest.mark.parametrize("source", ["wheel", "git"])
-def test_installed_outside_the_checkout_it_runs_the_tutorial(checkout, tmp_path, source):
-    run(sys.executable, "-m", "venv", "--without-pip", tmp_path / "env", status=0)
+def test_installed_outside_the_checkout_it_runs_the_tutorial(checkout, environment, tmp_path, source):
     pip, target = (sys.executable, "-m", "pip"), f"git+file://{checkout}"
     if source == "wheel":
         run(*pip, "wheel", "--no-deps", "-w", tmp_path, checkout, status=0)
         (target,) = tmp_path.glob("*.whl")
-    run(*pip, "--python", tmp_path / "env", "install", "--no-compile", target, status=0)
-    path = f"{tmp_path}/env/bin{os.pathsep}{os.environ['PATH']}"
-    sessions.play((ROOT / "docs/tutorial.md").read_text(), tmp_path, PATH=path)
+    run(*pip, "--python", environment, "install", "--no-compile", target, status=0)
+    path = f"{environment}/bin{os.pathsep}{os.environ['PATH']}"
+    try:
+        sessions.play((ROOT / "docs/tutorial.md").read_text(), tmp_path, PATH=path, PYTHONDONTWRITEBYTECODE="")
+    finally:
+        run(*pip, "--python", environment, "uninstall", "--yes", "capi-diff", status=0)
