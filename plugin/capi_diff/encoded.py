@@ -5,6 +5,7 @@ Decoding finds a secret wherever it lies in a longer encoded text, which a list 
 
 import base64
 import binascii
+import codecs
 import contextlib
 import gzip
 import io
@@ -12,17 +13,22 @@ import re
 import zlib
 from collections.abc import Iterator
 
-_LETTER = r"[A-Za-z0-9+/_-]"
+_FILLER = "\ue000"
+"""It takes up the rest of an escape's place, so that a run is where it was."""
+_LETTER = rf"[A-Za-z0-9+/_{_FILLER}-]"
 # Lines are one wrapped run, unless the next word is a key.
 _GOING_ON = rf"\s++(?={_LETTER}++(?![:.]))"
 _RUN = rf"(?:{_LETTER}{{60,}}+{_GOING_ON})++{_LETTER}++=*+|{_LETTER}{{6,}}+=*+"
 _RUN_IN_SHORT_LINES = rf"(?<!{_LETTER})(?:{_LETTER}{{16,59}}+{_GOING_ON})++{_LETTER}++=*+"
-_RUN_IN_A_URL = rf"(?:{_LETTER}|%2[BF]){{6,}}+(?:%3D)*+"
+_RUN_OF_BYTES = r"\b[0-9a-fA-F]{2}(?:[ :][0-9a-fA-F]{2}\b){3,}+"
+_ESCAPE = r"%(?:0[AD]|2[BF]|3D)|\\++(?:[/nrt\r\n]|u00(?:2[bBfF]|3[dD]))?"
+"""How a URL, JSON or a shell spells a letter of base64, or the end of a line."""
+_ESCAPED_LETTERS = {"2B": "+", "2F": "/", "\\/": "/", "3D": "="}
 _GZIP = b"\x1f\x8b"
 _MOST_GROWTH = 32
 _MOST_UNPACKED = 4 << 20
 _SHORTEST_FILE = 16
-_FROM_URL_SAFE = str.maketrans("-_", "+/", "= \t\r\n")
+_FROM_URL_SAFE = str.maketrans("-_", "+/", f"=: \t\r\n{_FILLER}")
 
 
 class TooLarge(Exception):
@@ -31,10 +37,14 @@ class TooLarge(Exception):
 
 def runs(text: str) -> Iterator[re.Match[str]]:
     """They may overlap, since short lines may as well be runs of their own."""
-    yield from re.finditer(_RUN, text)
-    yield from re.finditer(_RUN_IN_SHORT_LINES, text)
-    if "%2B" in text or "%2F" in text:
-        yield from (run for run in re.finditer(_RUN_IN_A_URL, text) if "%2" in run[0])
+    for spelling in dict.fromkeys((text, re.sub(_ESCAPE, _in_its_place, text))):
+        for pattern in (_RUN, _RUN_IN_SHORT_LINES, _RUN_OF_BYTES):
+            yield from re.finditer(pattern, spelling)
+
+
+def _in_its_place(escape: re.Match[str]) -> str:
+    letter = _ESCAPED_LETTERS.get(escape[0][-2:].upper())
+    return letter.rjust(len(escape[0]), _FILLER) if letter else " " * len(escape[0])
 
 
 def as_file(value: str) -> str:
@@ -58,17 +68,17 @@ class Decoder:
     def as_text(self, run: str) -> str:
         """Empty unless the run is the base64 of a text, which may have a few bytes that are no UTF-8."""
         try:
-            text = self._from_base64(_letters(run)).decode(errors="replace")
+            text = _text(self._from_base64(run.translate(_FROM_URL_SAFE)))
         except ValueError:
             return ""
         return text if text.count("\ufffd") <= len(text) // 20 else ""
 
     def readings(self, run: str) -> Iterator[str]:
         """All that a run may stand for. Other letters may be joined to its start, so each alignment is tried."""
-        letters = _letters(run)
+        letters = run.translate(_FROM_URL_SAFE)
         for start in range(4):
             with contextlib.suppress(ValueError):
-                yield self._from_base64(letters[start:]).decode(errors="replace")
+                yield _text(self._from_base64(letters[start:]))
         for digits in re.findall(r"[0-9a-fA-F]{8,}+", letters):
             for rest in (digits, digits[1:]):
                 yield bytes.fromhex(rest[: len(rest) // 2 * 2]).decode(errors="replace")
@@ -97,5 +107,6 @@ class Decoder:
         return b"".join(chunks)
 
 
-def _letters(run: str) -> str:
-    return run.replace("%2B", "+").replace("%2F", "/").replace("%3D", "").translate(_FROM_URL_SAFE)
+def _text(data: bytes) -> str:
+    is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    return data.decode("utf-16" if is_utf16 else "utf-8", "replace")

@@ -11,8 +11,8 @@ from ..model.errors import ManifestError, Stall, Unknowable
 from ..model.values import ABSENT, Json, Location, Object, clone, dig, list_at, map_at, text_at
 from .sections import Section
 
-_NO_CODE = re.compile(r"""(?s:/\*.*?(?:\*/|$))|"(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'|`[^`]*+`""")
-"""A comment, a string or a character. Each may hold the others' quotes."""
+_NO_CODE = re.compile(r"""(?s:/\*.*?(?:\*/|$))|"(?:[^"\\]|\\.)*+"?|'(?:[^'\\]|\\.)*+'?|`[^`]*+`""")
+"""A comment, a string or a character. Each may hold the others' quotes. An unclosed one is not searched again."""
 _ACTION = re.compile(r"\{\{(?:" + _NO_CODE.pattern + r"""|[^}"'`]|\}(?!\}))*+""")
 _CHAIN = re.compile(r"(?:\.[^\W\d]\w*)++")
 _ALL_OF_THE_DATA = re.compile(r"(?<![0-9])\.(?!\w)|\$(?![\w.])")

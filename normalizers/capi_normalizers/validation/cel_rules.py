@@ -19,7 +19,7 @@ _ESCAPES = {"__": "__underscores__", ".": "__dot__", "-": "__dash__", "/": "__sl
 _RESERVED = re.compile(
     "true|false|null|in|as|break|const|continue|else|for|function|if|import|let|loop|package|namespace|return|var|void|while"
 )
-_STRING = re.compile(r"'(?:[^'\\]|\\.)*+'|\"(?:[^\"\\]|\\.)*+\"")
+_STRING = re.compile(r"'(?:[^'\\]|\\.)*+'?|\"(?:[^\"\\]|\\.)*+\"?")
 _FIELD_OF_SELF = re.compile(r"(?<![\w.])(?:self|oldSelf)\.\??(\w++)(?!\s*\()")
 _BINDING = re.compile(r"\.\s*(?:all|exists|exists_one|filter|map|optMap|optFlatMap|bind)\s*\(")
 _MULTIPLYING = re.compile(r"\.\s*(?:replace|join|format)\s*\(")

@@ -50,7 +50,9 @@ def is_label_value(text: str) -> bool:
 def _address(text: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
     """Kubernetes lets the numbers of an IPv4 address start with zeros."""
     try:
-        return None if "%" in text else ipaddress.ip_address(re.sub(r"(?<![^.])0+(?=[0-9]+(\.|$))", "", text))
+        return (
+            None if "%" in text else ipaddress.ip_address(re.sub(r"(?<![^.])(?=[0-9]++(?:\.|$))0+(?=[0-9])", "", text))
+        )
     except ValueError:
         return None
 

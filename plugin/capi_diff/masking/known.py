@@ -14,7 +14,7 @@ from capi_normalizers.model.values import Json, leaves
 
 from .. import encoded
 from ..encoded import Decoder
-from . import Span
+from . import Span, spellings
 
 _SHORTEST_WORD = 4
 """Anything shorter would mask most ordinary values."""
@@ -25,12 +25,6 @@ _PIECE = 32
 _DEEPEST = 3
 _NOT_TELLING = ("true", "false", "null")
 _IN_A_WORD = r"[\w./-]"
-_DROPPED = str.maketrans("", "", " \a\b\t\n\v\f\r\x1b\"'`\\+")
-_ENTITIES = {"&amp;": "&", "&lt;": "<", "&gt;": ">", "&quot;": '"'}
-_ESCAPE = (
-    r"\\++(?:U000[0-9a-fA-F]{5}|u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2}|[abtnvfre])?"
-    r"|(?:%[0-9A-F]{2})++|&(?:#[0-9]{2,3}|amp|lt|gt|quot);"
-)
 
 
 class KnownSecrets:
@@ -69,8 +63,7 @@ class KnownSecrets:
     def add_whole(self, text: str) -> None:
         if len(text := text.strip()) < _SHORTEST_WORD or text in _NOT_TELLING:
             return
-        # What looks like an escape in a secret is itself again, once the text around it has been unescaped.
-        forms = {text, _bare(text)[0], _folded(text)}
+        forms = {text, *(spelling.bare for spelling in spellings.of(text))}
         forms = {form for form in forms if len(form) >= _SHORTEST_WORD and form not in _NOT_TELLING}
         with self._lock:
             for piece in (piece for form in forms for piece in _pieces(form)):
@@ -89,11 +82,11 @@ class KnownSecrets:
         for start, end in self._as_they_are(text):
             if end - start >= _SHORTEST_PART or _stands_alone(text, start, end):
                 yield start, end
-        bare, origins = _bare(text)
-        for start, end in self._as_they_are(bare):
-            span = origins[start][0], origins[end - 1][1]
-            if end - start >= _SHORTEST_PART or _stands_alone(text, *span):
-                yield span
+        for spelling in spellings.of(text):
+            for start, end in self._as_they_are(spelling.bare):
+                span = spelling.origin(start, end)
+                if end - start >= _SHORTEST_PART or _stands_alone(text, *span):
+                    yield span
         for run in encoded.runs(text) if depth < _DEEPEST else ():
             if self._may_encode_one(run[0], decoder, depth):
                 yield run.span()
@@ -130,32 +123,13 @@ def _parts(text: str, decoder: Decoder) -> Iterator[Json]:
     with contextlib.suppress(ManifestError):
         values = [document.value for document in reader.read(text, "")]
     yield from values
-    if not any(isinstance(value, dict | list) for value in values):
-        for line in text.splitlines():
-            yield from (line, line.partition("=")[2])
+    trees = (value for value in values if isinstance(value, dict | list))
+    if all(leaf is None for tree in trees for _, leaf in leaves(tree)):
+        lines = text.strip().splitlines()
+        if len(lines) == 1:  # For a targetPath, helm reads `{a,b}` as a list and `a,b=c` as two settings.
+            lines = re.split(r"(?<!\\),", lines[0])
+        for line in lines:
+            yield from (line.strip("{}"), line.partition("=")[2].strip("{}"))
     if re.fullmatch(r"[A-Za-z0-9+/\n]++=*+\s*+", text):
         with contextlib.suppress(encoded.TooLarge):
             yield decoder.as_text(text)
-
-
-def _bare(text: str) -> tuple[str, list[Span]]:
-    """The text unescaped, in lower case, and without blanks and quotes; and where each character came from."""
-    kept, origins = [], []
-    for found in re.finditer(rf"({_ESCAPE})|.", text):
-        for char in _folded(_unescaped(found[1]) if found[1] else found[0]):
-            kept.append(char)
-            origins.append(found.span())
-    return "".join(kept), origins
-
-
-def _folded(text: str) -> str:
-    return text.upper().casefold().translate(_DROPPED)
-
-
-def _unescaped(escape: str) -> str:
-    if escape.startswith("%"):
-        return bytes.fromhex(escape.replace("%", "")).decode(errors="replace")
-    if escape.startswith("&"):
-        return _ENTITIES.get(escape) or chr(int(escape[2:-1]))
-    digits = escape.lstrip("\\")[1:]
-    return chr(int(digits, 16)) if digits else ""

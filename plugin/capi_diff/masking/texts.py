@@ -1,5 +1,6 @@
 """All the secrets in one text, and the text with a mask in place of each."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 
 from .. import encoded
@@ -10,6 +11,9 @@ from .zones import Zone
 _DEEPEST = 6
 """Of texts inside texts. Whatever lies deeper goes whole."""
 _SHORTEST_ENCODED = 16
+_COMMENT = r"(?m)(?:^[ \t]*+#.*+\n?)++"
+_START_OF_A_COMMENT = r"(?m)^[ \t#]++"
+_COMMENTED_KEY = r"""(?m)^[ \t#-]++["']?[\w./-]++["']?:(?!\S)"""
 
 
 def spans(text: str, zone: Zone) -> Iterator[Span]:
@@ -25,10 +29,18 @@ def _spans(text: str, zone: Zone, decoder: Decoder, depth: int) -> Iterator[Span
         yield text.find("=") + 1, len(text)
     yield from shapes.spans(text)
     if _may_be_a_document(text) and (zone is Zone.SECRET_PATCH or _may_hold_a_secret(text)):
-        yield from _in_documents(text, zone, decoder, depth)
+        for document in dict.fromkeys((text, re.sub(_COMMENT, _uncommented, text))):
+            yield from _in_documents(document, zone, decoder, depth)
     for run in encoded.runs(text) if len(text) >= _SHORTEST_ENCODED else ():
         if len(run[0]) >= _SHORTEST_ENCODED and _may_encode_a_secret(run[0], decoder, depth):
             yield run.span()
+
+
+def _uncommented(comment: re.Match[str]) -> str:
+    """Of the same length. Lines that hold no key are prose, and stay a comment."""
+    if not re.search(_COMMENTED_KEY, comment[0]):
+        return comment[0]
+    return re.sub(_START_OF_A_COMMENT, lambda start: " " * len(start[0]), comment[0])
 
 
 def _may_encode_a_secret(run: str, decoder: Decoder, depth: int) -> bool:

@@ -46,14 +46,19 @@ def secret_values(context: Context) -> Iterator[Json]:
 def _by_name(clusters: list[Object], classes: list[Object]) -> Iterator[Json]:
     """A patch may make one the key of a list's item, which a sentence then names."""
     operations = tuple(operation for obj in classes for operation in _operations(obj))
-    read = {location[:1] for location in patches.ClassPatch("", "", operations).reads()}
+    locations = patches.ClassPatch("", "", operations).reads()
+    if any("metadata" in location for location in locations):  # Labels and annotations are built-in variables.
+        yield from (value for cluster in clusters for value in _secrets_in(cluster))
+    read = {location[:1] for location in locations}
     stated = (entry for cluster in clusters for listed in variables.lists_of(cluster).values() for entry in listed)
     defined = (definition for obj in classes for definition in list_at(obj, "spec", "variables"))
     for variable in (*stated, *defined):
         if patches.EVERYTHING in read or (text_at(variable, "name"),) in read:
-            yield from (
-                value for zone, value in zones.scalars(Zone.CLUSTER_API, variable) if zones.is_secret(zone, value)
-            )
+            yield from _secrets_in(variable)
+
+
+def _secrets_in(holder: Json) -> Iterator[Json]:
+    return (value for zone, value in zones.scalars(Zone.CLUSTER_API, holder) if zones.is_secret(zone, value))
 
 
 def _last_name(location: Location) -> list[str]:
@@ -86,7 +91,7 @@ def _read_into_secrets(operation: Object) -> Iterator[Location]:
 def _builds_a_secret(code: str) -> bool:
     """As `dict "passwd" .hash` does, or `printf` with a Secret's text."""
     takes_keys = re.search(r"\b(?:dict|set)\b", code) is not None
-    for literal in re.findall(r'"((?:[^"\\]|\\.)*+)"', code):
+    for literal in re.findall(r'"((?:[^"\\]|\\.)*+)"?', code):
         is_a_key = takes_keys and zones.inside(Zone.CLUSTER_API, literal) is Zone.NAMED
         if is_a_key or any(texts.spans(literal.replace(r"\n", "\n").replace("%", "x"), Zone.CLUSTER_API)):
             return True
@@ -99,8 +104,11 @@ def _sketch(template: str) -> tuple[str, list[tuple[Span, str, set[Location]]]]:
 
     pieces, printed, position, length = [], [], 0, 0
     scope = _Scope()
-    for action in embedded.ACTION.finditer(template):
-        code = action[0][2:-2].strip("-").strip()
+    actions = [(action, action[0][2:-2].strip("-").strip()) for action in embedded.ACTION.finditer(template)]
+    for _, code in actions:  # A named template may be called before or after it is defined.
+        scope.read_by(code)
+    scope.start_over()
+    for action, code in actions:
         piece, reads = template[position : action.start()], scope.read_by(code)
         if not re.match(_PRINTS_NOTHING, code):
             if indent := re.search(r"\b(n?)indent\s++([0-9]{1,2})\b", code):
@@ -118,6 +126,15 @@ class _Scope:
     def __init__(self) -> None:
         self._dots: list[set[Location]] = [set()]
         self._variables: dict[str, set[Location]] = {}
+        self._passed: set[Location] = set()
+        """What any named template is called with."""
+        self._read_in_named: set[Location] = set()
+        self._depth_of_named = 0
+        """That of the dot of the named template that is being defined, if one is."""
+
+    def start_over(self) -> None:
+        """It keeps what it has learnt of named templates."""
+        self._dots, self._variables, self._depth_of_named = [set()], {}, 0
 
     def read_by(self, code: str) -> set[Location]:
         reads = patches.read_by(f"{{{{ {code} }}}}")
@@ -129,15 +146,25 @@ class _Scope:
             reads |= self._variables.get(name, set())
         if declared := re.search(_DECLARATION, code):
             self._variables[declared[1]] = reads
+        if self._depth_of_named:
+            self._read_in_named |= reads
         match re.findall(r"\w+", code)[:2]:
-            case ["with" | "range", *_]:
+            case ["template", *_]:
+                self._passed |= reads
+                return reads | self._read_in_named
+            case ["define", *_]:
+                self._depth_of_named = len(self._dots)
+                self._dots.append(self._passed)
+            case ["with" | "range" | "block", *_]:
                 self._dots.append(reads)
-            case ["if" | "define" | "block", *_]:
+            case ["if", *_]:
                 self._dots.append(self._dots[-1])
             case ["else", "with"]:
                 self._dots[-1] = reads
             case ["end"] if self._dots[1:]:
                 self._dots.pop()
+                if len(self._dots) == self._depth_of_named:
+                    self._depth_of_named = 0
         return reads
 
 

@@ -26,7 +26,7 @@ _OPEN_ANNOTATIONS = (
     "clusterctl.cluster.x-k8s.io/*",
 )
 _CREDENTIAL_FIELDS = ("token", "tlsBootstrapToken", "passwd", "certificateKey", "protectedSettings")
-_BLOB = r"(?![0-9a-f]*$)[A-Za-z0-9+/_\n-]{72,}={0,2}\s*"
+_BLOB = r"(?![0-9a-f]*$)[A-Za-z0-9+/_\n-]{72,}+={0,2}\s*+"
 _OPEN_BENEATH_A_NAME = (
     r"name|namespace|kind|apiVersion|apiGroup|type|mode|path|audience|ttl|expirationSeconds|caCertHashes|existing\w*"
     r"|\w*(?:Ref|Name|Namespace|File|Path|From|Endpoint)"

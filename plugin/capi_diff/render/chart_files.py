@@ -6,7 +6,7 @@ import os
 import re
 import tarfile
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 
 from .source_tree import Files, RenderError
 
@@ -24,6 +24,11 @@ Edit = Callable[[str, bytes], bytes]
 def unpacked(archive: bytes, name: str) -> Files:
     """The files of a packed chart, by their path in the chart."""
     return _Unpacker(name).files(archive)
+
+
+def each_unpacked(archives: Iterable[bytes], name: str) -> Iterator[Files]:
+    """They share one limit."""
+    return map(_Unpacker(name).files, archives)
 
 
 class _Unpacker:

@@ -8,8 +8,9 @@ from typing import NamedTuple
 from . import chart_files
 from .source_tree import Files
 
-_ACTION = re.compile(rb"(?s)\{\{(?!-?\s*/\*).*?\}\}")
-_STRING = rb"""\"(?:[^"\\\n]|\\.)*+"|`[^`]*+`"""
+# What is never closed matches too, so that the search does not start again inside it.
+_ACTION = re.compile(rb"(?s)\{\{(?!-?\s*/\*).*?(?:\}\}|\Z)")
+_STRING = rb"""\"(?:[^"\\\n]|\\.)*+"?|'\\?.'|`[^`]*+`"""
 _CERTIFICATE = b'dict "Cert" "steady" "Key" "steady" "Arguments"'
 _STEADY = {
     **dict.fromkeys((b"randAlphaNum", b"randAlpha", b"randAscii", b"randNumeric", b"randBytes"), b'include "steady"'),

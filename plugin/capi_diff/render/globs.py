@@ -5,7 +5,7 @@ import re
 
 from capi_normalizers.model import paths, units
 
-_PART = re.compile(r"(?s)(?<![^/])\*\*(?:/|$)|\\.|\[(?:\\.|[^\]\\])+\]|.")
+_PART = re.compile(r"(?s)(?<![^/])\*\*(?:/|$)|\\.|\[(?:\\.|[^\]\\])++(?:\]|(?P<unclosed>))|.")
 
 
 def path_match(pattern: str, path: str) -> bool:
@@ -31,8 +31,11 @@ def pathspec_match(pattern: str, path: str) -> bool:
 def _regex(pattern: str, star: str, negations: str, has_double_star: bool) -> str:
     """For RE2, which takes linear time whatever a pull request's pattern is."""
     parts = []
-    for part in _PART.findall(pattern):
-        if part.startswith("**") and has_double_star:
+    for found in _PART.finditer(pattern):
+        part = found[0]
+        if found["unclosed"] is not None:
+            parts.append(re.escape(part))
+        elif part.startswith("**") and has_double_star:
             parts.append("(?:.*/)?" if part.endswith("/") else ".*")
         elif part.startswith("*"):
             parts.append(star + part.lstrip("*"))

@@ -58,8 +58,10 @@ def name_and_version(chart: Files, name: str) -> tuple[str, str]:
 
 def _vendored(chart: Files, name: str) -> Iterator[str]:
     """helm knows a subchart by the name in its Chart.yaml, whatever its folder or archive is called."""
-    for path in filter(_SUBCHART.fullmatch, chart):
-        files = chart_files.unpacked(chart[path], name) if path.endswith(".tgz") else {"Chart.yaml": chart[path]}
+    paths = list(filter(_SUBCHART.fullmatch, chart))
+    archives = chart_files.each_unpacked((chart[path] for path in paths if path.endswith(".tgz")), name)
+    for path in paths:
+        files = next(archives) if path.endswith(".tgz") else {"Chart.yaml": chart[path]}
         yield name_and_version(files, f"{name}/{path}")[0]
 
 
@@ -212,6 +214,7 @@ def facts_for(traits: ChartTraits, stated: ClusterFacts, sandbox: Sandbox) -> Cl
 
 def prepared(chart: Files, sandbox: Sandbox, name: str) -> tuple[Files, ChartTraits]:
     """A chart as helm is given it."""
+    sandbox.room_for_a_copy().spend(sum(map(len, chart.values())), f"the copy of {name} for helm")
     return sandbox.once(_prepared, tuple(chart.items()), name, sandbox.steadies_charts)
 
 

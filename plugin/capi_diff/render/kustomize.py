@@ -40,7 +40,7 @@ _FREE_FORM = (
     "varreference",
 )
 _DEEPEST_REMOTE = 10
-_REMOTE = re.compile(r"[a-z][a-z0-9+.-]*:|[^/]+@[^/]+:|[\w-]+(\.[\w-]+)+[/:]|.*\?(ref|version)=", re.IGNORECASE)
+_REMOTE = re.compile(r"[a-z][a-z0-9+.-]*:|[^/@]++@[^/:]++:|[\w-]+(\.[\w-]+)+[/:]|.*\?(ref|version)=", re.IGNORECASE)
 
 
 def _files_in(tree: SourceTree, folder: str) -> Iterator[str]:
@@ -108,6 +108,7 @@ class Closure:
         self.charts: list[ChartTraits] = []
         self.has_remotes = self.uses_helm = self._may_reach_out = False
         self._open: list[str] = []
+        self._room = sandbox.room_for_a_copy()
         fill(self)
 
     def ready_for(self, program: str) -> "Closure":
@@ -123,7 +124,10 @@ class Closure:
 
     def add_file(self, path: str) -> None:
         if self._tree.is_file(path) and not self._is_left_out(path):
-            data = self.files.setdefault(path, self._tree.read(path))
+            if path not in self.files:
+                self.files[path] = self._tree.read(path)
+                self._room.spend(len(self.files[path]), f"{self._tree.shown(path)} in the copy for kustomize")
+            data = self.files[path]
             if path.endswith((".yaml", ".yml")) and "\n---".encode("utf-16-le") in data:
                 raise RenderError(f"{self._tree.shown(path)} is UTF-16, so kustomize would drop documents; use UTF-8")
 

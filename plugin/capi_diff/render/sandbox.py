@@ -49,6 +49,7 @@ class Job(NamedTuple):
 class Sandbox:
     def __init__(self, runner: Runner, allows_remote: bool, budget: Budget, diagnostics: Diagnostics) -> None:
         self.runner, self.allows_remote, self.budget, self.diagnostics = runner, allows_remote, budget, diagnostics
+        self._limit = budget.room
         self._done: dict[object, Future[object]] = {}
         self._lock = threading.Lock()
         self._at_the_end = contextlib.ExitStack()
@@ -98,7 +99,12 @@ class Sandbox:
         """Why these programs run without confinement, if they do. They must then be given nothing that reaches out."""
         return self.once(confinement.obstacle, tuple(self.once(_located, name) for name in programs))
 
+    def room_for_a_copy(self) -> Budget:
+        """A file is read once, and copied for each link that leads to it."""
+        return Budget(self._limit)
+
     def output_of(self, command: list[str], files: Files, name: str) -> Source:
+        self.room_for_a_copy().spend(sum(map(len, files.values())), f"the copy of {name} for {command[0]}")
         contents = tuple((path, hashlib.sha256(data).digest()) for path, data in sorted(files.items()))
         output = self._once((tuple(command), contents), lambda: self._run_on(command, files))
         return texts.decode(output, f"<{command[0]} on {name}>")

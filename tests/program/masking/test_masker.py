@@ -2,7 +2,9 @@
 
 import base64
 import gzip
+import json
 import textwrap
+import urllib.parse
 
 import pytest
 
@@ -32,6 +34,9 @@ def masker(*secrets, side=""):
         "cat <<EOF\nkind: Secret\nstringData:\n  a: <x>\n# why\n{{- if .b }}\n  b: <x>\n{{- end }}\ntype: Opaque\nEOF\n",
         "kind: Secret\nstringData:\n{% if a %}\n  a: <x>\n{% endif %}\n",
         "cat <<EOF\nkind: Secret\nmetadata:\n  annotations:\n    a: <x>\n  name: a\nEOF\n",
+        "# kind: Secret\n# stringData:\n#   a: <x>\n#   b: |\n#     <x>\n# type: Opaque\n",
+        "kind: Secret\nstringData:\n  # earlier: <x>\n  a: <x>\n# Rotate it yearly.\ntype: Opaque\n",
+        "# kind: ConfigMap\n# data:\n#   key: a\n",
         "kind:\tSecret\ndata:\t{a:\t<x>}",
         "kind: SecretList\nitems:\n- data: {a: <x>}\n",
         "target: {kind: Secret|ConfigMap}\npatch: |\n  - {op: add, path: /data/a, value: <x>}\n",
@@ -170,12 +175,19 @@ def test_base64_with_a_stray_byte_is_still_a_text():
         ("hunter2", base64.b32encode(b"hunter2").decode().lower()),
         (">>>???9xK2~~", "Pj4%2BPz8%2FOXhLMn5%2B"),
         ("hun%41ter", "hun%2541ter"),
+        ("hunter2", b"hunter2".hex(" ")),
+        ("hunter2", b"hunter2".hex(":").upper()),
+        ("a/b é@c", "a%252Fb%2B%25C3%25A9%2540c"),
+        ("<hun&ter>", r"\u0026lt;hun\u0026amp;ter\u0026gt;"),
+        ("hunter2", "%68%75%6E%74%65%72%32"),
+        ("{first,hunter2}", "hunter2"),
+        ("first,b=hunter2,c={d,e}", "hunter2"),
         ("hun&amp;ter", "hun&amp;amp;ter"),
         ("hun\U0001f511\ater", r"hun\U0001F511\ater"),
     ],
 )
 def test_a_known_secret_is_found_in_each_spelling(secret, reshaped):
-    assert masker(secret).sentence(f"is {reshaped} here") == "is *** here"
+    assert masker(secret).sentence(f"is {reshaped}, here") == "is ***, here"
 
 
 def test_a_flood_of_errors_is_cut_where_no_part_of_a_secret_stays():
@@ -193,6 +205,9 @@ def test_a_flood_of_errors_is_cut_where_no_part_of_a_secret_stays():
         '- {{ dict "passwd" .hash | toJson }}',
         r'- content: {{ printf "kind: Secret\ndata: {a: %s}" .hash | b64enc }}',
         '- passwd: {{ index . "hash" }}',
+        '{{ define "a" }}\n- passwd: {{ . }}\n{{ end }}{{ template "a" .hash }}',
+        '{{ define "a" }}{{ .hash }}{{ end }}\n- passwd: {{ template "a" $ }}',
+        '{{ block "a" .hash }}\n- passwd: {{ . }}\n{{ end }}',
         "{{ range $key, $one := .hash }}\n- passwd: {{ $one }}\n{{ end }}",
         "- content: |\n    kind: Secret\n    stringData:\n      {{- toYaml .hash | nindent 6 }}",
         "- content: |\n    kind: Secret\n    stringData:\n      a: |\n{{ .hash | indent 8 }}",
@@ -238,3 +253,21 @@ def test_what_unpacks_past_the_limit_is_masked_unread(known):
     ordinary = packed(f"content: {packed('swapoff -a')}\n")
     shown = masker(*known)(Zone.PLAIN, [packed("a b\n" * 100_000), packed(nested), ordinary])
     assert shown == ["***", "***", ordinary]
+
+
+@pytest.mark.parametrize(
+    "spelled",
+    [
+        lambda data: json.dumps({"a": base64.encodebytes(data).decode()}),
+        lambda data: json.dumps(json.dumps("one\n" + base64.b64encode(data).decode())),
+        lambda data: base64.b64encode(data).decode().replace("/", r"\/").replace("+", r"\u002B"),
+        lambda data: "echo " + base64.encodebytes(data).decode().replace("\n", "\\\n"),
+        lambda data: urllib.parse.quote(base64.encodebytes(data), safe=""),
+        lambda data: base64.b64encode(data.decode().encode("utf-16")).decode(),
+    ],
+)
+def test_base64_is_read_however_it_is_escaped(spelled):
+    start = b"# ???>>>???>>>\n"
+    harmless = spelled(start + SECRET.replace("Secret", "Thing").replace("stringData", "spec").encode())
+    masked, shown = masker()(Zone.PLAIN, [spelled(start + SECRET.encode()), harmless])
+    assert "***" in masked and len(masked) < 24 and shown == harmless

@@ -43,3 +43,17 @@ def test_the_template_that_a_group_used_before_holds_the_earlier_secret(tmp_path
     live = repo.save("live.yaml", *group("first", "canary-old"))
     report = repo.run("diff", "--follow", "hosts", "--live", live, status=1).stdout
     assert "echo first -> echo second" in report and "canary" not in report
+
+
+def test_an_annotation_with_a_telling_name_is_masked_as_the_key_of_an_item(tmp_path):
+    def side(word):
+        template = '{name: "{{ .builtin.cluster.metadata.annotations.token }}", value: a}'
+        edits = {
+            "ClusterClass/standard /spec/patches/2/enabledIf": "true",
+            "ClusterClass/standard /spec/patches/2/definitions/0/jsonPatches/0/valueFrom": {"template": template},
+            "Cluster/prod /metadata/annotations": {"token": f"canary-{word}"},
+        }
+        return save(tmp_path / f"{word}.yaml", *fleet.edited(fleet.objects(), edits))
+
+    report = capi_diff("plan", side("new"), "--base", side("old"), "-n", "fleet", "-o", "json", status=1).stdout
+    assert "extraArgs[name=" in report and "canary" not in report

@@ -4,10 +4,12 @@ import contextlib
 import gzip
 import os
 import pathlib
+import re
 import resource
 import shutil
 import signal
 import subprocess
+import sys
 import tempfile
 
 import pytest
@@ -94,6 +96,48 @@ def test_an_archive_has_a_limit(repo):
     (repo.root / "chart/charts").mkdir()
     (repo.root / "chart/charts/part-1.0.0.tgz").write_bytes(gzip.compress(bytes(101 << 20), 1))
     assert "limit of 100 MiB" in refusal(repo, "chart")
+
+
+def test_a_charts_archives_share_that_limit(repo):
+    repo.chart(dependencies=[{"name": "part", "repository": "https://charts.example.com"}])
+    (repo.root / "chart/charts").mkdir()
+    (repo.root / "part.tgz").write_bytes(gzip.compress(bytes(60 << 20), 1))
+    for number in range(1000):
+        (repo.root / f"chart/charts/{number}.tgz").symlink_to("../../part.tgz")
+    assert "limit of 100 MiB" in refusal(repo, "chart")
+
+
+@pytest.mark.parametrize("folder", ["chart", "app"])
+def test_a_file_counts_for_each_link_in_a_copy(repo, folder):
+    names = [f"link{number}" for number in range(20)]
+    repo.chart()
+    repo.save("app/kustomization.yaml", {"configMapGenerator": [{"name": "a", "files": names}]})
+    repo.save("large", "a" * 100_000)
+    for name in names:
+        (repo.root / folder / name).symlink_to("../large")
+    assert re.search("the copy .* past the limit", refusal(repo, folder, "--max-input=1Mi"))
+
+
+@pytest.mark.parametrize(
+    ("file", "start", "repeated"),
+    [
+        ("chart/templates/_a.tpl", "", "{{ a "),
+        ("chart/templates/_a.tpl", "{{ ", r"\""),
+        ("chart/.helmignore", "", "[a"),
+        ("chart/kustomization.yaml", "components:\n- a", "@"),
+    ],
+)
+def test_what_is_opened_many_times_and_never_closed_takes_linear_time(repo, tmp_path, file, start, repeated):
+    repo.chart()
+    repo.save(file, start + repeated * 200_000)
+    if file.endswith(".helmignore"):  # It is matched only against a link that leads out.
+        (repo.root / "chart/link").symlink_to(tmp_path)
+    assert "error" in refusal(repo, "chart")
+
+
+def test_a_patchs_unclosed_string_takes_linear_time():
+    code = r"""from capi_normalizers.topology import patches; patches.read_by('{{ "' + '\\"{{' * 200_000)"""
+    run(sys.executable, "-c", code, preexec_fn=capped, status=0)
 
 
 def working_in(folder):
