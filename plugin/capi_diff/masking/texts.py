@@ -13,7 +13,7 @@ _DEEPEST = 6
 _SHORTEST_ENCODED = 16
 _COMMENT = r"(?m)(?:^[ \t]*+#.*+\n?)++"
 _START_OF_A_COMMENT = r"(?m)^[ \t#]++"
-_COMMENTED_KEY = r"""(?m)^[ \t#-]++["']?[\w./-]++["']?:(?!\S)"""
+_COMMENTED_KEY = r"""(?m)^[ \t#{\[-]++(?:["'][\w./-]++["']:|[\w./-]++:(?!\S))"""
 
 
 def spans(text: str, zone: Zone) -> Iterator[Span]:

@@ -146,6 +146,7 @@ def test_a_text_that_is_hard_to_read_still_loses_its_secret(text):
     [
         """echo '{"kind":"Secret","stringData":{"a":"${A}","b":"}","c":"hunter2"}}' | kubectl apply -f -""",
         'cat <<EOF\n{\n\t"kind" : "Secret",\n\t"data" : {\n\t\t"a" : "hunter2"\n\t}\n}\nEOF',
+        '# {"kind":"Secret","data":{"a":"hunter2"}}\na: b\n',
         "a: &a {kind: Secret}\nb:\n  <<: *a\n  data: {a: hunter2}\n",
         "kind: Secret\ndata:\n  a: {[hunter2]: b}\n",
         "cat <<EOF\r\nkind: Secret\r\ndata:\r\n  a: hunter2\r\nEOF\r\n",
@@ -271,3 +272,8 @@ def test_base64_is_read_however_it_is_escaped(spelled):
     harmless = spelled(start + SECRET.replace("Secret", "Thing").replace("stringData", "spec").encode())
     masked, shown = masker()(Zone.PLAIN, [spelled(start + SECRET.encode()), harmless])
     assert "***" in masked and len(masked) < 24 and shown == harmless
+
+
+def test_a_text_past_the_limit_is_masked_unread_and_still_shows_as_changed():
+    text = "a b, " * 900_000
+    assert masker("hunter2", side="live")(Zone.PLAIN, text + "one", text + "two") == "*** (live)"
