@@ -20,10 +20,10 @@ from .needs import CLUSTER_API
 from .pairing import Scope, Source
 
 _KEY_ABOUT_CLUSTERS = re.compile(
-    rb"(?im)^\W*(export )?\w*((kubernetes|k8s)_?version|control_?plane|machine_?(deployment|pool|type|template)"
-    rb"""|node_?(group|pool)|instance_?type|cluster_?(name|class)|\bworkers\b|\bflavor\b)\w*["']?\s*[:=]"""
+    rb"(?im)^[^\w\n]*+(export )?\w{0,200}((kubernetes|k8s)_?version|control_?plane|machine_?(deployment|pool|type|template)"
+    rb"""|node_?(group|pool)|instance_?type|cluster_?(name|class)|\bworkers\b|\bflavor\b)\w*+["']?\s*+[:=]"""
 )
-_MANIFEST_OF_CLUSTER_API = re.compile(rb"""(?m)^\W*apiVersion\W+[\w.]*cluster\.x-k8s\.io/""")
+_MANIFEST_OF_CLUSTER_API = re.compile(rb"""(?m)^[^\w\n]*+apiVersion\W++[\w.]*cluster\.x-k8s\.io/""")
 _PROSE_AND_PROGRAMS = (".md", ".mdx", ".rst", ".adoc", ".html", ".go", ".py", ".golden", ".snap", ".patch", ".diff")
 _SET_ASIDE = (".bak", ".orig", ".rej", "~", ".swp", ".old", ".disabled", ".example", ".sample")
 _LARGEST_LOOKED_INTO = 2**23

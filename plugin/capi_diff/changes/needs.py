@@ -18,7 +18,7 @@ from . import wrappers
 from .pairing import Source
 
 CLUSTER_API = re.compile(rb"cluster\.x-k8s\.io/[v{$%]")
-_IN_CLUSTER_API = re.compile(rb"group\W+[\w.]*cluster\.x-k8s\.io")
+_IN_CLUSTER_API = re.compile(rb"group\W++[\w.]{0,253}cluster\.x-k8s\.io")
 _OPERATOR = re.compile(rb"operator\.cluster\.x-k8s\.io/v")
 _Name = tuple[str, str]
 """A kind and a name. A source that has not been placed in its cluster yet may lack the rest."""

@@ -16,7 +16,7 @@ from ..system import checkouts
 from .revision import Revision
 
 _DEFAULT_BRANCHES = ("main", "master")
-_PINNED = re.compile(r"[0-9a-f]{7,64}|refs/tags/.*|[v=<>~^]*[0-9*]+(\.[0-9*x]+)+.*")
+_PINNED = re.compile(r"[0-9a-f]{7,64}|refs/tags/.*|[v=<>~^]*[0-9*]+\.[0-9*x].*")
 
 
 def address(url: str) -> str:

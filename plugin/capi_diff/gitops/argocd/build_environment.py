@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ...render.source_tree import RenderError
 
-_VARIABLE = re.compile(r"\$(?:\{([^}]*)\}|\{|([-*#$@!?0-9])|(\w+))", re.ASCII)
+_VARIABLE = re.compile(r"\$(?:\{([^}]{0,253}+)\}|\{|([-*#$@!?0-9])|(\w+))", re.ASCII)
 
 
 class BuildEnvironment(NamedTuple):

@@ -9,7 +9,7 @@ from capi_normalizers.model.values import Json, Object, list_at, map_at, text_at
 from ...render.source_tree import RenderError
 from .build_environment import BuildEnvironment
 
-_IMAGE = re.compile(r"(?:(?P<old>[^=]+)=)?(?P<name>.+?)(?::(?P<newTag>[^:/@]+))?(?:@(?P<digest>.+))?")
+_IMAGE = re.compile(r"(?s)(?:(?P<old>[^=]+)=)?(?P<name>.+?)(?::(?P<newTag>[^:/@]+))?(?:@(?P<digest>.+))?")
 _AS_BEFORE = "*"
 
 

@@ -10,6 +10,9 @@ from ...render.source_tree import RenderError
 from .. import templates
 from ..context import parsed
 
+_TAG = re.compile(r"\{\{(?:(.*?)\}\}|.*)")
+"""An unclosed one matches too, so that the search does not start again inside it."""
+
 
 def normalized(name: str) -> str:
     return re.sub(r"[^-a-z0-9.]", "-", name.lower())[:253].strip("-.")
@@ -53,7 +56,7 @@ class Templating(NamedTuple):
             return template
         if self.is_go:
             return templates.rendered(template, parameters, _FUNCTIONS, self.missing_key_fails)
-        return re.sub(r"\{\{(.*?)\}\}", lambda tag: _text_or(parameters.get(tag[1].strip()), tag[0]), template)
+        return _TAG.sub(lambda tag: _text_or(parameters.get(tag[1].strip()), tag[0]) if tag[1] else tag[0], template)
 
     def filled_if_known(self, template: Json, parameters: Object) -> Json:
         try:

@@ -19,7 +19,7 @@ from ...system.texts import Source
 
 _STAND_IN = "sopsEncryptedAs0"
 """With a fingerprint it is plain in YAML, and valid as base64."""
-_CIPHERTEXT = re.compile(re.escape(objects.ENCRYPTED).encode() + rb"[^\]\s]*\]")
+_CIPHERTEXT = re.compile(re.escape(objects.ENCRYPTED).encode() + rb"[^\[\]\s]*+\]")
 
 
 def is_unknown(value: str) -> bool:

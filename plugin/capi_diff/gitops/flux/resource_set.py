@@ -33,7 +33,7 @@ GROUP = "fluxcd.controlplane.io"
 _PROVIDER = (GROUP, "ResourceSetInputProvider")
 _MOST_INPUTS = 10_000
 _ACTION = re.compile(r"(?s)<<.*?(?:>>|\Z)")
-_STRING_OR_CALL = re.compile(r'("(?:\\.|[^"\\])*"|`[^`]*`)|(?<![\w.$])inputs(?=\.)')
+_STRING_OR_CALL = re.compile(r'("(?:\\.|[^"\\])*+"?|`[^`]*`)|(?<![\w.$])inputs(?=\.)')
 _START_OF_A_PATH = re.compile(r"""\b(?:path|chart): *["']?([^\s"'<,}]*)""")
 _INPUTS = ContextVar[Object]("inputs")
 
