@@ -20,7 +20,8 @@ from .needs import CLUSTER_API
 from .pairing import Scope, Source
 
 _KEY_ABOUT_CLUSTERS = re.compile(
-    rb"(?im)^[^\w\n]*+(export )?\w{0,200}((kubernetes|k8s)_?version|control_?plane|machine_?(deployment|pool|type|template)"
+    rb"(?im)^[^\w\n]*+(export )?\w{0,200}((kubernetes|k8s)_?version|control_?plane"
+    rb"|machine_?(deployment|pool|type|template)"
     rb"""|node_?(group|pool)|instance_?type|cluster_?(name|class)|\bworkers\b|\bflavor\b)\w*+["']?\s*+[:=]"""
 )
 _MANIFEST_OF_CLUSTER_API = re.compile(rb"""(?m)^[^\w\n]*+apiVersion\W++[\w.]*cluster\.x-k8s\.io/""")
