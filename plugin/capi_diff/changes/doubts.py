@@ -20,6 +20,8 @@ from .pairing import Source
 from .worlds import Worlds
 from .wrappers import ANYTHING, ROLLING
 
+_CLUSTER_API = r"cluster\.x-k8s\.io/"
+
 _OPTIONS = {Asks.KUBE_VERSION: "--kube-version", Asks.API_VERSIONS: "--api-versions"}
 
 
@@ -53,7 +55,9 @@ def of_released_edits(sources: Sequence[Source], lives: Lives, change: Change) -
             needs.mentions(one, needs.CLUSTER_API) or destinations.shows_clusters(one) for one in waiting
         )
         reason = "it is resumed, so every edit and removal that was merged while it was suspended arrives now"
-        yield Doubt(name, reason, ANYTHING if has_clusters else frozenset())
+        # A cluster that left Git meanwhile is in neither revision.
+        pruning = frozenset(EffectName.DELETE for one in waiting if one.host.prunes({}))
+        yield Doubt(name, reason, ANYTHING if has_clusters else pruning)
     for source in sources:
         if source.base and (source.is_touched or lives.interruption(source)):
             yield from _of_unreleased_files(source, source.base, lives, change)
@@ -63,9 +67,9 @@ def _of_unreleased_files(source: Source, base: Rendering, lives: Lives, change: 
     earlier, host = base.host, source.host
     if not (marker := earlier.file_that_releases()):
         return
-    has_clusters = needs.mentions(source, needs.CLUSTER_API)
     is_released = source.head and not host.holds_back_files(earlier)
     if is_released and (edited := _waiting_files(source, marker, change)):
+        has_clusters = needs.mentions(source, needs.CLUSTER_API) or _waiting_files(source, marker, change, _CLUSTER_API)
         reason = f"it also gets the earlier edits to {edited[0]}, which have waited for this release"
         yield Doubt(host.name, reason, ANYTHING if has_clusters else frozenset())
     is_deleted = (lives.deletion(source) or lives.interruption(source)) and earlier.cascades_to({})
@@ -90,13 +94,13 @@ def _what_is_resumed(source: Source) -> str:
     return ""
 
 
-def _waiting_files(source: Source, marker: str, change: Change) -> list[str]:
+def _waiting_files(source: Source, marker: str, change: Change, line: str = "") -> list[str]:
     """Only Git's history shows them."""
     checkout, commit, paths = change.base.checkout, change.base.base_commit, source.sides[0].paths
     own = min((path for path in paths if os.path.basename(path) == marker), key=len, default="")
     if not checkout or not commit or not own or not is_beneath(own, checkout.root):
         return []
-    edited = checkout.edited_since_version(commit, os.path.relpath(own, checkout.root))
+    edited = checkout.edited_since_version(commit, os.path.relpath(own, checkout.root), line)
     templates = os.path.join(os.path.dirname(own), "templates")
     edited = {path for path in edited if path in paths or is_beneath(path, templates)}  # One may have been removed.
     return sorted(os.path.relpath(path, checkout.root) for path in edited if not path.endswith(".md"))

@@ -78,10 +78,14 @@ class Checkout:
         records = self.records("diff", "-z", "--name-status", "--diff-filter=R", "--find-renames=20%", commit, "--")
         return dict(zip(records[2::3], records[1::3], strict=True))
 
-    def edited_since_version(self, commit: str, file: str) -> set[str]:
-        """The files that were edited up to a commit, after the last edit to the line `version` of one file."""
+    def edited_since_version(self, commit: str, file: str, line: str = "") -> set[str]:
+        """The files that were edited up to a commit, after the last edit to the line `version` of one file.
+
+        `line` is a regular expression that a line which they gained or lost must match.
+        """
         last = self._ask("log", "-1", "--format=%H", "-G^version *:", commit, "--", f":(literal){file}")
-        edited = self.records("diff", "-z", "--name-only", "--no-renames", last, commit, "--") if last else []
+        only = [f"-G{line}"] if line else []
+        edited = self.records("diff", "-z", "--name-only", "--no-renames", *only, last, commit, "--") if last else []
         return {os.path.join(self.root, path) for path in edited}
 
     def submodule(self, path: str) -> "Checkout | None":

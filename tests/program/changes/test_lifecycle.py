@@ -146,6 +146,13 @@ def test_resuming_delivers_edits_that_no_plan_shows(repo):
     assert "it is resumed" in repo.plan("--fail-on", "rollout", status=1).doubts
 
 
+@pytest.mark.parametrize(("prune", "status"), [("true", 1), ("false", 0)])
+def test_resuming_may_prune_a_cluster_that_neither_revision_has(repo, prune, status):
+    spec = f"path: d, prune: {prune}"
+    repo.change({"d/b.yaml": config("b")} | flux(f"{{{spec}, suspend: true}}"), flux(f"{{{spec}}}"))
+    assert "it is resumed" in repo.plan("--fail-on", "delete", status=status).doubts
+
+
 def test_another_destination_is_never_no_change(repo):
     repo.change(WEB | hosts(synced("c")), hosts(synced("c", destination={"name": "other", "namespace": "fleet"})))
     assert "clusterctl move" in repo.plan("--fail-on", "delete", status=1).doubts

@@ -343,6 +343,7 @@ cases:
   - edit: {chart/Chart.yaml: {version: 1.0.1}}
     deleted: [2]
     unknown: [delete]
+    always: true
 - name: 'a HelmRelease is suspended, and resumed'
   steps:
   - edit: {hosts/one.yaml: {spec: {suspend: true}}}
