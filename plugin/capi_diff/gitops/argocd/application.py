@@ -168,7 +168,7 @@ class Application(Host):
 
 
 def with_finalizer(application: Object) -> Object:
-    return source.merge_patched(application, {"metadata": {"finalizers": [FINALIZER]}})
+    return application | {"metadata": map_at(application, "metadata") | {"finalizers": [FINALIZER]}}
 
 
 def resources_in_status(live: Object) -> list[Identity] | None:
