@@ -72,6 +72,14 @@ cases:
     edit: &misspelt {ClusterClass/standard /spec/workers/machineDeployments/1/bootstrap/templateRef/name: typo}
     stalled: [stage]
     stalls at: exists nowhere
+  - name: No variable is checked against a class that cannot be reconciled, so the Cluster's change is stored and waits
+    base: {Cluster/prod: null}
+    edit:
+      <<: *misspelt
+      Cluster/stage /spec/topology/variables: [{name: undefined, value: 1}]
+      Cluster/stage /spec/topology/workers/machineDeployments/0/replicas: 0
+    stalled: [stage]
+    waiting: {stage/web: scale}
   - name: It may exist elsewhere if another of the class's templates does
     base: {Cluster/prod: null, AWSClusterTemplate/standard: null}
     edit: *misspelt
@@ -156,3 +164,34 @@ cases:
     base: {Cluster/prod: null, KubeadmConfigTemplate/standard /spec/template/spec/files: [{path: /a, content: YQ==, encoding: base64}]}
     edit: {KubeadmConfigTemplate/standard /spec/template/spec/format: ignition}
     groups: {stage/web: rollout 2}
+
+  - name: A count cannot give way to an autoscaler's bound that is no number
+    edit:
+      Cluster/stage /spec/topology/workers/machineDeployments/0: &misbounded
+        name: web
+        class: general
+        metadata:
+          annotations:
+            cluster.x-k8s.io/cluster-api-autoscaler-node-group-min-size: one
+            cluster.x-k8s.io/cluster-api-autoscaler-node-group-max-size: "3"
+    stalled: [stage]
+    stalls at: must be whole numbers
+  - name: Nor can a new group have one
+    edit: {Cluster/stage /spec/topology/workers/machineDeployments/-: {<<: *misbounded, name: more}}
+    stalled: [stage]
+    stalls at: must be whole numbers
+  - name: A group whose count was defaulted earlier keeps it, and nothing reads the bound
+    base:
+      Cluster/stage /spec/topology/workers/machineDeployments/0:
+        <<: *misbounded
+        metadata:
+          annotations:
+            cluster.x-k8s.io/cluster-api-autoscaler-node-group-min-size: "3"
+            cluster.x-k8s.io/cluster-api-autoscaler-node-group-max-size: "3"
+    edit: {Cluster/stage /spec/topology/workers/machineDeployments/0: *misbounded}
+    groups: {stage/web: in-place 3}
+  - name: A class that no input holds may exist elsewhere, or be misspelt
+    edit: {Cluster/stage /spec/topology/classRef/name: typo}
+    groups: {stage/control-plane: unknown 1, stage/web: unknown 2}
+    warns: if no such class exists, the Cluster is refused
+    gates: [refused, rollout]

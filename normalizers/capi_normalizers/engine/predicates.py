@@ -241,6 +241,11 @@ PREDICATES = {
     ),
     "beside": Predicate("an object of `kind` in the same namespace is among the inputs", _is_beside, ("kind",)),
     "below": Predicate("Git gives a number below `least`", refusal_tests.is_below, ("least",)),
+    "bounds-no-numbers": Predicate(
+        "Git leaves the count to be defaulted from the annotations `low` and `high`, and one is no number",
+        refusal_tests.has_no_bounds_to_default,
+        ("low", "high"),
+    ),
     "comes-or-goes": Predicate(
         "just one side of an object that exists has something at `path`", refusal_tests.comes_or_goes, ("path",)
     ),

@@ -45,6 +45,17 @@ def is_below(cursor: Cursor, least: str) -> bool:
     return type(cursor.desired) is int and cursor.desired < int(least)
 
 
+def has_no_bounds_to_default(cursor: Cursor, low: str, high: str) -> bool:
+    """A count that was defaulted once stays, so the bounds are read only for a new object, or when Git's count goes."""
+    annotations = objects.annotations(cursor.pair.desired)
+    if dig(cursor.pair.desired, "spec", "replicas") is not ABSENT or not {low, high} <= annotations.keys():
+        return False
+    if cursor.in_metadata and "spec" in cursor.pair.live:
+        return False
+    bounds = (text_at(annotations, name) for name in (low, high))
+    return any(not text or (_is_plain(text) and not re.fullmatch("[+-]?0*[0-9]{1,9}", text)) for text in bounds)
+
+
 def comes_or_goes(cursor: Cursor, path: str) -> bool:
     has_it = [any(patterns.select(cursor, path, side)) for side in Side]
     return has_it[0] != has_it[1] and "spec" in cursor.pair.live

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from ..clusterapi import cluster_class
 from ..model import units
 from ..model.values import list_at, text_at
 from ..refusals import Refusal, by_class
@@ -19,11 +20,20 @@ def of(before: ClusterScope | None, after: ClusterScope, states: States) -> Iter
     if not after.blueprint:
         if not before or desired_state.groups_of(*after).keys() - desired_state.groups_of(*before).keys():
             yield _not_checked("what it adds was not checked against its class, which is not among the inputs")
+        elif (used := cluster_class.class_identity(after.cluster)) != cluster_class.class_identity(before.cluster):
+            yield _not_checked(f"{used} is not among the inputs; if no such class exists, the Cluster is refused")
         return
     yield from _missing_templates(before.blueprint if before else None, after.blueprint, states)
     if before and before.blueprint:
         yield from _invalid_variables(before, after)
         yield from _impossible_upgrade(before, after)
+
+
+def is_never_reconciled(old: Blueprint | None, new: Blueprint | None, states: States) -> bool:
+    """Whether an edited class cannot be reconciled. The webhook then checks no variable of its Clusters."""
+    if not new or not states.is_changed(new.identity):
+        return False
+    return any(refusal.is_certain for refusal in _missing_templates(old, new, states))
 
 
 def _not_checked(words: str) -> Refusal:

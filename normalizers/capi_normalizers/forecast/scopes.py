@@ -9,6 +9,7 @@ from ..model.values import Object, map_at
 from ..refusals import Refusal, by_class
 from ..topology import variables
 from ..topology.blueprint import Blueprint, ClusterScope
+from . import obstacles
 from .states import States
 
 _Lookup = Callable[[Identity], Object | None]
@@ -60,8 +61,11 @@ class Scopes:
         return any(refusal.is_certain for refusal in refusals)
 
     def _of_cluster(self, identity: Identity) -> list[Refusal]:
-        after = self.after(identity)
-        return list(by_class.of_cluster(self.before(identity), after, self._states.before(identity))) if after else []
+        before, after = self.before(identity), self.after(identity)
+        if not after:
+            return []
+        is_unready = obstacles.is_never_reconciled(before.blueprint if before else None, after.blueprint, self._states)
+        return list(by_class.of_cluster(before, after, self._states.before(identity), with_variables=not is_unready))
 
     def _blueprint(self, side: _Lookup, identity: Identity) -> Blueprint | None:
         states = self._states

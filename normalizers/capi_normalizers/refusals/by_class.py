@@ -43,7 +43,9 @@ def of_class(
                 yield Refusal((), f"{user} uses it, and its {misfit}")
 
 
-def of_cluster(before: ClusterScope | None, after: ClusterScope, live: Object | None) -> Iterator[Refusal]:
+def of_cluster(
+    before: ClusterScope | None, after: ClusterScope, live: Object | None, with_variables: bool = True
+) -> Iterator[Refusal]:
     """`live` is the Cluster with its status."""
     yield from _repeated_names(after.cluster)
     yield from _bad_metadata(after.cluster, before.cluster if before else {})
@@ -54,7 +56,8 @@ def of_cluster(before: ClusterScope | None, after: ClusterScope, live: Object | 
     if not after.blueprint:
         return
     yield from _misfits(after.cluster, after.blueprint)
-    yield from of_variables(after.cluster, after.blueprint.definitions, before.cluster if before else None)
+    if with_variables:
+        yield from of_variables(after.cluster, after.blueprint.definitions, before.cluster if before else None)
     if before and before.blueprint and before.blueprint.identity != after.blueprint.identity:
         for misfit in _incompatibilities(before.blueprint, after.blueprint):
             yield Refusal((*TOPOLOGY, "classRef"), f"names a class that does not fit the old one: {misfit}")

@@ -1008,3 +1008,19 @@ rules:
     reason: A count cannot be negative.
     source: apiextensions-apiserver pkg/registry/customresource/validator.go
     cases: [{at: spec.replicas, live: 1, real: -1}]
+
+  - id: core/autoscaler-bounds-no-numbers
+    type: impact
+    effect: refused
+    kinds: *makers
+    paths: [spec.replicas, "metadata.annotations.*"]
+    when:
+      test:
+        bounds-no-numbers:
+          low: cluster.x-k8s.io/cluster-api-autoscaler-node-group-min-size
+          high: cluster.x-k8s.io/cluster-api-autoscaler-node-group-max-size
+    reason: With no count, the autoscaler's min-size and max-size must be whole numbers.
+    source: *webhooks
+    cases:
+      - {live: &counted {spec: {replicas: 3}}, applied: *counted, real: {spec: {}}, both: {metadata: {annotations: {
+          cluster.x-k8s.io/cluster-api-autoscaler-node-group-min-size: one, cluster.x-k8s.io/cluster-api-autoscaler-node-group-max-size: "8"}}}}
