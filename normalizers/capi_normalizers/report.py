@@ -31,7 +31,9 @@ class ByHosts(NamedTuple):
 _NO_HOSTS = ByHosts()
 
 
-def build(comparison: Comparison, hosts: ByHosts = _NO_HOSTS, reveal: "Reveal | None" = None) -> Report:
+def build(
+    comparison: Comparison, hosts: ByHosts = _NO_HOSTS, reveal: "Reveal | None" = None, folds: bool = False
+) -> Report:
     compared, sources, deferred = comparison.compared.values(), hosts.sources, hosts.deferred
     forecast, deleted, doubts = Forecast((), {}, (), {}, {}), Deleted((), ()), list[Doubt]()
     if hosts.deletions or any(one.is_changed for one in compared):
@@ -40,7 +42,7 @@ def build(comparison: Comparison, hosts: ByHosts = _NO_HOSTS, reveal: "Reveal | 
         if comparison.is_plan:
             deferred = {**marks.deferred(comparison, hosts.tools), **deferred}
             doubts += marks.doubts(comparison, hosts.tools)
-        forecast = run.forecast(comparison, hosts.forced, deferred, sources, reveal)
+        forecast = run.forecast(comparison, hosts.forced, deferred, sources, reveal, folds)
         deleted = deletions.forecast(comparison, hosts.deletions, forecast, deferred)
     clusters = references.cluster_of_each(
         (one.identity, obj) for one in compared for obj in (one.desired, one.stored) if obj

@@ -44,7 +44,7 @@ class Part(NamedTuple):
     changed_files: Mapping[str, Sequence["File"]] | None = None
     """Under `plan`, by the name of each source that reads them."""
 
-    def forecast(self, reveal: "Reveal") -> Report:
+    def forecast(self, reveal: "Reveal", folds: bool = False) -> Report:
         compared = self.comparison.compared
         hosts = {identity: self._host_of(one) for identity, one in compared.items()} if self.deliveries else {}
         known = reporting.ByHosts(
@@ -54,11 +54,11 @@ class Part(NamedTuple):
             deferred=self.deferred,
             deletions=self.deletions,
         )
-        report = reporting.build(self.comparison, known, reveal)
+        report = reporting.build(self.comparison, known, reveal, folds)
         stopped, remedies = dict(self._stopped_by_refusals(report, hosts)), list(self._remedies(report, hosts))
         if stopped or remedies:
             known = known._replace(deferred={**stopped, **self.deferred}, deletions=[*self.deletions, *remedies])
-            report = reporting.build(self.comparison, known, reveal)
+            report = reporting.build(self.comparison, known, reveal, folds)
         return report._replace(
             objects=self._with_places([one for one in report.objects if one.identity not in self.borrowed]),
             refused=tuple(one for one in report.refused if one.identity not in self.borrowed),

@@ -224,7 +224,8 @@ class Sides:
             run.redactor.follow_counterparts(part.comparison)
 
     def reported(self, mentions_checks: bool = False) -> Outcome:
-        reports = [part.forecast(self._run.redactor.template_change) for part in self._parts]
+        folds = self._run.settings.fold and self._run.settings.output is not Format.JSON
+        reports = [part.forecast(self._run.redactor.template_changes, folds) for part in self._parts]
         if self._run.settings.explain:
             reports = [part.with_dashboards(report) for part, report in zip(self._parts, reports, strict=True)]
         for remark in self._remarks(reports[0], findings_only=True) if mentions_checks else ():
@@ -234,7 +235,7 @@ class Sides:
         return formats.outcome(whole, own, self._run.settings, self._run.redactor)
 
     def checked(self) -> tuple[Report, list[Remark]]:
-        report = self._parts[0].forecast(self._run.redactor.template_change)
+        report = self._parts[0].forecast(self._run.redactor.template_changes)
         return self._masked([report])[0], list(map(self._run.redactor.remark, self._remarks(report)))
 
     def _remarks(self, report: Report, findings_only: bool = False) -> list[Remark]:

@@ -23,6 +23,7 @@ def forecast(
     deferred: Mapping[Identity, str],
     sources: Mapping[Identity, str] = {},
     reveal: Reveal | None = None,
+    folds: bool = False,
 ) -> Forecast:
     """`forced` holds objects that Flux recreates when a change is refused, beside those that say so themselves.
 
@@ -37,7 +38,7 @@ def forecast(
         managed = managed_topology.forecast(states)
     touched = groups.merged([*managed.groups, *standalone.forecast(states)])
     effects = Effects(states, touched, managed)
-    tracer = Tracer(states, effects, sources, reveal)
+    tracer = Tracer(states, effects, sources, reveal, folds)
     told: dict[Identity, list[str]] = {}
     unchecked = {one: doubts for one, doubts in states.unchecked.items() if one not in states.refusals}
     not_checked = ((one, str(doubt)) for one, doubts in unchecked.items() for doubt in dict.fromkeys(doubts))

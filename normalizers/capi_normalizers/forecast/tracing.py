@@ -1,7 +1,6 @@
 """From a group's reasons to its trace, which lets a report show each edit beside the machines that it touches."""
 
 from collections.abc import Callable, Mapping
-from itertools import islice
 
 from ..drift.compare import Compared
 from ..model.objects import Identity
@@ -14,20 +13,23 @@ from .effects import Effects
 from .groups import EditedField, GroupForecast, TemplateDiff
 from .states import States
 
-Reveal = Callable[[Finding, TemplateDiff], TemplateChange]
-"""What a report may show of a template's field. Only the caller knows what is a secret."""
+Reveal = Callable[[TemplateDiff, int], list[TemplateChange]]
+"""What a report may show of so many of a template's fields. Only the caller knows what is a secret."""
 _MOST_TEMPLATE_CHANGES = 6
+_MOST_OUTCOMES = 20
+"""One edit to a class may give each Cluster another value, and a folded report shows just a few."""
 
 
 class Tracer:
-    """Without `reveal`, no trace holds a template's value."""
+    """Without `reveal`, no trace holds a template's value. With `folds`, only an edit's first outcomes do."""
 
     def __init__(
-        self, states: States, effects: Effects, sources: Mapping[Identity, str], reveal: Reveal | None
+        self, states: States, effects: Effects, sources: Mapping[Identity, str], reveal: Reveal | None, folds: bool
     ) -> None:
-        self._changed = states.changed
+        self._changed, self._folds = states.changed, folds
         self._effects, self._sources, self._reveal = effects, sources, reveal
         self._findings: dict[EditedField, tuple[Path, ...]] = {}
+        self._outcomes: dict[tuple[Edit, ...], set[str]] = {}
 
     def of(self, group: GroupForecast) -> Trace:
         reasons = group.deciding_reasons
@@ -39,9 +41,20 @@ class Tracer:
         if not self._reveal:
             return Trace(edits)
         diffs = {id(reason.template): reason.template for reason in reasons if reason.template}.values()
-        fields = ((finding, diff) for diff in diffs for finding in diff.findings)
-        shown = tuple(self._reveal(*field) for field in islice(fields, _MOST_TEMPLATE_CHANGES))
-        return Trace(edits, shown, sum(len(diff.findings) for diff in diffs) - len(shown))
+        findings = [finding for diff in diffs for finding in diff.findings]
+        is_shown = not self._folds or self._is_among_the_first(edits, findings)
+        most = _MOST_TEMPLATE_CHANGES if is_shown else 0
+        shown: list[TemplateChange] = []
+        for diff in diffs:
+            shown += self._reveal(diff, most - len(shown))
+        return Trace(edits, tuple(shown), len(findings) - len(shown))
+
+    def _is_among_the_first(self, edits: tuple[Edit, ...], findings: list[Finding]) -> bool:
+        outcomes = self._outcomes.setdefault(edits, set())
+        outcome = repr([(finding.path, finding.desired, finding.live) for finding in findings])
+        if len(outcomes) < _MOST_OUTCOMES:
+            outcomes.add(outcome)
+        return outcome in outcomes
 
     def _edit(self, edit: EditedField, caveat: str) -> Edit:
         if edit not in self._findings:

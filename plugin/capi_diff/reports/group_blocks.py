@@ -140,8 +140,10 @@ def _templates(groups: Sequence[Group]) -> Iterator[Line]:
     for kind, fields in by_kind.items():
         beneath = [line for variants in fields.values() for line in _field(list(variants.values()))]
         yield Line((*_through(groups), f", the {kind} changes:"), "", beneath)
-    if more := max(group.trace.more_template_changes for group in groups):
+    if more := max((group.trace.more_template_changes for group in groups if group.trace.template_changes), default=0):
         yield Line((f"and {count(more, 'more field')} of the templates",), "dim")
+    if others := [group for group in groups if group.trace.more_template_changes and not group.trace.template_changes]:
+        yield Line((f"and other changes to the templates of {count(len(others), 'more group')}",), "dim")
 
 
 def _through(groups: Sequence[Group]) -> Words:

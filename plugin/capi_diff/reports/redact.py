@@ -109,10 +109,12 @@ class Redactor:
             desired, live = self._desired(zone, found.desired, found.live), self._live(zone, found.live, found.desired)
         return found._replace(path=self._path(found.path), desired=desired, live=live)
 
-    def template_change(self, found: Finding, diff: "TemplateDiff") -> TemplateChange:
+    def template_changes(self, diff: "TemplateDiff", most: int) -> list[TemplateChange]:
+        self._learn_counterparts(diff.findings)  # Nothing else compares two templates that have different names.
+        return [self._template_change(found, diff) for found in diff.findings[:most]]
+
+    def _template_change(self, found: Finding, diff: "TemplateDiff") -> TemplateChange:
         """A patch can reshape a secret variable past recognition, so all that is made of one is masked."""
-        if found is diff.findings[0]:  # Nothing else compares two templates that have different names.
-            self._learn_counterparts(diff.findings)
         kind = objects.group_kind(diff.after)
         shown = self._finding(found, _Zones(kind, diff.after, diff.before))
         if not all(same(self._either(Zone.CLUSTER_API, variable), variable) for variable in diff.variables):
@@ -159,7 +161,7 @@ class Redactor:
         )
 
     def _trace(self, trace: Trace) -> Trace:
-        """Its template changes came through `template_change`."""
+        """Its template changes came through `template_changes`."""
         return trace._replace(edits=tuple(map(self._edit, trace.edits)))
 
     def _masked_edit(self, edit: Edit) -> Edit:

@@ -182,6 +182,19 @@ def test_the_json_report_has_the_templates_values(plan):
     assert report["groups"][0]["templateChanges"] == [change | {"desired": "m7i.large", "live": "m6i.large"}]
 
 
+def test_only_a_folded_report_leaves_out_the_later_outcomes_of_one_edit(plan):
+    *base, prod, _ = fleet.objects()
+    for number in range(30):
+        own = {"Cluster/prod /spec/topology/variables/-": {"name": "auditDays", "value": number + 1}}
+        base += fleet.edited([prod], own | {"Cluster/prod /metadata/name": f"prod-{number:02d}"})
+    template = "ClusterClass/standard /spec/patches/2/definitions/0/jsonPatches/0/valueFrom/template"
+    head = fleet.edited(base, {template: '{name: audit-log-maxbackup, value: "{{ .auditDays }}"}'})
+    folded = plan(head, base)
+    assert "and other changes to the templates of 10 more groups" in folded and 'value="30"' not in folded
+    assert 'value="30"' in plan(head, base, "--no-fold")
+    assert [len(group["templateChanges"]) for group in json.loads(plan(head, base, "-o", "json"))["groups"]] == [2] * 30
+
+
 def test_a_removed_cluster_is_told_with_its_objects(plan):
     base = [make(CLUSTER), make(WORKERS, "{spec: {clusterName: shop, replicas: 3}}", "web"), make(CONFIG_MAP)]
     told = plan(base[2:], base).split("\n\n")[1].splitlines()
