@@ -800,9 +800,10 @@ rules:
     type: impact
     effect: refused
     kinds: &tagged
-      infrastructure.cluster.x-k8s.io/{AWSCluster,AWSMachine,AWSMachinePool,AWSManagedMachinePool,AWSFargateProfile}: spec
+      infrastructure.cluster.x-k8s.io/{AWSCluster,AWSMachine,AWSMachinePool,AWSManagedMachinePool,AWSFargateProfile,ROSAMachinePool}: spec
       controlplane.cluster.x-k8s.io/{AWSManagedControlPlane,ROSAControlPlane}: spec
       infrastructure.cluster.x-k8s.io/AWSMachineTemplate: spec.template.spec
+      controlplane.cluster.x-k8s.io/AWSManagedControlPlaneTemplate: spec.template.spec
     paths: ["additionalTags.*"]
     when: {test: {unlike: {pattern: '[-\w\s.:=+@/]{0,256}'}}}
     reason: "A tag's value holds up to 256 letters, digits, spaces and `_ . : / = + - @`."
