@@ -15,6 +15,7 @@ _GROUP = re.compile(r"^type \(\n(.*?)^\)", re.MULTILINE | re.DOTALL)
 _STRUCT = re.compile(r"^type (\w+) struct \{[^}\n]*\n(.*?)^\}", re.MULTILINE | re.DOTALL)
 _FIELD = re.compile(r'^\t(?:(\w+)\s+)?([^\s/]\S*)\s+`[^`]*json:"([^"]*)"', re.MULTILINE)
 _BASIC = re.compile(r"^type (\w+) (?:string|bool|u?int\d*|\[\]\S+|map\[\S+)\s*$", re.MULTILINE)
+_POINTER = re.compile(r"^type (\w+) \*", re.MULTILINE)
 _BUILT_IN = re.compile(r"string|bool|u?int\d*|\[\].*|map\[.*")
 _MUTATING = re.compile(r"kubebuilder:webhook:(?=.*mutating=true).*\bresources=([a-z0-9;]+)")
 _RUNTIME = re.compile(r"sigs.k8s.io/controller-runtime v0\.([0-9]+)")
@@ -44,6 +45,8 @@ class Source:
     def __init__(self, root: Path) -> None:
         self._bodies: dict[str, dict[Path, str]] = defaultdict(dict)
         self.basic: set[str] = set()
+        self._pointers: set[str] = set()
+        """Each named type that is a pointer, as `package.Name`."""
         self.defaulting: dict[str, Defaulting] = {}
         """For each resource that has a mutating webhook."""
         runtime = _RUNTIME.search((root / "go.mod").read_text()) if (root / "go.mod").exists() else None
@@ -53,6 +56,7 @@ class Source:
                 continue
             text = _GROUP.sub(_ungroup, file.read_text())
             self.basic.update(_BASIC.findall(text))
+            self._pointers.update(f"{file.parent.name}.{name}" for name in _POINTER.findall(text))
             drops = always_drops or "DefaulterRemoveUnknownOrOmitableFields" in text
             for resources in _MUTATING.findall(text):
                 self.defaulting |= dict.fromkeys(resources.split(";"), Defaulting.DROPS if drops else Defaulting.ADDS)
@@ -71,7 +75,8 @@ class Source:
             name, *options = tag.split(",")
             embedded = go_type.lstrip("*").rpartition(".")[2]
             if name and name != "-":
-                fields[name] = Field(go_type, tuple(options))
+                is_pointer = not self._pointers.isdisjoint((go_type, f"{folder.name}.{go_type}"))
+                fields[name] = Field("*" if is_pointer else go_type, tuple(options))
             elif embedded == "TypeMeta":
                 fields |= dict.fromkeys(("apiVersion", "kind"), Field("string", ("omitempty",)))
             elif not name and (not go_name or "inline" in options) and depth < 5:
