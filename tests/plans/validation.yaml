@@ -111,7 +111,7 @@ cases:
     stalled: [prod]
     stalls at: ami becomes empty
   - name: A hosted control plane has no machines to replace
-    base:
+    base: &hosted
       KubeadmControlPlaneTemplate/standard:
         {apiVersion: controlplane.cluster.x-k8s.io/v1alpha2, kind: KamajiControlPlaneTemplate, metadata: {name: standard}, spec: {template: {spec: {}}}}
       ClusterClass/standard /spec/patches/2: null
@@ -120,3 +120,31 @@ cases:
     edit: {Cluster/stage /spec/topology/version: v1.33.9}
     groups: {stage/control-plane: in-place 0, stage/web: rollout 2}
     headline: replaces 2 machines in
+  - name: Nor has it a field for a drain timeout
+    base: *hosted
+    edit: {Cluster/stage /spec/topology/controlPlane/deletion: {nodeDrainTimeoutSeconds: 90}}
+    stalled: [stage]
+    stalls at: no field for deletion.nodeDrainTimeoutSeconds
+  - name: Nor for its class's readiness gates
+    base: *hosted
+    edit: {ClusterClass/standard /spec/controlPlane/readinessGates: [{conditionType: Tuned}]}
+    stalled: [prod, stage]
+    stalls at: no field for readinessGates
+  - name: A control plane of kubeadm has both
+    edit:
+      Cluster/stage /spec/topology/controlPlane/deletion: {nodeDrainTimeoutSeconds: 90}
+      Cluster/stage /spec/topology/controlPlane/readinessGates: [{conditionType: Tuned}]
+    groups: {stage/control-plane: in-place 1}
+  - name: A field whose Go type is a named pointer gets no zero, which its pattern would refuse
+    base:
+      AWSClusterTemplate/standard:
+        apiVersion: infrastructure.cluster.x-k8s.io/v1alpha2
+        kind: ProxmoxMachineTemplate
+        metadata: {name: pve}
+        spec: {template: {spec: {sourceNode: a, templateID: 100, network: {networkDevices: [{name: net0, bridge: vmbr0}]}}}}
+      ClusterClass/standard /spec/workers/machineDeployments/-:
+        class: pve
+        bootstrap: {templateRef: {apiVersion: bootstrap.cluster.x-k8s.io/v1beta2, kind: KubeadmConfigTemplate, name: standard}}
+        infrastructure: {templateRef: {apiVersion: infrastructure.cluster.x-k8s.io/v1alpha2, kind: ProxmoxMachineTemplate, name: pve}}
+    edit: {Cluster/stage /spec/topology/workers/machineDeployments/-: {name: more, class: pve, replicas: 1}}
+    groups: {stage/more: create 0}

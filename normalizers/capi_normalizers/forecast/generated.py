@@ -1,11 +1,12 @@
 """The objects that the topology controller makes of a class's templates, as the API server stores and judges them."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from ..model import objects
 from ..model.errors import Unknowable
 from ..model.values import ABSENT, Object, dig, merged
-from ..refusals import Refusal
+from ..refusals import Refusal, by_schema
 from ..topology import desired_state, patches
 from ..topology.blueprint import PatchedTemplate
 from ..topology.desired_state import GroupTopology
@@ -17,6 +18,20 @@ _ANY_CONTROL_PLANE = {"apiVersion": f"controlplane.{objects.CORE_GROUP}/v1", "ki
 """Stands for a template that no input holds. The contract's rules cover it."""
 _SET_BY_THE_CONTROLLER = ("machineTemplate", "infrastructureTemplate", "version")
 """Each contract lays these out in its own way, so their absence is no fault."""
+_PLACES: dict[tuple[str, ...], list[tuple[str, ...]]] = {
+    ("rollout", "after"): [("rollout", "after")],
+    **{
+        (name,): [("machineTemplate", "spec", name), ("machineTemplate", name)] for name in ("readinessGates", "taints")
+    },
+    **{
+        ("deletion", name): [
+            ("machineTemplate", "spec", "deletion", name),
+            ("machineTemplate", name.removesuffix("Seconds")),
+        ]
+        for name in desired_state.TIMEOUTS
+    },
+}
+"""Where each contract has a setting in a control plane's spec (cluster-api internal/contract/controlplane.go)."""
 
 
 class Patched(NamedTuple):
@@ -70,6 +85,24 @@ class Generator:
             before = self._states.in_version(before, objects.version(after))
         supplied = _SET_BY_THE_CONTROLLER if _is_control_plane(group, slot) else ()
         return self._states.validation.of_write(after, before, supplied=supplied)
+
+    def homeless_settings(self, group: GroupTopology, old: GroupTopology | None) -> Iterator[Refusal]:
+        """The controller writes a Cluster's settings into its control plane, whether or not that kind has them."""
+        if group.section is not Section.CONTROL_PLANE or Slot.OWN not in group.templates:
+            return
+        template = group.templates[Slot.OWN].template
+        gained = _stated_settings(group) - (_stated_settings(old) if old else set())
+        if not template or not gained:
+            return
+        kind = objects.group_kind(template)[0], template["kind"].removesuffix("Template")
+        if served := self._states.validation.knowledge.schemas.served(kind, objects.version(template)):
+            for setting in sorted(gained):
+                if not any(served.root.has(("spec", *place)) for place in _PLACES[setting]):
+                    yield Refusal((), f"it has no field for {'.'.join(setting)}{by_schema.origin(served.release)}")
+
+
+def _stated_settings(group: GroupTopology) -> set[tuple[str, ...]]:
+    return {setting for setting in _PLACES if group.setting(*setting) is not ABSENT}
 
 
 def made(group: GroupTopology, slot: Slot, template: Object) -> Object:

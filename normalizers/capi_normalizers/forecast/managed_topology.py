@@ -153,6 +153,7 @@ class Forecaster:
         return self._states.knowledge.context.index(sizes.made_by_topologies).get(key)
 
     def _of_new(self, group: GroupTopology, seen: Object) -> Iterator[_Outcome]:
+        yield from _refused_writes("control plane", self.generator.homeless_settings(group, None))
         with contextlib.suppress(Unknowable):  # It is created, whatever it holds.
             for slot, template in group.templates.items():
                 patched = self.generator.patch(template, seen)
@@ -245,6 +246,7 @@ class Forecaster:
         ]
         yield from _refused_writes(after["kind"], by_rules.of_update(found))
         yield from self._of_count(old, new, change.new_variables)
+        yield from _refused_writes(after["kind"], self.generator.homeless_settings(new, old))
         for finding, impact in found:
             edit, changed = attribution.for_setting(change, finding.path), paths.show_named(finding.path)
             yield Reason(impact.name, edit, groups.caveat(impact), (f"{after['kind']} {changed}",), impact.could_be)

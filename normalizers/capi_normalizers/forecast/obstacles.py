@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from ..clusterapi import cluster_class
 from ..model import units
+from ..model.objects import Identity
 from ..model.values import list_at, text_at
 from ..refusals import Refusal, by_class
 from ..rules.rule import EffectName
@@ -18,7 +19,9 @@ _VERSION = (*TOPOLOGY, "version")
 def of(before: ClusterScope | None, after: ClusterScope, states: States) -> Iterator[Refusal]:
     """One that is certain is a stall."""
     if not after.blueprint:
-        if not before or desired_state.groups_of(*after).keys() - desired_state.groups_of(*before).keys():
+        if lost := lost_class(after, states):
+            yield lost
+        elif not before or desired_state.groups_of(*after).keys() - desired_state.groups_of(*before).keys():
             yield _not_checked("what it adds was not checked against its class, which is not among the inputs")
         elif (used := cluster_class.class_identity(after.cluster)) != cluster_class.class_identity(before.cluster):
             yield _not_checked(f"{used} is not among the inputs; if no such class exists, the Cluster is refused")
@@ -27,6 +30,18 @@ def of(before: ClusterScope | None, after: ClusterScope, states: States) -> Iter
     if before and before.blueprint:
         yield from _invalid_variables(before, after)
         yield from _impossible_upgrade(before, after)
+
+
+def lost_class(after: ClusterScope, states: States) -> Refusal | None:
+    """The webhook refuses an edit to a Cluster whose class does not exist. A new one is admitted, and stalls."""
+    used = cluster_class.class_identity(after.cluster)
+    if after.blueprint or used not in states.changed:
+        return None
+    return Refusal((*TOPOLOGY, "classRef"), f"names {used}, which is {_fate(used, states)}")
+
+
+def _fate(absent: Identity, states: States) -> str:
+    return "refused" if absent in states.refusals else "removed"
 
 
 def is_never_reconciled(old: Blueprint | None, new: Blueprint | None, states: States) -> bool:
@@ -47,8 +62,7 @@ def _missing_templates(old: Blueprint | None, new: Blueprint, states: States) ->
     """
     for template in new.missing_templates:
         if template in states.changed:
-            fate = "refused" if template in states.refusals else "removed"
-            yield Refusal((), f"its class refers to {template}, which is {fate}")
+            yield Refusal((), f"its class refers to {template}, which is {_fate(template, states)}")
         elif old and not old.missing_templates and new.identity in states.changed:
             yield Refusal((), f"its class refers to {template}, which exists nowhere in the inputs")
         elif not old or template not in old.missing_templates:

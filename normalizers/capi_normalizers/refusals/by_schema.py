@@ -130,8 +130,11 @@ def _refusal(misfit: Misfit, release: str = "") -> Refusal:
         return Refusal(misfit.location, misfit.complaint, engine_rules.UNQUOTED)
     if misfit.fault is Fault.NOT_CHECKED:
         return Refusal(misfit.location, misfit.complaint, engine_rules.OUTSIDE_SCHEMA, EffectName.UNKNOWN)
-    source = f" (by the CRD of {release}; if you run a later release, give its CRD with --crds)" if release else ""
-    return Refusal(misfit.location, misfit.complaint + source, engine_rules.OUTSIDE_SCHEMA)
+    return Refusal(misfit.location, misfit.complaint + origin(release), engine_rules.OUTSIDE_SCHEMA)
+
+
+def origin(release: str) -> str:
+    return f" (by the CRD of {release}; if you run a later release, give its CRD with --crds)" if release else ""
 
 
 def of_variable(value: Json, schema: Node, before: Json = ABSENT) -> Iterator[Refusal]:

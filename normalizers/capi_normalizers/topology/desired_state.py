@@ -18,7 +18,7 @@ from .sections import DEFER_UPGRADE, HOLD_UPGRADES, TOPOLOGY, WORKERS, Section, 
 _RANDOM = "xxxxx"
 """Stands for the random part of a generated name, which never changes once an object exists."""
 _UPGRADE_HOOK = f"before-upgrade.hook.cluster.{objects.CORE_GROUP}"
-_TIMEOUTS = ("nodeDrainTimeoutSeconds", "nodeVolumeDetachTimeoutSeconds", "nodeDeletionTimeoutSeconds")
+TIMEOUTS = ("nodeDrainTimeoutSeconds", "nodeVolumeDetachTimeoutSeconds", "nodeDeletionTimeoutSeconds")
 WORKER_KINDS = {Section.DEPLOYMENTS: "MachineDeployment", Section.POOLS: "MachinePool"}
 
 
@@ -197,7 +197,7 @@ def _reference(group: GroupTopology, slot: Slot) -> Object:
 
 
 def _machine_settings(group: GroupTopology) -> Object:
-    deletion = present({name: group.setting("deletion", name) for name in _TIMEOUTS})
+    deletion = present({name: group.setting("deletion", name) for name in TIMEOUTS})
     return {"deletion": deletion, "readinessGates": group.setting("readinessGates"), "taints": group.setting("taints")}
 
 

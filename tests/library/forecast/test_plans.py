@@ -128,6 +128,19 @@ def test_no_quote_hides_a_variable_that_a_template_reads(template):
     }
 
 
+@pytest.mark.parametrize("forecast", [plan, against_the_cluster])
+def test_a_refused_new_class_refuses_a_cluster_that_moves_to_it_and_stalls_a_new_one(forecast):
+    base = fleet.objects()
+    owner = next(obj for obj in base if obj["kind"] == "ClusterClass")
+    faulty = {"ClusterClass/standard /spec/patches/1/name": "audit", "ClusterClass/standard /metadata/name": "second"}
+    head = fleet.edited(base, {"Cluster/stage /spec/topology/classRef/name": "second"})
+    head += fleet.edited([owner], faulty) + fleet.edited(head[-1:], {"Cluster/stage /metadata/name": "new"})
+    report = forecast(head, base, namespace="fleet", catalog=CATALOG)
+    assert [one.identity.name for one in report.refused] == ["stage", "second"]
+    assert "names ClusterClass fleet/second, which is refused" in report.refused[0].reason
+    assert [one.cluster for one in report.stalled] == ["new"] and not report.groups
+
+
 def test_what_a_host_holds_back_is_deferred_and_a_gate_still_sees_it():
     base = fleet.objects()
     head = fleet.edited(base, {"Cluster/prod /spec/topology/variables/0/value": "m6i.xlarge"})
