@@ -28,6 +28,7 @@ runs:
       shell: bash
       working-directory: ${{ runner.temp }}
       run: |
+        rm -f "$RUNNER_TEMP/plan.md" # That of an earlier use in this job must not be posted for this one.
         python3 -I -m venv "$RUNNER_TEMP/capi-diff"
         "$RUNNER_TEMP/capi-diff/bin/python" -I -m pip install --quiet "$GITHUB_ACTION_PATH"
         if test -d "$RUNNER_TEMP/capi-diff-renderers"; then # From an earlier use in this job.
@@ -51,13 +52,16 @@ runs:
     - name: Plan
       shell: bash
       env:
+        USES_OUR_RENDERERS: ${{ inputs.install-renderers }}
         LISTED: ${{ inputs.paths }}
         CAPI_DIFF_BASE_REF: ${{ inputs.base-ref }}
         CAPI_DIFF_FAIL_ON: ${{ inputs.fail-on }}
         REQUEST_BASE: ${{ github.event.pull_request.base.sha }}
         REQUEST_HEAD: ${{ github.event.pull_request.head.sha }}
       run: |
-        export PATH="$RUNNER_TEMP/capi-diff-renderers/bin:$PATH"
+        if [[ $USES_OUR_RENDERERS == [Tt][Rr][Uu][Ee] ]]; then
+          export PATH="$RUNNER_TEMP/capi-diff-renderers/bin:$PATH"
+        fi
         # GitHub's merge commit may stand on a later base than the event names.
         if test "$(git rev-parse --quiet --verify HEAD^2)" = "${REQUEST_HEAD:-none}"; then
           REQUEST_BASE=HEAD^1
@@ -78,4 +82,3 @@ runs:
         touch "$RUNNER_TEMP/plan.md"
         "$RUNNER_TEMP/capi-diff/bin/capi-diff" comment "$RUNNER_TEMP/plan.md" --request "$NUMBER" --name "$NAME" ||
           echo "::warning::The plan could not be posted, as on a pull request from a fork. It is in the job's summary."
-        rm "$RUNNER_TEMP/plan.md"

@@ -1,6 +1,7 @@
 """The Action's scripts and those of the GitLab job, run on a real repository and against a stand-in for the API."""
 
 import re
+import shutil
 import sys
 
 import pytest
@@ -150,6 +151,27 @@ def test_the_action_installs_itself_without_running_a_file_of_the_checkout(job, 
     ran = plant_programs(job.checkout)
     done = job.step("Install capi-diff")
     assert done.returncode == 0 and (job.home / "capi-diff/bin/capi-diff").exists() and not ran.exists()
+
+
+@pytest.mark.parametrize("job", [OnGitHub], indirect=True)
+def test_a_use_that_fails_before_it_plans_posts_no_plan_of_an_earlier_use(job, service, tmp_path, monkeypatch):
+    assert job() == 0
+    (tmp_path / "bin").mkdir()
+    (tmp_path / "bin/python3").symlink_to(shutil.which("false"))
+    monkeypatch.setenv("PATH", str(tmp_path / "bin"), prepend=":")
+    assert job.step("Install capi-diff").returncode == 1
+    job.step("Post it", "other")
+    assert "capi-diff failed" in service.comments[1][1]
+
+
+@pytest.mark.parametrize("job", [OnGitHub], indirect=True)
+@pytest.mark.parametrize(("installs", "status"), [("true", 2), ("false", 1)])
+def test_the_renderers_of_an_earlier_use_serve_only_one_that_asks_for_them(job, installs, status):
+    require("kustomize")
+    save(job.checkout / "app/kustomization.yaml", "configMapGenerator: [{name: a}]")
+    save(broken := job.home / "capi-diff-renderers/bin/kustomize", "#!/bin/sh\nexit 1\n")
+    broken.chmod(0o755)
+    assert job(paths="app", **{"install-renderers": installs}) == status
 
 
 def test_both_jobs_pin_the_same_renderers():

@@ -19,6 +19,8 @@ ACTION = re.compile(r"\{\{(?:[^{}]|\{(?!\{)|\}(?!\}))*+\}\}")
 _CONTROL_LINE = re.compile(rf"^[ \t]*+(?:{ACTION.pattern}[ \t]*+)++$", re.MULTILINE)
 _KEY = re.compile(r"""[ \t-]*+["']?([\w./-]++)["']?[ \t]*+:(?:\s++|$)""")
 _KIND_SECRET = re.compile(r"""kind\\*+["']?\s*+:\s*+\\*+["']?Secret(?:List)?\b|stringData\\*+["']?\s*+:""")
+_KIND_AT_A_QUOTE = re.compile(r"""(?m)["']kind: *+Secret[ \t\r]*+$|^[ \t]*+kind: *+Secret["']""")
+"""A script's quote spoils the kind of what still reads as YAML."""
 _IN_BRACES = r"""\\.|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+'|\{\{[^{}]*+\}\}|\{[^{}]*+\}|[^}]"""
 _FLOW_DATA = re.compile(
     rf"""(?:[dD]ata|annotations)\\*+["']?\s*+:(?:[ \t]*+|\s*+(?!\{{[{{%]))\{{((?:{_IN_BRACES})++)"""
@@ -51,10 +53,11 @@ def scalars(text: str, zone: Zone) -> Iterator[Scalar]:
         try:
             found = list(zones.scalars(zone, _tree(text[start:end])))
         except (yaml.YAMLError, UnicodeError, _Unreadable):
+            found = []
+        if not found or _KIND_AT_A_QUOTE.search(text[start:end]):
             for first, last in _by_lines(text[start:end], zone):
                 span = (start + first, start + last)
                 yield Scalar(Zone.HIDDEN, text[span[0] : span[1]], span, False)
-            continue
         for inner, one in found:
             yield Scalar(inner, str(one), (start + one.span[0], start + one.span[1]), one.is_block)
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 from .. import encoded
 from ..encoded import Decoder
-from . import Span, shapes, zones
+from . import Span, enclosures, shapes, zones
 from .zones import Zone
 
 _DEEPEST = 6
@@ -16,24 +16,62 @@ _START_OF_A_COMMENT = r"(?m)^[ \t#]++"
 _COMMENTED_KEY = r"""(?m)^[ \t#{\[-]++(?:["'][\w./-]++["']:|[\w./-]++:(?!\S))"""
 
 
-def spans(text: str, zone: Zone) -> Iterator[Span]:
+def spans(text: str, zone: Zone) -> list[Span]:
     """By shape, by place if the text is YAML or JSON, and likewise inside base64, which then goes whole."""
-    return _spans(text, zone, Decoder(text), 0)
+    return _Search(text).spans(text, zone, 0)
 
 
-def _spans(text: str, zone: Zone, decoder: Decoder, depth: int) -> Iterator[Span]:
-    if depth > _DEEPEST:
-        yield 0, len(text)
-        return
-    if zone is Zone.LITERALS:
-        yield text.find("=") + 1, len(text)
-    yield from shapes.spans(text)
-    if _may_be_a_document(text) and (zone is Zone.SECRET_PATCH or _may_hold_a_secret(text)):
-        for document in dict.fromkeys((text, re.sub(_COMMENT, _uncommented, text))):
-            yield from _in_documents(document, zone, decoder, depth)
-    for run in encoded.runs(text) if len(text) >= _SHORTEST_ENCODED else ():
-        if len(run[0]) >= _SHORTEST_ENCODED and _may_encode_a_secret(run[0], decoder, depth):
-            yield run.span()
+class _Search:
+    """Of one text. There are several ways to a text inside it, and that is still searched only once."""
+
+    def __init__(self, text: str) -> None:
+        self._decoder = Decoder(text)
+        self._done: dict[tuple[str, Zone, int], list[Span]] = {}
+
+    def spans(self, text: str, zone: Zone, depth: int) -> list[Span]:
+        if (key := (text, zone, depth)) not in self._done:
+            self._done[key] = list(dict.fromkeys(self._find(text, zone, depth)))
+        return self._done[key]
+
+    def _find(self, text: str, zone: Zone, depth: int) -> Iterator[Span]:
+        if depth > _DEEPEST:
+            yield 0, len(text)
+            return
+        if zone is Zone.LITERALS:
+            yield text.find("=") + 1, len(text)
+        yield from shapes.spans(text)
+        if _may_be_a_document(text) and (zone is Zone.SECRET_PATCH or _may_hold_a_secret(text)):
+            for whole in dict.fromkeys((text, re.sub(_COMMENT, _uncommented, text))):
+                for start, part in ((0, whole), *enclosures.of(whole)):
+                    yield from _moved(self._in_documents(part, zone, depth), start)
+        for run in encoded.runs(text) if len(text) >= _SHORTEST_ENCODED else ():
+            if len(run[0]) >= _SHORTEST_ENCODED and self._may_encode_a_secret(run[0], depth):
+                yield run.span()
+
+    def _may_encode_a_secret(self, run: str, depth: int) -> bool:
+        try:
+            return any(self.spans(self._decoder.as_text(run), Zone.PLAIN, depth + 1))
+        except encoded.TooLarge:
+            return True
+
+    def _in_documents(self, text: str, zone: Zone, depth: int) -> Iterator[Span]:
+        from . import embedded  # PyYAML is slow to load.
+
+        for scalar in embedded.scalars(text, zone if zone is Zone.SECRET_PATCH else Zone.CLUSTER_API):
+            start, end = scalar.span
+            written = text[start:end]
+            if not written:
+                continue
+            if zones.is_secret(scalar.zone, scalar.value):
+                yield end - len(written.lstrip()), end
+            elif scalar.is_block or written == scalar.value:
+                yield from _moved(self.spans(written, scalar.zone, depth + 1), start)
+            elif self.spans(scalar.value, scalar.zone, depth + 1):
+                yield scalar.span
+
+
+def _moved(found: Iterable[Span], by: int) -> Iterator[Span]:
+    return ((start + by, end + by) for start, end in found)
 
 
 def _uncommented(comment: re.Match[str]) -> str:
@@ -43,36 +81,12 @@ def _uncommented(comment: re.Match[str]) -> str:
     return re.sub(_START_OF_A_COMMENT, lambda start: " " * len(start[0]), comment[0])
 
 
-def _may_encode_a_secret(run: str, decoder: Decoder, depth: int) -> bool:
-    try:
-        return any(_spans(decoder.as_text(run), Zone.PLAIN, decoder, depth + 1))
-    except encoded.TooLarge:
-        return True
-
-
 def _may_be_a_document(text: str) -> bool:
-    return any(sign in text for sign in (": ", ":\n", ":\r", ":\t", '":', ':"'))
+    return any(sign in text for sign in (": ", ":\n", r":\n", ":\r", ":\t", '":', ':"'))
 
 
 def _may_hold_a_secret(text: str) -> bool:
     return shapes.has_a_sign(text) or any(sign in text for sign in ("stringData", "protectedSettings"))
-
-
-def _in_documents(text: str, zone: Zone, decoder: Decoder, depth: int) -> Iterator[Span]:
-    from . import embedded  # PyYAML is slow to load.
-
-    for scalar in embedded.scalars(text, zone if zone is Zone.SECRET_PATCH else Zone.CLUSTER_API):
-        start, end = scalar.span
-        written = text[start:end]
-        if not written:
-            continue
-        if zones.is_secret(scalar.zone, scalar.value):
-            yield end - len(written.lstrip()), end
-        elif scalar.is_block or written == scalar.value:
-            inner = _spans(written, scalar.zone, decoder, depth + 1)
-            yield from ((start + first, start + last) for first, last in inner)
-        elif any(_spans(scalar.value, scalar.zone, decoder, depth + 1)):
-            yield scalar.span
 
 
 def joined(found: Iterable[Span]) -> list[Span]:

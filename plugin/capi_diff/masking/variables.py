@@ -80,12 +80,18 @@ def _read_into_secrets(operation: Object) -> Iterator[Location]:
         if template.count("{{") > _MOST_ACTIONS:
             yield from patches.read_by(template)
             return
-        output, printed = _sketch(template)
-        found = [(0, len(output))] if is_all_secret else texts.joined(texts.spans(output, Zone.CLUSTER_API))
-        for (start, end), code, reads in printed:
-            before = bisect.bisect_left(found, (end, 0))
-            if (before and found[before - 1][1] > start) or _builds_a_secret(code):
-                yield from reads
+        # A sketch takes every branch, so trimming may join lines that never meet. Both readings count.
+        for output, printed in map(_sketch, {template, _trimmed(template)}):
+            found = [(0, len(output))] if is_all_secret else texts.joined(texts.spans(output, Zone.CLUSTER_API))
+            for (start, end), code, reads in printed:
+                before = bisect.bisect_left(found, (end, 0))
+                if (before and found[before - 1][1] > start) or _builds_a_secret(code):
+                    yield from reads
+
+
+def _trimmed(template: str) -> str:
+    """Without the blanks that Go drops before `{{-` and after `-}}`."""
+    return re.sub(r"(?<!\s)\s++(?=\{\{-\s)|(?<=\s-\}\})\s++", "", template)
 
 
 def _builds_a_secret(code: str) -> bool:

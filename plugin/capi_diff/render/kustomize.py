@@ -39,6 +39,7 @@ _FREE_FORM = (
     "replicas",
     "varreference",
 )
+_DEEPEST = 100
 _DEEPEST_REMOTE = 10
 _REMOTE = re.compile(r"[a-z][a-z0-9+.-]*:|[^/@]++@[^/:]++:|[\w-]+(\.[\w-]+)+[/:]|.*\?(ref|version)=", re.IGNORECASE)
 
@@ -135,6 +136,8 @@ class Closure:
         folder = self._tree.real(folder)
         if folder in self._open:
             raise RenderError(f"{self._tree.shown(folder)} is part of a cycle of bases")
+        if len(self._open) > _DEEPEST:
+            raise RenderError(f"{self._tree.shown(folder)} is past the limit of {_DEEPEST} bases inside each other")
         if not (file := file_in(self._tree, folder)):
             raise RenderError(f"{self._tree.shown(folder)} holds no kustomization")
         for other in _files_in(self._tree, folder):

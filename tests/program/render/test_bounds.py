@@ -91,6 +91,12 @@ def test_dependencies_that_multiply_have_a_limit(repo):
     assert "limit of 200 dependencies" in refusal(repo, "c0")
 
 
+def test_bases_inside_each_other_have_a_limit(repo):
+    for level in range(102):
+        repo.save(f"b{level}/kustomization.yaml", {"resources": [f"../b{level + 1}"]})
+    assert "limit of 100 bases" in refusal(repo, "b0")
+
+
 def test_an_archive_has_a_limit(repo):
     repo.chart()
     (repo.root / "chart/charts").mkdir()
