@@ -1,6 +1,7 @@
 """One lint over all built-in packs, and their own cases."""
 
 import json
+import re
 
 import jsonschema
 import pytest
@@ -29,6 +30,11 @@ def test_a_built_in_pack_loads_as_a_users_would(name):
     pack = load_pack(catalog.built_in_text(name), name)
     jsonschema.Draft202012Validator(PACK_SCHEMA).validate(pack.data)
     assert {entry["id"].partition("/")[0] for entry in pack.data["rules"]} == {name.removesuffix(".yaml")}
+
+
+@pytest.mark.parametrize("name", catalog.built_in_names())
+def test_no_source_loses_an_issue_to_a_comment(name):
+    assert re.findall(r"source: [^\"'].* #[0-9].*", catalog.built_in_text(name)) == []
 
 
 def test_the_published_schema_is_one():

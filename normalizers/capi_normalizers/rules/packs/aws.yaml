@@ -43,7 +43,7 @@ rules:
     keys: [[id], [cidrBlock], [ipv6CidrBlock]]
     order: {within: [availabilityZone, isPublic]}
     reason: A subnet is known by its id, or else its CIDR. Order counts only among like subnets of a zone, as a machine takes the first.
-    source: kubernetes-sigs/cluster-api#6320; cluster-api-provider-aws#4026, #4242
+    source: "kubernetes-sigs/cluster-api#6320; cluster-api-provider-aws#4026, #4242"
     cases:
       - {at: spec.network.subnets, version: v1beta1, live: [{id: a, cidrBlock: x, availabilityZone: a}, {id: b, cidrBlock: z}],
          noise: [{id: b}, {cidrBlock: x}], real: [{id: b}, {cidrBlock: w}]}
@@ -63,7 +63,7 @@ rules:
     paths: ['network.subnets[*].tags["{kubernetes.io/cluster/*,kubernetes.io/role/*,sigs.k8s.io/cluster-api-provider-aws/cluster/*,sigs.k8s.io/cluster-api-provider-aws/role}"]']
     blanks: []
     reason: Up to v2.8 CAPA copies the subnet's tags from AWS, its own among them.
-    source: cluster-api-provider-aws#5121, #5474
+    source: "cluster-api-provider-aws#5121, #5474"
     cases: [{at: "spec.network.subnets[*].tags", version: v1beta1, managed_by: manager, live: {kubernetes.io/role/elb: "1"},
              noise: {}, real_live: {team: a}, real: {}}]
   - id: aws/subnet-additional-tags
@@ -73,7 +73,7 @@ rules:
     blanks: []
     when: {test: {copied-from: {path: spec.additionalTags}}}
     reason: Up to v2.8 CAPA copies the subnet's tags from AWS, where it has put additionalTags.
-    source: cluster-api-provider-aws#5121, #5474
+    source: "cluster-api-provider-aws#5121, #5474"
     cases: [{at: "spec.network.subnets[*].tags", both: {spec: {additionalTags: {team: a}}}, version: v1beta1,
              managed_by: manager, live: {team: a}, noise: {}, real_live: {team: b}, real: {}}]
   - id: aws/subnet-foreign-tags
@@ -83,7 +83,7 @@ rules:
     blanks: []
     when: {test: has-last-applied, live: {'.["kubernetes.io/*"]': "${*}"}}
     reason: Up to v2.8 CAPA copies all of the subnet's tags from AWS, and Git never gave this one.
-    source: cluster-api-provider-aws#5121, #5474
+    source: "cluster-api-provider-aws#5121, #5474"
     cases: [{at: "spec.network.subnets[*].tags", version: v1beta1, live: {owner: x, kubernetes.io/role/elb: "1"}, applied: {},
              noise: {}, real_applied: {owner: x}, real: {}}]
   - id: aws/subnet-aws-name
@@ -93,7 +93,7 @@ rules:
     blanks: []
     when: {live: {'.["kubernetes.io/*"]': "${*}"}}
     reason: Up to v2.8 CAPA copies the subnet's tags from AWS, its name among them.
-    source: cluster-api-provider-aws#5121, #5474
+    source: "cluster-api-provider-aws#5121, #5474"
     cases: [{at: "spec.network.subnets[*].tags", version: v1beta1, managed_by: manager,
              live: {Name: x, kubernetes.io/role/elb: "1"}, noise: {}, real_live: {Name: x}, real: {}}]
   - id: aws/subnet-name-tag
@@ -119,7 +119,7 @@ rules:
     items: [{cidrBlock: "${*}", tags: {sigs.k8s.io/cluster-api-provider-aws/association: secondary}}]
     when: {live: {.isPublic: [false, null]}, test: {cidr-within: {field: cidrBlock, block: spec.secondaryCidrBlock}}}
     reason: CAPA cuts secondaryCidrBlock into one private pod subnet per zone.
-    source: cluster-api-provider-aws#3276, #5227
+    source: "cluster-api-provider-aws#3276, #5227"
     cases:
       - {at: spec.network.subnets, both: {spec: {secondaryCidrBlock: 100.64.0.0/16}}, noise: [{id: a}], real: [{id: a}],
          live: [{id: a}, {id: b, cidrBlock: 100.64.0.0/17, tags: &pods {sigs.k8s.io/cluster-api-provider-aws/association: secondary}}],
@@ -219,7 +219,7 @@ rules:
     kinds: *eks
     paths: [version]
     reason: EKS takes only a major and a minor version, and CAPA up to v1.5 stores no more.
-    source: cluster-api-provider-aws#3594, #3682
+    source: "cluster-api-provider-aws#3594, #3682"
     cases: [{at: spec.version, live: v1.22, noise: 1.22.10, real: v1.23.0}]
   - id: aws/generated-names
     type: filled

@@ -205,7 +205,7 @@ rules:
     kinds: ["infrastructure.cluster.x-k8s.io/{AzureMachine,AzureMachinePool}"]
     paths: [{old: spec.roleAssignmentName, new: spec.systemAssignedIdentityRole.name}]
     reason: From v1.8 CAPZ moves the name into systemAssignedIdentityRole.
-    source: cluster-api-provider-azure#2965, #3194
+    source: "cluster-api-provider-azure#2965, #3194"
     cases: [{at: spec, live: {systemAssignedIdentityRole: {name: a}}, noise: {roleAssignmentName: a}, real: {roleAssignmentName: b}}]
   - id: azure/identity-fields
     type: filled

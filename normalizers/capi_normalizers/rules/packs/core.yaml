@@ -114,7 +114,7 @@ rules:
     kinds: *references
     paths: [apiVersion]
     reason: The controller moves a reference to the highest version in the provider's contract label.
-    source: kubernetes-sigs/cluster-api#2774, #12764
+    source: "kubernetes-sigs/cluster-api#2774, #12764"
     cases: [{at: spec.template.spec.infrastructureRef.apiVersion, version: v1beta1, live: a.io/v1beta2, noise: a.io/v1beta1, real: b.io/v1beta2}]
   - id: core/class-reference-version
     type: equivalent
@@ -123,7 +123,7 @@ rules:
     paths: [apiVersion]
     when: {versions: [v1beta1, v1alpha4], live: {status: null}, test: rewritten}
     reason: Up to v1.2.2, when a ClusterClass had no status, the controller moved its references to the contract's version.
-    source: kubernetes-sigs/cluster-api#6220, #7231
+    source: "kubernetes-sigs/cluster-api#6220, #7231"
     cases: [{at: spec.infrastructure.ref.apiVersion, live: a.io/v1alpha4, noise: a.io/v1beta1, real_applied: a.io/v1alpha4, real: a.io/v1beta1}]
   - id: core/reference-namespace
     type: filled
@@ -186,7 +186,7 @@ rules:
           low: cluster.x-k8s.io/cluster-api-autoscaler-node-group-min-size
           high: cluster.x-k8s.io/cluster-api-autoscaler-node-group-max-size
     reason: The cluster autoscaler sets the count, within the annotated bounds.
-    source: kubernetes-sigs/cluster-api#5906, #7990
+    source: "kubernetes-sigs/cluster-api#5906, #7990"
     cases:
       - {at: spec.replicas, live: 5, noise: 2, real_live: 9, real: 2, both: {metadata: {annotations: {
           cluster.x-k8s.io/cluster-api-autoscaler-node-group-min-size: "2", cluster.x-k8s.io/cluster-api-autoscaler-node-group-max-size: "8"}}}}
@@ -248,7 +248,7 @@ rules:
     paths: [bootstrap.dataSecretName]
     when: {live: {.configRef: {}}}
     reason: The controller names the Secret that the bootstrap config produced.
-    source: kubernetes-sigs/cluster-api#6563, #8667
+    source: "kubernetes-sigs/cluster-api#6563, #8667"
     cases: [{at: spec.template.spec.bootstrap, live: {configRef: {name: a}, dataSecretName: a}, noise: {configRef: {name: a}, dataSecretName: ""},
              real_live: {dataSecretName: a}, real: {dataSecretName: ""}}]
 

@@ -101,7 +101,7 @@ rules:
     kinds: *plane
     paths: [spec.machineTemplate.infrastructureRef.apiVersion]
     reason: The controller moves a reference to the highest version in the provider's contract label.
-    source: kubernetes-sigs/cluster-api#2774, #12764
+    source: "kubernetes-sigs/cluster-api#2774, #12764"
     cases: [{at: spec.machineTemplate.infrastructureRef.apiVersion, version: v1beta1, live: a.io/v1beta2, noise: a.io/v1beta1, real: b.io/v1beta2}]
   - id: kubeadm/reference-namespace
     type: filled

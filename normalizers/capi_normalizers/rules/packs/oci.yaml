@@ -26,7 +26,7 @@ rules:
     kinds: *networks
     paths: [subnets, networkSecurityGroup.list, networkSecurityGroups]
     reason: Subnets and security groups are known by name, also where the CRD declares no key.
-    source: cluster-api-provider-oci#113, #116
+    source: "cluster-api-provider-oci#113, #116"
     cases: [{at: spec.networkSpec.vcn.subnets, live: [{name: a}, {name: b}], noise: [{name: b}, {name: a}], real: [{name: b}]}]
   - id: oci/rule-sets
     type: keyed

@@ -80,7 +80,7 @@ rules:
     paths: [spec.version]
     when: {desired: &kubeadm {metadata.name: kubeadm}, test: {upgrades: {before: "<1.1.0", after: ==1.1.0}}}
     reason: v1.1.0 replaces the machines of every control plane that states no format. v1.1.1 does not.
-    source: kubernetes-sigs/cluster-api#6093, #6095
+    source: "kubernetes-sigs/cluster-api#6093, #6095"
     cases: [{both: &is-kubeadm {metadata: {name: kubeadm}}, at: spec.version, live: v1.0.4, real: v1.1.0}]
   - id: operator/kubeadm-timeout-conversion
     type: impact
@@ -90,7 +90,7 @@ rules:
     paths: [spec.version]
     when: {desired: *kubeadm, test: {upgrades: {before: "<1.11.0", after: ">=1.11.0 <1.11.4"}}}
     reason: Before v1.11.4, this upgrade may replace the machines of a control plane that sets timeoutForControlPlane.
-    source: kubernetes-sigs/cluster-api#13017, #13030
+    source: "kubernetes-sigs/cluster-api#13017, #13030"
     cases: [{both: *is-kubeadm, at: spec.version, live: v1.10.8, real: v1.11.3}]
   - id: operator/kubeadm-join-mistaken
     type: impact
@@ -100,7 +100,7 @@ rules:
     paths: [spec.version]
     when: {desired: *kubeadm, test: {upgrades: {before: ">=1.11.0 <1.12.0", after: ">=1.12.0 <=1.13.5 || ==1.14.0"}}}
     reason: This upgrade may replace control plane machines that v1.11 made, if their KubeadmConfig lacks joinConfiguration.controlPlane. The fix came after v1.13.5 and v1.14.0.
-    source: kubernetes-sigs/cluster-api#14167, #14175
+    source: "kubernetes-sigs/cluster-api#14167, #14175"
     cases: [{both: *is-kubeadm, at: spec.version, live: v1.11.4, real: v1.14.0}]
   - id: operator/rke2-upgrade
     type: impact
