@@ -42,6 +42,8 @@ def forecast(
         certainty |= dict.fromkeys(deletion.objects, deletion.is_certain)
     forced = [_of_a_forced(one, one not in forced_by_the_base) for one in known.recreated]
     every = [*by_hosts, *_of_dependents(certainty, before), *forced]
+    if not every:
+        return Deleted((), known.groups)
     shown = removed.union(known.recreated)
     hidden = {identity for deletion in every for identity in deletion.objects if identity in before} - shown
     taken = [group for group in known.groups if group.effect is EffectName.DELETE]

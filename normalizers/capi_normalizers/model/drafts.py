@@ -1,17 +1,18 @@
 """A JSON value under edit, each part of which remembers where it stood, so that its text can follow it."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 from .values import Json, Location, same
 
 
-@dataclass(eq=False, slots=True)
 class Draft:
     """`content` is a dict or a list of drafts, or a scalar. A part that is new has no `origin`."""
 
-    content: Json
-    origin: Location | None = None
+    __slots__ = ("content", "origin")
+
+    def __init__(self, content: Json, origin: Location | None = None) -> None:
+        self.content = content
+        self.origin = origin
 
     @classmethod
     def of(cls, value: Json, origin: Location | None = None) -> "Draft":
