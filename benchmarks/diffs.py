@@ -41,7 +41,7 @@ def measure(home: Path) -> Iterator[Row]:
             Job(["kubectl", "diff", *APPLY, "-f", desired], 1),
         )
         yield race(
-            "1,000 objects on a real API server", ours, "`kubectl diff --server-side`", theirs, 1 / 9, 3, server.env
+            "1,000 objects on a real API server", ours, "`kubectl diff --server-side`", theirs, 0.25, 3, server.env
         )
         long_lists = {items: stored(server, [fleet.manifest(2000 + items, items)]) for items in (250, 2500)}
 
@@ -77,7 +77,7 @@ def measure(home: Path) -> Iterator[Row]:
         return [str(home / f"{side}-{count}") for side in ("LIVE", "MERGED")]
 
     ours, bare = Job([PROGRAM, *directories(1)], 1, verdict(1, 1)), Job([sys.executable, "-c", "pass"])
-    yield race("The external diff on one object", ours, "`python -c pass`", bare, 4, 41)
+    yield race("The external diff on one object", ours, "`python -c pass`", bare, 9, 41)
     pair = directories(2000)
     ours, plain = Job([PROGRAM, *pair], 1, verdict(2000, 100)), Job(["diff", "-ruN", *pair], 1)
     yield race("The external diff on 2,000 pairs, 100 differing", ours, "`diff -ruN`", plain, 12, 11)

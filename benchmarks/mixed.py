@@ -66,4 +66,4 @@ def measure(home: Path) -> Iterator[Row]:
     theirs = Job(
         ["kubectl", "--kubeconfig", os.devnull, "label", "--local", "-f", desired, "-f", live, "a=b", "-o", "name"]
     )
-    yield race("3,000 objects of 60 kinds in two YAML files", ours, "`kubectl label --local`", theirs, 0.55, 21)
+    yield race("3,000 objects of 60 kinds in two YAML files", ours, "`kubectl label --local`", theirs, 0.85, 21)

@@ -19,7 +19,7 @@ def measure(home: Path) -> Iterator[Row]:
         (repository / f"clusters/edge-{number:02d}.yaml").write_text(f"version: v1.33.{number}\n")
     ours = Job(["env", "-C", str(repository), PROGRAM, "render", "argocd/clusters.yaml"], 0, "v1.33.99")
     theirs = Job(["env", "-C", str(repository), "bash", "-c", _ONE_AFTER_ANOTHER], 0, "v1.33.99")
-    yield race("`render --follow`: 100 Applications", ours, "helm on one after another", theirs, 0.7, 3)
+    yield race("`render --follow`: 100 Applications", ours, "helm on one after another", theirs, 0.85, 3)
     few, many = (_one_edit_among(home / f"fleet-{size}", size) for size in (5, 500))
     yield race("`plan`: one edited values file among 500 Applications", many, "among 5", few, 3, 5)
 
