@@ -3,13 +3,16 @@
 import os
 from collections.abc import Iterator, Sequence
 
+from capi_normalizers.drift.compare import Comparison
 from capi_normalizers.model import objects
-from capi_normalizers.model.values import dig, same
+from capi_normalizers.model.values import Object, dig, same
 from capi_normalizers.results import Doubt
 from capi_normalizers.rules.rule import EffectName
 
 from ..diagnostics import Diagnostics
 from ..gitops import kinds
+from ..gitops.delivery import Delivery
+from ..gitops.host import Host
 from ..gitops.rendering import Rendering
 from ..gitops.unhosted import File, Folder
 from ..render.chart_traits import Asks, ChartTraits
@@ -61,6 +64,30 @@ def of_released_edits(sources: Sequence[Source], lives: Lives, change: Change) -
     for source in sources:
         if source.base and (source.is_touched or lives.interruption(source)):
             yield from _of_unreleased_files(source, source.base, lives, change)
+
+
+def of_mended_refusals(comparison: Comparison, base: Delivery) -> Iterator[Doubt]:
+    """A host that stops at a manifest of the base has applied nothing that was merged with it or since."""
+    of_host: dict[Host, list[Object]] = {}
+    for identity, one in comparison.compared.items():
+        if one.stored:
+            of_host.setdefault(base.host_of(identity), []).append(one.stored)
+    stopping = []
+    for identity, one in comparison.compared.items():
+        host = base.host_of(identity)
+        if one.is_changed and one.stored and host.obj and _stops(host, one.stored, of_host[host]):
+            stopping.append(identity)
+    if not stopping:
+        return
+    from capi_normalizers.forecast import mending  # A run that finds nothing does not pay for loading it.
+
+    for identity in mending.mended(comparison, stopping):
+        reason = f"the base's {identity} is refused, so every edit and removal that waited behind it arrives now"
+        yield Doubt(base.host_of(identity).name, reason, ANYTHING)
+
+
+def _stops(host: Host, refused: Object, applied: Sequence[Object]) -> bool:
+    return host.stops_at(refused, None) or any(host.stops_at(refused, other) for other in applied)
 
 
 def _of_unreleased_files(source: Source, base: Rendering, lives: Lives, change: Change) -> Iterator[Doubt]:

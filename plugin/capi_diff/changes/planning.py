@@ -143,6 +143,7 @@ def _part(
     hosted = [side for source in survey.sources if source.is_hosted for side in source.sides]
     followed = {identity for side in hosted for identity in (side.host.identity, *side.usage.objects)}
     found = [*consequences.doubts, *wrappers.doubts(comparison, followed, Scope.HOSTED in scope)]
+    found += doubts.of_mended_refusals(comparison, base)
     borrowed = _identities(world.borrowed, place) - _identities(world.own, place) if world.borrowed else set()
     comparison = comparison._replace(warnings=[*comparison.warnings, *warnings])
     return Part(

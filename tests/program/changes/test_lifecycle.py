@@ -179,3 +179,19 @@ def test_a_refusal_stops_what_its_host_applies_with_it_or_later(repo, base, wave
     )
     plan = repo.plan()
     assert plan.groups == [f"{effect} web"] and len(plan.report["refused"]) == 1
+
+
+@pytest.mark.parametrize(
+    ("base", "wave", "before", "is_released"),
+    [
+        (flux("{path: c}"), "0", "instanceTyp", True),
+        (flux("{path: c}"), "0", "sshKeyName", False),
+        (hosts(synced("c")), "-1", "instanceTyp", True),
+        (hosts(synced("c")), "0", "instanceTyp", False),
+    ],
+)
+def test_mending_an_invalid_manifest_releases_what_waited_behind_it(repo, base, wave, before, is_released):
+    earlier = machine_template("small", wave)
+    earlier["spec"]["template"]["spec"][before] = "small"
+    repo.change(WEB | base | {"c/t.yaml": earlier}, {"c/t.yaml": machine_template("small", wave)})
+    assert ("waited behind it" in repo.plan().doubts) is is_released

@@ -90,9 +90,9 @@ def test_a_move_into_an_excluded_folder_is_not_understood(repo):
     ("key", "value"), [("kustomize.toolkit.fluxcd.io/reconcile", "disabled"), ("argocd.argoproj.io/hook", "Sync")]
 )
 def test_a_new_mark_does_not_hide_a_rollout(repo, hosts, key, value):
-    assert (
-        repo.change(hosts | {"c/web.yaml": workers()}, {"c/web.yaml": marked(key, value, NEW)}).plan().groups == ROLLS
-    )
+    plan = repo.change(hosts | {"c/web.yaml": workers()}, {"c/web.yaml": marked(key, value, NEW)}).plan()
+    is_recreated_as_a_hook = hosts and value == "Sync"
+    assert plan.groups == (["delete web", *ROLLS] if is_recreated_as_a_hook else ROLLS)
 
 
 def hosted_apart(**more):

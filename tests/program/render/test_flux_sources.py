@@ -7,6 +7,7 @@ import pytest
 from capi_diff.gitops.flux import strvals
 from capi_diff.gitops.flux.helm_release import HelmRelease
 from capi_diff.render.source_tree import RenderError
+from capi_normalizers.model.objects import identify
 from support.objects import CONFIG_MAP, load, load_all, make
 from support.programs import commit, run, save
 from support.repository import SOURCE, config, kustomization, release
@@ -160,8 +161,9 @@ def test_common_metadata_stays_off_a_pod_template(repo):
 
 
 @pytest.mark.parametrize(
-    ("remediation", "forces"),
+    ("remediation", "uninstalls"),
     [("{strategy: uninstall, retries: 1}", True), ("{strategy: uninstall}", False), ("{retries: 1}", False)],
 )
-def test_a_release_may_be_uninstalled_when_its_upgrade_is_refused(remediation, forces):
-    assert HelmRelease(release(f"{{upgrade: {{remediation: {remediation}}}}}"), None).forces(config("a")) is forces
+def test_a_release_may_be_uninstalled_when_its_upgrade_is_refused(remediation, uninstalls):
+    host = HelmRelease(release(f"{{upgrade: {{remediation: {remediation}}}}}"), None)
+    assert bool(host.remedies(identify(config("a")), config("b"))) is uninstalls

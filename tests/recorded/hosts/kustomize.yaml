@@ -471,7 +471,7 @@ cases:
   - edit: {c/batch.yaml: {spec: {template: {spec: {version: v1.33.1}}}}}
     deleted: [0]
     rolled: [web]
-    missed: The plan takes the base as applied.
+    unknown: [rollout]
 - name: 'a refusal stops pruning, until it is mended'
   base:
     copy: {c/web.yaml: c/batch.yaml}
@@ -482,7 +482,8 @@ cases:
     deleted: [0]
   - edit: {c/batch.yaml: {spec: {template: {spec: {version: v1.33.1}}}}}
     deleted: [2]
-    missed: The plan takes the base as applied.
+    unknown: [delete]
+    always: true
 - name: a Kustomization waits for one that is suspended
   base:
     edit:
