@@ -9,9 +9,10 @@ from .model.errors import InputError, ManifestError, PackError, UsageError
 from .model.objects import Identity
 from .model.paths import show as format_path
 from .model.values import ABSENT
-from .results import Admission, Cause, Effect, Finding, Refused, Report, Result, Skipped, Stalled
+from .results import Cause, Effect, Finding, Refused, Report, Result, Skipped, Stalled
 from .rules.catalog import Catalog, Pack
 from .rules.rule import Rule
+from .rulings import Admission
 
 __all__ = [
     "ABSENT",

@@ -13,10 +13,10 @@ from .ownership.field_sets import Locator, Member
 from .ownership.managers import Reputation
 from .pairing import moved_fields
 from .pairing.objects import Basis
-from .results import Admission, Ruling
 from .rules import rule as engine_rules
 from .rules.catalog import Catalog
 from .rules.rule import RuleType
+from .rulings import Admission, Ruling
 
 _NEVER_TOUCHED = ("apiVersion", "kind", "metadata", "status")
 _ANOTHERS_VALUE = (RuleType.FILLED, RuleType.DELEGATED)

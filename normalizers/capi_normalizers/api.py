@@ -10,8 +10,9 @@ from .model import objects, values
 from .model.errors import ManifestError, PackError
 from .model.objects import Identity
 from .model.values import Object, same, text_at
-from .results import Admission, Report
+from .results import Report
 from .rules.catalog import Catalog, Pack
+from .rulings import Admission
 
 
 def compare(

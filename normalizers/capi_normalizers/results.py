@@ -7,7 +7,7 @@ from typing import NamedTuple
 from .machines import Group
 from .model.objects import GroupKind, Identity
 from .model.paths import Path
-from .model.values import ABSENT, Json, Location, Object, is_zero
+from .model.values import ABSENT, Json, Location, is_zero
 from .rules.rule import REFUSALS, EffectName, Rule
 
 Unserved = dict[tuple[GroupKind, str], str | None]
@@ -338,20 +338,3 @@ class Report(NamedTuple):
     def with_status(self, status: Status) -> int:
         unparsed = self.identical if status is Status.IN_SYNC else 0
         return unparsed + sum(result.status is status for result in self.objects)
-
-
-class Ruling(StrEnum):
-    KEPT = "kept"
-    """The apply would have undone something that is no drift, and the answer keeps that."""
-    NOTHING_TO_KEEP = "nothing-to-keep"
-    NOT_AN_APPLY = "not-an-apply"
-    DOUBT = "doubt"
-
-
-class Admission(NamedTuple):
-    """Unless the ruling is `kept`, `object` is the requested object itself."""
-
-    ruling: Ruling
-    object: Object
-    kept: tuple[Finding, ...] = ()
-    doubt: str = ""

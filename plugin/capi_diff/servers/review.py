@@ -15,7 +15,7 @@ from capi_normalizers.knowledge import Knowledge
 from capi_normalizers.model import objects, paths
 from capi_normalizers.model.objects import GroupKind
 from capi_normalizers.model.values import Object, map_at, text_at
-from capi_normalizers.results import Admission, Ruling
+from capi_normalizers.rulings import Admission, Ruling
 
 from ..diagnostics import internal_error
 from ..settings import WebhookMode
