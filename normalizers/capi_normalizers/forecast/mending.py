@@ -3,11 +3,9 @@
 from collections.abc import Iterable, Iterator
 
 from ..drift.compare import Comparison
-from ..model import objects
 from ..model.objects import Identity
 from ..model.paths import Path
 from ..model.values import Object
-from ..refusals import by_rules
 from .states import States
 
 
@@ -24,7 +22,5 @@ def _faults(obj: Object | None, states: States) -> set[Path]:
     """Where it is refused, whatever the cluster holds."""
     if not obj:
         return set()
-    found = states.validation.of_manifest(obj, None)
-    if objects.is_cluster_api(objects.identify(obj).group):
-        found += by_rules.of_creation(states.changes_between(None, obj))
+    found = (*states.validation.of_manifest(obj, None), *states.refusals_of_creation(obj))
     return {refusal.path for refusal in found if refusal.is_certain}

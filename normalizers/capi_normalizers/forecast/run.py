@@ -77,8 +77,8 @@ def _refusals(one: Compared, states: States) -> list[Refusal]:
         return []
     found = list(by_rules.of_update(one.changes))
     found += upgrades.refusals(one, states.knowledge.context)
-    if not one.stored and objects.is_cluster_api(one.identity.group):
-        found += by_rules.of_creation(states.changes_between(None, one.desired))
+    if not one.stored:
+        found += states.refusals_of_creation(one.desired)
     if not one.basis.is_prediction:  # A dry run has been through the server's own checks.
         old = one.stored and states.in_version(one.stored, objects.version(one.desired))
         found += states.validation.of_manifest(states.after(one.identity) or one.desired, old)

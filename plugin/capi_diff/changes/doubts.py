@@ -1,10 +1,11 @@
 """What a rendering of both sides cannot show."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from capi_normalizers.drift.compare import Comparison
 from capi_normalizers.model import objects
+from capi_normalizers.model.objects import Identity
 from capi_normalizers.model.values import Object, dig, same
 from capi_normalizers.results import Doubt
 from capi_normalizers.rules.rule import EffectName
@@ -68,15 +69,16 @@ def of_released_edits(sources: Sequence[Source], lives: Lives, change: Change) -
 
 def of_mended_refusals(comparison: Comparison, base: Delivery) -> Iterator[Doubt]:
     """A host that stops at a manifest of the base has applied nothing that was merged with it or since."""
-    of_host: dict[Host, list[Object]] = {}
+    of_host: dict[Host, dict[Identity, Object]] = {}
     for identity, one in comparison.compared.items():
-        if one.stored:
-            of_host.setdefault(base.host_of(identity), []).append(one.stored)
-    stopping = []
-    for identity, one in comparison.compared.items():
-        host = base.host_of(identity)
-        if one.is_changed and one.stored and host.obj and _stops(host, one.stored, of_host[host]):
-            stopping.append(identity)
+        if one.stored and (host := base.host_of(identity)).obj:
+            of_host.setdefault(host, {})[identity] = one.stored
+    stopping = [
+        identity
+        for host, applied in of_host.items()
+        for identity, obj in applied.items()
+        if comparison.compared[identity].is_changed and _stops(host, obj, applied.values())
+    ]
     if not stopping:
         return
     from capi_normalizers.forecast import mending  # A run that finds nothing does not pay for loading it.
@@ -86,7 +88,7 @@ def of_mended_refusals(comparison: Comparison, base: Delivery) -> Iterator[Doubt
         yield Doubt(base.host_of(identity).name, reason, ANYTHING)
 
 
-def _stops(host: Host, refused: Object, applied: Sequence[Object]) -> bool:
+def _stops(host: Host, refused: Object, applied: Iterable[Object]) -> bool:
     return host.stops_at(refused, None) or any(host.stops_at(refused, other) for other in applied)
 
 
