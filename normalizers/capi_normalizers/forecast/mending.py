@@ -1,26 +1,29 @@
 """The changes that mend a manifest which no cluster can have taken, so that the base was never applied."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Sequence
 
+from ..drift import compare
 from ..drift.compare import Comparison
+from ..knowledge import Knowledge
 from ..model.objects import Identity
-from ..model.paths import Path
 from ..model.values import Object
+from . import run
+from .scopes import Scopes
 from .states import States
 
 
-def mended(comparison: Comparison, changed: Iterable[Identity]) -> Iterator[Identity]:
-    states = States(comparison)
-    for identity in changed:
-        one = comparison.compared[identity]
-        faults = _faults(one.stored, states)
-        if faults and faults - _faults(one.desired, states):
-            yield identity
+def mended(comparison: Comparison) -> set[Identity]:
+    """The manifest itself may stay as it is, while its class or its CRD changes."""
+    compared = comparison.compared.values()
+    faults = _faults([one.stored for one in compared if one.stored], comparison.knowledge)
+    if faults:
+        faults -= _faults([one.desired for one in compared if one.desired], comparison.knowledge)
+    return {identity for identity, _ in faults}
 
 
-def _faults(obj: Object | None, states: States) -> set[Path]:
-    """Where it is refused, whatever the cluster holds."""
-    if not obj:
-        return set()
-    found = (*states.validation.of_manifest(obj, None), *states.refusals_of_creation(obj))
-    return {refusal.path for refusal in found if refusal.is_certain}
+def _faults(revision: Sequence[Object], knowledge: Knowledge) -> set[tuple[Identity, str]]:
+    """What an empty cluster would refuse of it."""
+    states = States(compare.with_base(knowledge, revision, [], None))
+    run.refuse_each_alone(states)
+    Scopes(states).settle_refusals()
+    return {(identity, str(refusal)) for identity, refusals in states.refusals.items() for refusal in refusals}

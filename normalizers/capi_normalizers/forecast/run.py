@@ -30,7 +30,7 @@ def forecast(
     `deferred` holds those whose changes a host holds back, each with what would deliver them.
     """
     states = States(comparison, forced)
-    states.refuse({identity: _refusals(one, states) for identity, one in states.changed.items()})
+    refuse_each_alone(states)
     managed = groups.ManagedTopologies([], [], [], [], set())
     if any(map(states.concerns_a_topology, states.changed)):
         from . import managed_topology  # Only a run that needs it pays for loading it.
@@ -57,6 +57,10 @@ def forecast(
     )
 
 
+def refuse_each_alone(states: States) -> None:
+    states.refuse({identity: _refusals(one, states) for identity, one in states.changed.items()})
+
+
 def _reported(touched: Sequence[GroupForecast], effects: Effects, tracer: Tracer) -> tuple[Group, ...]:
     found = []
     for group in touched:
@@ -77,8 +81,8 @@ def _refusals(one: Compared, states: States) -> list[Refusal]:
         return []
     found = list(by_rules.of_update(one.changes))
     found += upgrades.refusals(one, states.knowledge.context)
-    if not one.stored:
-        found += states.refusals_of_creation(one.desired)
+    if not one.stored and objects.is_cluster_api(one.identity.group):
+        found += by_rules.of_creation(states.changes_between(None, one.desired))
     if not one.basis.is_prediction:  # A dry run has been through the server's own checks.
         old = one.stored and states.in_version(one.stored, objects.version(one.desired))
         found += states.validation.of_manifest(states.after(one.identity) or one.desired, old)

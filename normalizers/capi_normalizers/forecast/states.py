@@ -15,7 +15,7 @@ from ..model.values import Object, is_zero, map_at
 from ..ownership import gitops_markers
 from ..pairing import moved_fields
 from ..pairing.objects import Basis
-from ..refusals import Refusal, by_rules, by_schema
+from ..refusals import Refusal, by_schema
 from ..rules import rule as engine_rules
 from ..rules.rule import EffectName, Rule, RuleType
 from ..schemas import storage
@@ -129,12 +129,6 @@ class States:
         judged = judge(after, before or _blank(after), self.knowledge._replace(excuses=()), Basis.REVISION)
         lasting = [one for one in judged.explained if self._lasts(one, after)] if as_stored else []
         return [Change(judgement.explained(one), impacts.of(one.cursor)) for one in (*judged.drift, *lasting)]
-
-    def refusals_of_creation(self, obj: Object) -> list[Refusal]:
-        """What the rules say that a webhook of Cluster API refuses in a new object."""
-        if not objects.is_cluster_api(objects.identify(obj).group):
-            return []
-        return list(by_rules.of_creation(self.changes_between(None, obj)))
 
     def _lasts(self, verdict: Verdict, obj: Object) -> bool:
         """A webhook puts its defaults back, and a trip through Go's types gives a value one spelling."""

@@ -7,6 +7,7 @@ from capi_normalizers.drift.compare import Comparison
 from capi_normalizers.model import objects
 from capi_normalizers.model.objects import Identity
 from capi_normalizers.model.values import Object, dig, same
+from capi_normalizers.ownership import gitops_markers
 from capi_normalizers.results import Doubt
 from capi_normalizers.rules.rule import EffectName
 
@@ -69,23 +70,23 @@ def of_released_edits(sources: Sequence[Source], lives: Lives, change: Change) -
 
 def of_mended_refusals(comparison: Comparison, base: Delivery) -> Iterator[Doubt]:
     """A host that stops at a manifest of the base has applied nothing that was merged with it or since."""
+    if not any(one.is_changed for one in comparison.compared.values()):
+        return
     of_host: dict[Host, dict[Identity, Object]] = {}
     for identity, one in comparison.compared.items():
-        if one.stored and (host := base.host_of(identity)).obj:
+        host = base.host_of(identity)
+        if one.stored and host.obj and not gitops_markers.skipped_by(one.stored, host.tool):
             of_host.setdefault(host, {})[identity] = one.stored
-    stopping = [
-        identity
-        for host, applied in of_host.items()
-        for identity, obj in applied.items()
-        if comparison.compared[identity].is_changed and _stops(host, obj, applied.values())
-    ]
-    if not stopping:
+    if not of_host:
         return
-    from capi_normalizers.forecast import mending  # A run that finds nothing does not pay for loading it.
+    from capi_normalizers.forecast import mending  # A run without hosts does not pay for loading it.
 
-    for identity in mending.mended(comparison, stopping):
-        reason = f"the base's {identity} is refused, so every edit and removal that waited behind it arrives now"
-        yield Doubt(base.host_of(identity).name, reason, ANYTHING)
+    for identity in sorted(mending.mended(comparison)):
+        host = base.host_of(identity)
+        applied = of_host.get(host, {})
+        if identity in applied and _stops(host, applied[identity], applied.values()):
+            reason = f"the base's {identity} is refused, so every edit and removal that waited behind it arrives now"
+            yield Doubt(host.name, reason, ANYTHING)
 
 
 def _stops(host: Host, refused: Object, applied: Iterable[Object]) -> bool:

@@ -2,6 +2,7 @@
 
 import pytest
 
+from support import fleet
 from support.changes import FINALIZER, NEW, chart, marked, release, synced, workers
 from support.fleet import URL
 from support.objects import load, make
@@ -195,3 +196,35 @@ def test_mending_an_invalid_manifest_releases_what_waited_behind_it(repo, base, 
     earlier["spec"]["template"]["spec"][before] = "small"
     repo.change(WEB | base | {"c/t.yaml": earlier}, {"c/t.yaml": machine_template("small", wave)})
     assert ("waited behind it" in repo.plan().doubts) is is_released
+
+
+@pytest.mark.parametrize(("before", "is_released"), [("five", True), (4, False)])
+def test_mending_a_variable_releases_what_waited_behind_it(repo, before, is_released):
+    def files(days):
+        edit = {"Cluster/prod /spec/topology/variables": [{"name": "auditDays", "value": days}]}
+        return {"c/all.yaml": fleet.edited(fleet.objects(), edit)}
+
+    repo.change(files(before) | flux("{path: c, targetNamespace: fleet}"), files(5))
+    assert ("waited behind it" in repo.plan().doubts) is is_released
+
+
+def widget_definition(field):
+    schema = f"{{type: object, properties: {{spec: {{type: object, properties: {{{field}: {{type: string}}}}}}}}}}"
+    version = f"{{name: v1, served: true, storage: true, schema: {{openAPIV3Schema: {schema}}}}}"
+    spec = f"{{group: example.com, scope: Namespaced, names: {{kind: Widget, plural: widgets}}, versions: [{version}]}}"
+    return make("apiextensions.k8s.io/v1 CustomResourceDefinition", f"{{spec: {spec}}}", "widgets.example.com")
+
+
+@pytest.mark.parametrize(("before", "is_released"), [("size", True), ("colour", False)])
+def test_each_revision_is_held_to_its_own_crd(repo, before, is_released):
+    def files(defined, used):
+        return {"c/all.yaml": [widget_definition(defined), make("example.com/v1 Widget", {"spec": {used: "a"}})]}
+
+    repo.change(files("colour", before) | flux("{path: c}"), files("size", "size"))
+    assert ("waited behind it" in repo.plan().doubts) is is_released
+
+
+def test_an_invalid_manifest_that_flux_passes_over_stops_nothing(repo):
+    invalid = marked("kustomize.toolkit.fluxcd.io/ssa", "Ignore", "newest")
+    repo.change(WEB | {"c/web.yaml": invalid} | flux("{path: c}"), REMOVED)
+    assert "waited behind it" not in repo.plan().doubts
