@@ -6,15 +6,11 @@ from ..clusterapi import references
 from ..clusterapi.providers import controllers, image_release
 from ..model import objects, paths
 from ..model.objects import CORE_GROUP, CRD, GroupKind, Identity
-from ..model.values import Object, dig, list_at, text_at
+from ..model.values import Object
 from ..rules.parser import parse_kinds
-from ..schemas import from_openapi
+from ..schemas.from_openapi import crd_kind, served_versions
 from .inputs import Inputs, facts
 from .remark import Level, Remark
-
-
-def _served(crd: Object) -> list[str]:
-    return [text_at(one, "name") for one in list_at(crd, "spec", "versions") if dig(one, "served") is True]
 
 
 def _has_v1beta2(inputs: Inputs, crds: dict[GroupKind, Object]) -> bool | None:
@@ -23,7 +19,7 @@ def _has_v1beta2(inputs: Inputs, crds: dict[GroupKind, Object]) -> bool | None:
     if core and (version := image_release(core)):
         return bool(version >= "1.11.0")
     if core_crds := [crd for kind, crd in crds.items() if kind[0] == CORE_GROUP]:
-        return any("v1beta2" in _served(crd) for crd in core_crds)
+        return any("v1beta2" in served_versions(crd) for crd in core_crds)
     stored = (one.stored for one in inputs.compared if one.stored and one.identity.group == CORE_GROUP)
     return any(objects.version(obj) == "v1beta2" for obj in stored) or None
 
@@ -32,7 +28,7 @@ def _unserved(identity: Identity, obj: Object, crd: Object | None, inputs: Input
     """A CRD decides if there is one, since Git may bring it along. Otherwise the cluster's own word does."""
     version, key = objects.version(obj), (identity.group_kind, obj["apiVersion"])
     if crd:
-        served = _served(crd)
+        served = served_versions(crd)
     elif inputs.unserved and key in inputs.unserved:
         served = [other.rpartition("/")[2]] if (other := inputs.unserved[key]) else []
     else:
@@ -46,8 +42,8 @@ def _unserved(identity: Identity, obj: Object, crd: Object | None, inputs: Input
 
 
 def check(inputs: Inputs) -> Iterator[Remark]:
-    crds = {from_openapi.crd_kind(crd): crd for crd in inputs.knowledge.schemas.definitions()}
-    crds |= {from_openapi.crd_kind(crd): crd for crd in inputs.knowledge.context.desired.all(CRD).values()}
+    crds = {crd_kind(crd): crd for crd in inputs.knowledge.schemas.definitions()}
+    crds |= {crd_kind(crd): crd for crd in inputs.knowledge.context.desired.all(CRD).values()}
     if inputs.findings_only and not crds and not inputs.unserved:
         return  # Nothing then says what is served.
     is_new = _has_v1beta2(inputs, crds)
@@ -57,11 +53,10 @@ def check(inputs: Inputs) -> Iterator[Remark]:
         for location, target, version in references.of(obj):
             referred.add(target.group_kind)
             crd = crds.get(target.group_kind)
-            if crd and version and version not in _served(crd):
+            if crd and version and version not in served_versions(crd):
                 cause = f"{paths.show(location)} names {target.kind} at {version}, which the cluster does not serve"
-                fix = (
-                    f"write {' or '.join(_served(crd))} in the reference, or the cluster will never hold what Git says"
-                )
+                served = " or ".join(served_versions(crd))
+                fix = f"write {served} in the reference, or the cluster will never hold what Git says"
                 yield Remark(Level.FINDING, "reference-version-not-served", identity, cause, fix)
 
     providers = sorted(kind for kind in referred if kind[0] not in ("", CORE_GROUP))

@@ -49,10 +49,15 @@ class Compared(NamedTuple):
         return self.reshaped or (self.stored and objects.comparable(self.stored))
 
     @property
+    def changes_version(self) -> bool:
+        return bool(self.desired and self.stored and self.desired["apiVersion"] != self.stored["apiVersion"])
+
+    @property
     def is_changed(self) -> bool:
         """Between revisions even an explained edit may count, such as dropping a variable whose default has changed."""
         is_edited = self.basis is Basis.REVISION and (bool(self.explained) or self.converted)
-        return self.status is not Status.IN_SYNC or is_edited or bool(self.changes)
+        may_be_unserved = self.changes_version and not self.converted
+        return self.status is not Status.IN_SYNC or is_edited or may_be_unserved or bool(self.changes)
 
     def used(self, rule: Rule) -> bool:
         return any(finding.rule is rule for finding in self.explained)

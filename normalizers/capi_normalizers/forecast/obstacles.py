@@ -6,7 +6,7 @@ from ..clusterapi import cluster_class
 from ..model import units
 from ..model.objects import Identity
 from ..model.values import list_at, text_at
-from ..refusals import Refusal, by_class
+from ..refusals import Refusal, by_class, by_discovery
 from ..rules.rule import EffectName
 from ..topology import desired_state
 from ..topology.blueprint import Blueprint, ClusterScope
@@ -26,7 +26,7 @@ def of(before: ClusterScope | None, after: ClusterScope, states: States) -> Iter
         elif (used := cluster_class.class_identity(after.cluster)) != cluster_class.class_identity(before.cluster):
             yield _not_checked(f"{used} is not among the inputs; if no such class exists, the Cluster is refused")
         return
-    yield from _missing_templates(before.blueprint if before else None, after.blueprint, states)
+    yield from _unreadable_templates(before.blueprint if before else None, after.blueprint, states)
     if before and before.blueprint:
         yield from _invalid_variables(before, after)
         yield from _impossible_upgrade(before, after)
@@ -48,18 +48,20 @@ def is_never_reconciled(old: Blueprint | None, new: Blueprint | None, states: St
     """Whether an edited class cannot be reconciled. The webhook then checks no variable of its Clusters."""
     if not new or not states.is_changed(new.identity):
         return False
-    return any(refusal.is_certain for refusal in _missing_templates(old, new, states))
+    return any(refusal.is_certain for refusal in _unreadable_templates(old, new, states))
 
 
 def _not_checked(words: str) -> Refusal:
     return Refusal((), words, effect=EffectName.UNKNOWN)
 
 
-def _missing_templates(old: Blueprint | None, new: Blueprint, states: States) -> Iterator[Refusal]:
+def _unreadable_templates(old: Blueprint | None, new: Blueprint, states: States) -> Iterator[Refusal]:
     """The controller reads every template of a class, even of a worker class that no group uses.
 
     Inputs that held all of them before the change are taken to hold all that exist.
     """
+    if new.identity in states.changed:
+        yield from _unserved_templates(old, new, states)
     for template in new.missing_templates:
         if template in states.changed:
             yield Refusal((), f"its class refers to {template}, which is {_fate(template, states)}")
@@ -67,6 +69,12 @@ def _missing_templates(old: Blueprint | None, new: Blueprint, states: States) ->
             yield Refusal((), f"its class refers to {template}, which exists nowhere in the inputs")
         elif not old or template not in old.missing_templates:
             yield _not_checked(f"{template} is not among the inputs; if no such template exists, each Cluster stalls")
+
+
+def _unserved_templates(old: Blueprint | None, new: Blueprint, states: States) -> Iterator[Refusal]:
+    for kind, version in sorted(new.template_versions - (old.template_versions if old else set())):
+        for refusal in by_discovery.refusals(kind, version, states.validation.knowledge):
+            yield refusal._replace(path=(), complaint=f"its class refers to a {kind[1]} whose {refusal}")
 
 
 def _invalid_variables(before: ClusterScope, after: ClusterScope) -> list[Refusal]:

@@ -6,7 +6,7 @@ from ..drift.compare import Compared, Comparison
 from ..machines import Group
 from ..model import objects
 from ..model.objects import Identity
-from ..refusals import Refusal, by_rules
+from ..refusals import Refusal, by_discovery, by_rules
 from ..results import Forecast, Refused, Stalled
 from . import groups, notices, standalone, upgrades
 from .effects import Effects
@@ -84,6 +84,8 @@ def _refusals(one: Compared, states: States) -> list[Refusal]:
     if not one.stored and objects.is_cluster_api(one.identity.group):
         found += by_rules.of_creation(states.changes_between(None, one.desired))
     if not one.basis.is_prediction:  # A dry run has been through the server's own checks.
+        if not one.stored or one.changes_version:
+            found += by_discovery.of_object(one.desired, states.validation.knowledge)
         old = one.stored and states.in_version(one.stored, objects.version(one.desired))
         found += states.validation.of_manifest(states.after(one.identity) or one.desired, old)
     first_at_each_path = {refusal.path: refusal for refusal in reversed(found) if refusal.is_certain}

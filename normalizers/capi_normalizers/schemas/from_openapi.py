@@ -119,5 +119,9 @@ def storage_version(crd: Object) -> str:
     return text_at(next(stored, None), "name")
 
 
+def served_versions(crd: Object) -> list[str]:
+    return [text_at(one, "name") for one in list_at(crd, "spec", "versions") if dig(one, "served") is True]
+
+
 def crd_kind(crd: Object) -> tuple[str, str]:
     return text_at(crd, "spec", "group"), text_at(crd, "spec", "names", "kind")

@@ -123,6 +123,12 @@ def _bundled_files() -> frozenset[str]:
     return frozenset(os.listdir(FOLDER))
 
 
+@cache
+def bundled_kinds() -> list[GroupKind]:
+    names = (name.removesuffix(".json").partition(".") for name in sorted(_bundled_files()))
+    return [("" if group == "core" else group, kind) for kind, _, group in names]
+
+
 def bundled_facts(kind: GroupKind) -> Object:
     """The generated facts of a kind, or an empty mapping."""
     return _read(name) if (name := file_name(kind)) in _bundled_files() else {}
@@ -206,6 +212,9 @@ class Schemas:
         """The CRD in force for each kind that has one among the inputs."""
         return list(self._crds().values())
 
+    def definition(self, kind: GroupKind) -> Object | None:
+        return self._crds().get(kind) if "." in kind[0] else None
+
     def after_sync(self, context: Context) -> "Schemas":
         """The same, but Git's CRD of a kind wins, since a sync brings that along."""
         return Schemas(lambda: [*self.definitions(), *context.desired.all(CRD).values()])
@@ -221,7 +230,7 @@ class Schemas:
         return Served(self.root(kind, version), release, storage, Defaulting(known.get("defaulting", "")))
 
     def _facts_of(self, kind: GroupKind) -> Object:
-        return self._facts(kind) if "." in kind[0] and kind in self._crds() else {}
+        return self._facts(kind) if self.definition(kind) else {}
 
     def find(self, kind: GroupKind, version: str) -> Node | None:
         facts = self._facts_of(kind)

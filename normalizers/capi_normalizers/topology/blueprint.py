@@ -8,8 +8,9 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import NamedTuple
 
+from ..clusterapi import references
 from ..model import objects
-from ..model.objects import Identity
+from ..model.objects import GroupKind, Identity
 from ..model.values import Location, Object, list_at, map_at, text_at
 from . import patches, sections
 from .sections import Section, Slot
@@ -58,11 +59,16 @@ class Blueprint:
         used = (one for part in self.parts for one in self.templates(*part).values())
         return sorted({one.identity for one in used if one.template is None})
 
+    @cached_property
+    def template_versions(self) -> set[tuple[GroupKind, str]]:
+        """The kinds of its templates, each with the API version at which the controller asks for it."""
+        return {(one.target.group_kind, one.version) for one in references.of(self.obj) if one.version}
+
     def templates(self, section: Section, worker_class: str) -> dict[Slot, PatchedTemplate]:
         if (part := (section, worker_class)) not in self._templates:
             entry = self.parts.get(part, {})
-            references = {slot: sections.reference(entry, slot) for slot in sections.SLOTS[section]}
-            self._templates[part] = {slot: self._template(one, *part) for slot, one in references.items() if one}
+            named = {slot: sections.reference(entry, slot) for slot in sections.SLOTS[section]}
+            self._templates[part] = {slot: self._template(one, *part) for slot, one in named.items() if one}
         return self._templates[part]
 
     def _template(self, reference: Object, section: Section, worker_class: str) -> PatchedTemplate:

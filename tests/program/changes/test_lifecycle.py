@@ -228,3 +228,27 @@ def test_an_invalid_manifest_that_flux_passes_over_stops_nothing(repo):
     invalid = marked("kustomize.toolkit.fluxcd.io/ssa", "Ignore", "newest")
     repo.change(WEB | {"c/web.yaml": invalid} | flux("{path: c}"), REMOVED)
     assert "waited behind it" not in repo.plan().doubts
+
+
+@pytest.mark.parametrize(
+    ("before", "is_released"),
+    [
+        ("cluster.x-k8s.io/v1beta9 MachineDrainRule keep", True),
+        ("cluster.x-k8s.io/v1beta2 MachineDrianRule keep", True),
+        ("v1 ConfigMap No_te", True),
+        ("v1 ConfigMap note", False),
+    ],
+)
+def test_removing_what_no_server_takes_releases_what_waited_behind_it(repo, before, is_released):
+    kind, _, name = before.rpartition(" ")
+    repo.change(WEB | flux("{path: c}") | {"c/x.yaml": make(kind, "{}", name)}, {"c/x.yaml": None})
+    assert ("waited behind it" in repo.plan().doubts) is is_released
+
+
+def test_replacing_a_template_of_a_later_release_mends_nothing(repo):
+    def files(name):
+        return {"c/t.yaml": make("infrastructure.cluster.x-k8s.io/v1beta3 AWSMachineTemplate", "{}", name)}
+
+    repo.change(WEB | flux("{path: c}") | files("first"), files("second"))
+    plan = repo.plan()
+    assert not plan.doubts and not plan.report["refused"]
