@@ -7,10 +7,8 @@ import base64
 import binascii
 import codecs
 import contextlib
-import gzip
 import io
 import re
-import zlib
 from collections.abc import Iterator
 
 _FILLER = "\ue000"
@@ -97,6 +95,9 @@ class Decoder:
 
     def _unpack(self, data: bytes) -> bytes:
         """Every member, as far as it is undamaged."""
+        import gzip
+        import zlib
+
         chunks = []
         with contextlib.suppress(gzip.BadGzipFile, EOFError, zlib.error), gzip.open(io.BytesIO(data)) as file:
             while self._room >= 0 and (chunk := file.read1(2**13)):

@@ -2,8 +2,8 @@
 
 import fnmatch
 import os
+import time
 from collections.abc import Iterable, Sequence
-from datetime import date
 from typing import Any, NamedTuple
 
 from capi_normalizers import ABSENT, Finding, Identity, Rule, UsageError, format_path
@@ -188,6 +188,8 @@ def _checked(text: str, name: str, folder: str) -> Object:
     if fault := validation.first_fault(document.value, SCHEMA, "the file"):
         raise UsageError(f"{name}:{reader.line_of(text, document, fault.location)}: {fault.words}")
     for index, entry in enumerate(document.value.get("accept", ())):
+        from datetime import date
+
         try:
             date.fromisoformat(entry["until"])
         except ValueError:
@@ -210,7 +212,7 @@ class Waivers:
     """Each accepts one drift, for two values and until one day."""
 
     def __init__(self, waivers: Sequence[Waiver]) -> None:
-        self._waivers, self._today = waivers, date.today().isoformat()
+        self._waivers, self._today = waivers, time.strftime("%Y-%m-%d")
 
     def excuse(self, desired: Object, finding: Finding) -> Rule | None:
         if not (waiver := self._accepting(desired, finding)):

@@ -205,7 +205,8 @@ def compare_pair(pair: Pair, knowledge: Knowledge) -> Compared:
     identity, desired, live, basis = pair
     if live is None:
         return Compared(identity, Status.MISSING, desired, None, basis)
-    if desired["apiVersion"] == live["apiVersion"] and same(objects.comparable(desired), objects.comparable(live)):
+    may_be_same = desired["apiVersion"] == live["apiVersion"] and desired.get("spec") == live.get("spec")
+    if may_be_same and same(objects.comparable(desired), objects.comparable(live)):
         return Compared(identity, Status.IN_SYNC, desired, live, basis)  # Nothing asks for its rules or its history.
     judged = judge(desired, live, knowledge, basis)
     changes, root = tuple(impacts.changes(judged)), judged.root

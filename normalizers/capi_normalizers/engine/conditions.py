@@ -1,20 +1,37 @@
 """Which rules apply at a cursor, given their `when`."""
 
-from ..clusterapi import providers
+from functools import cache
+from typing import TYPE_CHECKING
+
 from ..rules.rule_types import Delegation, OfType, Scope
 from . import patterns
 from .cursor import Cursor
-from .predicates import PREDICATES
+
+if TYPE_CHECKING:
+    from .predicates import Predicate
 
 
 def holds(scope: Scope, cursor: Cursor) -> bool:
     for expectation in scope.expectations:
         if not patterns.is_met(expectation, cursor):
             return False
-    for label, releases in scope.releases:
-        if not providers.is_within(providers.running(label, cursor.pair.context), releases):
-            return False
-    return scope.test is None or PREDICATES[scope.test.name].holds(cursor, **scope.test.arguments)
+    if scope.releases and not _runs(scope, cursor):
+        return False
+    return scope.test is None or _predicate(scope.test.name).holds(cursor, **scope.test.arguments)
+
+
+def _runs(scope: Scope, cursor: Cursor) -> bool:
+    from ..clusterapi import providers
+
+    context = cursor.pair.context
+    return all(providers.is_within(providers.running(label, context), releases) for label, releases in scope.releases)
+
+
+@cache
+def _predicate(name: str) -> "Predicate":
+    from .predicates import PREDICATES
+
+    return PREDICATES[name]
 
 
 def applying(cursor: Cursor, rule_type: type[OfType]) -> list[OfType]:
@@ -25,5 +42,5 @@ def applying(cursor: Cursor, rule_type: type[OfType]) -> list[OfType]:
 
 def delegation(scope: Scope, cursor: Cursor) -> Delegation | None:
     """The terms on which a rule's test leaves a count to another actor, if it is such a test."""
-    terms = scope.test and PREDICATES[scope.test.name].delegation
+    terms = scope.test and _predicate(scope.test.name).delegation
     return terms(cursor, **scope.test.arguments) if scope.test and terms else None

@@ -185,10 +185,12 @@ def remembered(compute: Callable[[Cursor], _T]) -> Callable[[Cursor], _T]:
     """Compute once per cursor, so that the rows of a table, and the items of a long list, share the work."""
 
     def recall(cursor: Cursor) -> _T:
-        if cursor.memo is None:
-            cursor.memo = {}
-        if compute not in cursor.memo:
-            cursor.memo[compute] = compute(cursor)
-        return cursor.memo[compute]  # type: ignore[no-any-return]
+        memo = cursor.memo
+        if memo is None:
+            memo = cursor.memo = {}
+        elif compute in memo:
+            return memo[compute]  # type: ignore[no-any-return]
+        found = memo[compute] = compute(cursor)
+        return found
 
     return recall

@@ -118,7 +118,8 @@ def filled(
             values = typed.defaults[path] if typed.defaults else typed.values
             if named_value_only and values is None and not typed.scope.test:
                 continue
-            if not _is_blank(typed, place.desired, place) or not _is_blank(typed, applied, cursor):
+            is_stated = place.desired is not ABSENT or applied is not ABSENT
+            if is_stated and not (_is_blank(typed, place.desired, place) and _is_blank(typed, applied, cursor)):
                 continue
             if _live_fits(values, place) and conditions.holds(typed.scope, place):
                 return typed.rule

@@ -19,6 +19,8 @@ _UNCLAIMED = {
     Origin.UNRECORDED: engine_rules.UNRECORDED,
 }
 
+_NOT_ON_RECORD = frozenset((Origin.UNRECORDED, Origin.NEVER_APPLIED))
+
 
 @remembered
 def origin_of(cursor: Cursor) -> Origin:
@@ -26,7 +28,7 @@ def origin_of(cursor: Cursor) -> Origin:
     if explainers.significant(cursor):
         return Origin.CLAIMED
     written = origin.of(cursor)
-    if written in (Origin.UNRECORDED, Origin.NEVER_APPLIED) and _git_removes(cursor):
+    if written in _NOT_ON_RECORD and _git_removes(cursor):
         return Origin.DOUBTFUL
     return Origin.DOUBTFUL if type(cursor) is StockCursor and written is not Origin.CLAIMED else written
 
@@ -81,8 +83,9 @@ def default_that_returns(cursor: Cursor) -> Rule | None:
 
 def null_stored_as_empty(cursor: Cursor) -> Rule | None:
     """Go reads a null in a map of strings as the empty string. Anywhere else a null removes the field."""
-    in_map = cursor.parent is not None and cursor.parent.schema.values is not None
-    return engine_rules.NULL if cursor.live == "" and in_map and cursor.is_null_in_git else None
+    if cursor.live != "" or cursor.parent is None or cursor.parent.schema.values is None:
+        return None
+    return engine_rules.NULL if cursor.is_null_in_git else None
 
 
 def is_claimed_empty_struct(cursor: Cursor) -> bool:

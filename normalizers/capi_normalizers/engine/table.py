@@ -23,10 +23,11 @@ class Table(Generic[_Subject, _Outcome]):
     def __init__(self, title: str, *rows: Row[_Subject, _Outcome]) -> None:
         self.title = title
         self.rows = rows
+        self._tests = [(row.holds, row) for row in rows]
 
     def first(self, subject: _Subject) -> tuple[Row[_Subject, _Outcome], Any]:
         """The first row that holds, and what its test found."""
-        for row in self.rows:
-            if found := row.holds(subject):
+        for holds, row in self._tests:
+            if found := holds(subject):
                 return row, found
         raise AssertionError(f"the last row of {self.title!r} must always hold")

@@ -4,7 +4,7 @@ The shape of a difference picks a table, and the first row of it that holds deci
 found, such as a rule, and its outcome gets that. docs/drift.md lists the same rows.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 from ..model.values import ABSENT
@@ -30,20 +30,23 @@ VerdictTable = Table[Cursor, Outcome]
 
 def beneath(cursor: Cursor) -> list[Verdict]:
     """The verdict on every difference beneath a cursor."""
-    return [verdict for difference in walk.differences(cursor) for verdict in _judge(difference)]
+    return _judge_each(walk.differences(cursor))
 
 
-def _judge(cursor: Cursor) -> list[Verdict]:
+def _judge_each(differences: Iterable[Cursor]) -> list[Verdict]:
+    verdicts: list[Verdict] = []
+    for cursor in differences:
+        row, found = _table_for(cursor).first(cursor)
+        verdicts += row.outcome(cursor, found)
+    return verdicts
+
+
+def _table_for(cursor: Cursor) -> VerdictTable:
     if cursor.desired is ABSENT:
-        return _decide(EXTRA_ITEM if cursor.indexes else ONLY_LIVE, cursor)
+        return EXTRA_ITEM if cursor.indexes else ONLY_LIVE
     if cursor.live is ABSENT:
-        return _decide(ONLY_DESIRED, cursor)
-    return _decide(REORDERED if type(cursor.desired) is type(cursor.live) is list else CHANGED, cursor)
-
-
-def _decide(table: VerdictTable, cursor: Cursor) -> list[Verdict]:
-    row, found = table.first(cursor)
-    return row.outcome(cursor, found)
+        return ONLY_DESIRED
+    return REORDERED if type(cursor.desired) is type(cursor.live) is list else CHANGED
 
 
 def explained(cursor: Cursor, rule: Rule) -> list[Verdict]:
@@ -67,11 +70,12 @@ def as_judged(_: Cursor, verdicts: list[Verdict]) -> list[Verdict]:
 
 
 def part_by_part(cursor: Cursor, _: object = None) -> list[Verdict]:
-    return [verdict for child in walk.children(cursor) for verdict in _judge(child)]
+    return _judge_each(walk.children(cursor))
 
 
 def by_origin(cursor: Cursor, _: object) -> list[Verdict]:
-    return _decide(CLAIMED if facts.is_claimed(cursor) else UNCLAIMED, cursor)
+    row, found = (CLAIMED if facts.is_claimed(cursor) else UNCLAIMED).first(cursor)
+    return row.outcome(cursor, found)
 
 
 def as_stock_item(cursor: Cursor, stock: Stock) -> list[Verdict]:

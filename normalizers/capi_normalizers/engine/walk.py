@@ -22,7 +22,7 @@ def children(cursor: Cursor, equal_too: bool = False) -> Iterator[Cursor]:
     container = live if desired is ABSENT else desired
     if type(container) is dict:
         desired, live = desired if type(desired) is dict else {}, live if type(live) is dict else {}
-        for name in sorted(desired.keys() | live.keys()):
+        for name in sorted(desired | live):
             ours, theirs = desired.get(name, ABSENT), live.get(name, ABSENT)
             if equal_too or ours != theirs or not (type(ours) is str or same(ours, theirs)):
                 child = cursor.field(name)

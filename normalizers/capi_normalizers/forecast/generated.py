@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ..model import objects
 from ..model.errors import Unknowable
 from ..model.values import ABSENT, Object, dig, merged
-from ..refusals import Refusal, by_schema
+from ..refusals import Refusal, origin
 from ..topology import desired_state, patches
 from ..topology.blueprint import PatchedTemplate
 from ..topology.desired_state import GroupTopology
@@ -98,7 +98,7 @@ class Generator:
         if served := self._states.validation.knowledge.schemas.served(kind, objects.version(template)):
             for setting in sorted(gained):
                 if not any(served.root.has(("spec", *place)) for place in _PLACES[setting]):
-                    yield Refusal((), f"it has no field for {'.'.join(setting)}{by_schema.origin(served.release)}")
+                    yield Refusal((), f"it has no field for {'.'.join(setting)}{origin(served.release)}")
 
 
 def _stated_settings(group: GroupTopology) -> set[tuple[str, ...]]:

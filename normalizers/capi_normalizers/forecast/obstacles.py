@@ -6,7 +6,7 @@ from ..clusterapi import cluster_class
 from ..model import units
 from ..model.objects import Identity
 from ..model.values import list_at, text_at
-from ..refusals import Refusal, by_class, by_discovery
+from ..refusals import Refusal, by_class
 from ..rules.rule import EffectName
 from ..topology import desired_state
 from ..topology.blueprint import Blueprint, ClusterScope
@@ -73,7 +73,7 @@ def _unreadable_templates(old: Blueprint | None, new: Blueprint, states: States)
 
 def _unserved_templates(old: Blueprint | None, new: Blueprint, states: States) -> Iterator[Refusal]:
     for kind, version in sorted(new.template_versions - (old.template_versions if old else set())):
-        for refusal in by_discovery.refusals(kind, version, states.validation.knowledge):
+        for refusal in states.validation.of_kind(kind, version):
             yield refusal._replace(path=(), complaint=f"its class refers to a {kind[1]} whose {refusal}")
 
 

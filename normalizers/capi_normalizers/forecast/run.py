@@ -6,9 +6,9 @@ from ..drift.compare import Compared, Comparison
 from ..machines import Group
 from ..model import objects
 from ..model.objects import Identity
-from ..refusals import Refusal, by_discovery, by_rules
+from ..refusals import Refusal, by_rules
 from ..results import Forecast, Refused, Stalled
-from . import groups, notices, standalone, upgrades
+from . import groups, notices, standalone
 from .effects import Effects
 from .groups import EditedField, GroupForecast, StalledCluster
 from .states import States
@@ -44,11 +44,9 @@ def forecast(
     not_checked = ((one, str(doubt)) for one, doubts in unchecked.items() for doubt in dict.fromkeys(doubts))
     for identity, words in (*managed.notices, *notices.of(states, touched), *not_checked):
         told.setdefault(identity, []).append(words)
-    admitted = [one for identity, one in states.changed.items() if states.is_changed(identity)]
-    unserved = upgrades.unserved(admitted, comparison.compared, states.knowledge.context)
     return Forecast(
         groups=_reported([group.deferring(deferred) for group in touched], effects, tracer),
-        refused={one.identity: one for one in (*unserved, *_refused(states, effects))},
+        refused={one.identity: one for one in (*_unserved(comparison, states), *_refused(states, effects))},
         stalled=tuple(_stalled(one, states, effects, tracer) for one in managed.stalled),
         effects={identity: effects.of(one, deferred.get(identity)) for identity, one in states.changed.items()},
         notices=told,
@@ -59,6 +57,14 @@ def forecast(
 
 def refuse_each_alone(states: States) -> None:
     states.refuse({identity: _refusals(one, states) for identity, one in states.changed.items()})
+
+
+def _unserved(comparison: Comparison, states: States) -> Iterator[Refused]:
+    providers = [one for one in states.changed.values() if one.identity.group == objects.OPERATOR_GROUP]
+    if admitted := [one for one in providers if states.is_changed(one.identity)]:
+        from . import upgrades
+
+        yield from upgrades.unserved(admitted, comparison.compared, states.knowledge.context)
 
 
 def _reported(touched: Sequence[GroupForecast], effects: Effects, tracer: Tracer) -> tuple[Group, ...]:
@@ -80,12 +86,15 @@ def _refusals(one: Compared, states: States) -> list[Refusal]:
     if not one.desired:
         return []
     found = list(by_rules.of_update(one.changes))
-    found += upgrades.refusals(one, states.knowledge.context)
+    if one.identity.group == objects.OPERATOR_GROUP:
+        from . import upgrades
+
+        found += upgrades.refusals(one, states.knowledge.context)
     if not one.stored and objects.is_cluster_api(one.identity.group):
         found += by_rules.of_creation(states.changes_between(None, one.desired))
     if not one.basis.is_prediction:  # A dry run has been through the server's own checks.
         if not one.stored or one.changes_version:
-            found += by_discovery.of_object(one.desired, states.validation.knowledge)
+            found += states.validation.of_kind(one.identity.group_kind, objects.version(one.desired))
         old = one.stored and states.in_version(one.stored, objects.version(one.desired))
         found += states.validation.of_manifest(states.after(one.identity) or one.desired, old)
     first_at_each_path = {refusal.path: refusal for refusal in reversed(found) if refusal.is_certain}

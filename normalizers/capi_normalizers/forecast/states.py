@@ -1,6 +1,8 @@
 """The cluster's objects before a sync and after it."""
 
 from collections.abc import Collection, Mapping
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 from .. import versions
 from ..clusterapi import cluster_class, references
@@ -15,12 +17,13 @@ from ..model.values import Object, is_zero, map_at
 from ..ownership import gitops_markers
 from ..pairing import moved_fields
 from ..pairing.objects import Basis
-from ..refusals import Refusal, by_schema
+from ..refusals import Refusal
 from ..rules import rule as engine_rules
 from ..rules.rule import EffectName, Rule, RuleType
-from ..schemas import storage
-from ..versions import fields
 from . import sizes
+
+if TYPE_CHECKING:
+    from ..refusals.by_schema import Validation
 
 
 class States:
@@ -35,7 +38,13 @@ class States:
         """The refused objects that Flux deletes and creates anew (fluxcd/pkg ssa/manager_apply.go)."""
         self._asked_for: dict[Identity, Object | None] = {}
         self._schemas = self.knowledge.schemas.after_sync(self.knowledge.context)
-        self.validation = by_schema.Validation(self.knowledge._replace(schemas=self._schemas))
+
+    @cached_property
+    def validation(self) -> "Validation":
+        """A dry run has been through the server's own checks, so the external diff seldom loads ours."""
+        from ..refusals.by_schema import Validation
+
+        return Validation(self.knowledge._replace(schemas=self._schemas))
 
     def refuse(self, found: Mapping[Identity, list[Refusal]]) -> bool:
         """Whether any of them is certain."""
@@ -109,6 +118,8 @@ class States:
         kind, have = objects.group_kind(obj), objects.version(obj)
         if have == version:
             return obj
+        from ..versions import fields
+
         if version == versions.NEW and (own := fields.of(kind, have, self.knowledge.catalog)):
             return own.converted(obj) | {"apiVersion": own.api_version}
         moves = moved_fields.version_moves(obj, kind, have, version, self.knowledge.catalog.moves(kind))
@@ -116,6 +127,8 @@ class States:
 
     def stored_at(self, obj: Object, version: str) -> Object:
         """The object as the API server gives it back, at that version if a rule converts it."""
+        from ..schemas import storage
+
         kind = objects.group_kind(obj)
         if served := self._schemas.served(kind, objects.version(obj)):
             obj = storage.as_stored(obj, served)

@@ -10,7 +10,7 @@ from ..clusterapi import providers, references
 from ..clusterapi.providers import CORE
 from ..drift.compare import Compared
 from ..model import objects, paths, units
-from ..model.objects import CLUSTER_CLASS, OPERATOR_GROUP, Context, Identity
+from ..model.objects import CLUSTER_CLASS, Context, Identity
 from ..model.values import Object, text_at
 from ..refusals import Refusal
 from ..results import Refused
@@ -24,7 +24,7 @@ _VERSION = ("spec", "version")
 
 def _new_release(one: Compared) -> "Version | None":
     is_changed = not one.stored or any(change.finding.path == _VERSION for change in one.changes)
-    if one.identity.group != OPERATOR_GROUP or not is_changed or not providers.label_of(one.identity):
+    if not is_changed or not providers.label_of(one.identity):
         return None
     return units.release(text_at(one.desired, *_VERSION))
 

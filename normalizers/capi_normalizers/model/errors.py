@@ -1,6 +1,5 @@
 """The errors that stand for bad input, and the two ways in which working out a topology ends without an answer."""
 
-import difflib
 from collections.abc import Iterable
 
 _MOST_CHOICES_SHOWN = 20
@@ -24,6 +23,8 @@ class UsageError(InputError):
 
 def suggestion(word: object, choices: Iterable[object]) -> str:
     """What to write in place of a word that is none of the choices."""
+    import difflib
+
     names = sorted(map(str, choices))
     close = difflib.get_close_matches(str(word), names, 1)
     return f"did you mean {close[0]}?" if close else "use one of " + ", ".join(names[:_MOST_CHOICES_SHOWN])

@@ -27,3 +27,7 @@ class Refusal(NamedTuple):
 
     def beneath(self, holder: Path, rule: Rule = engine_rules.BY_CLASS) -> "Refusal":
         return Refusal((*holder, *self.path), self.complaint, rule, self.effect)
+
+
+def origin(release: str) -> str:
+    return f" (by the CRD of {release}; if you run a later release, give its CRD with --crds)" if release else ""

@@ -3,14 +3,13 @@
 from collections.abc import Iterator
 
 from ..knowledge import Knowledge
-from ..model import objects
 from ..model.objects import CORE_GROUP, GroupKind, Inventory
 from ..model.values import Object, list_at, text_at
 from ..ownership import managers
 from ..rules import rule as engine_rules
 from ..rules.rule import EffectName
 from ..schemas import from_openapi, registry
-from . import Refusal, by_schema
+from . import Refusal, origin
 
 API_VERSION = ("apiVersion",)
 _SHARED_BY_PROVIDERS = [f"{role}.{CORE_GROUP}" for role in ("infrastructure", "bootstrap", "controlplane")]
@@ -32,7 +31,7 @@ def refusals(kind: GroupKind, version: str, knowledge: Knowledge) -> Iterator[Re
     elif version not in facts["versions"] and not _is_in_use(kind, version, live):
         release = facts["from"][facts.get("storage") or max(facts["from"])]
         if "storage" in facts:
-            yield _refusal(API_VERSION, f"is {version}, at which {kind[1]} is not served{by_schema.origin(release)}")
+            yield _refusal(API_VERSION, f"is {version}, at which {kind[1]} is not served{origin(release)}")
         else:  # Of these kinds only one release is known, and a cluster may well run another.
             complaint = f"is {version}, at which {release} does not serve {kind[1]}; your release was not checked"
             yield _refusal(API_VERSION, complaint)._replace(effect=EffectName.UNKNOWN)
@@ -73,7 +72,3 @@ def _less_a_letter(name: str) -> set[str]:
     """Two names share one of these if they differ in case, in one letter, or by two letters that are swapped."""
     lower = name.lower()[:_LONGEST_KIND]
     return {lower[:index] + lower[index + 1 :] for index in range(len(lower) + 1)}
-
-
-def of_object(obj: Object, knowledge: Knowledge) -> Iterator[Refusal]:
-    return refusals(objects.group_kind(obj), objects.version(obj), knowledge)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from ..knowledge import Knowledge
 from ..model import objects, paths
+from ..model.objects import GroupKind
 from ..model.values import ABSENT, Json, Location, Object, dig, map_at, text_at
 from ..rules import rule as engine_rules
 from ..rules.rule import EffectName
@@ -13,7 +14,7 @@ from ..schemas import registry, storage
 from ..schemas.registry import Node, Served
 from ..validation import metadata
 from ..validation.misfits import Fault, Misfit, Validator, repetitions
-from . import Refusal
+from . import Refusal, by_discovery, origin
 
 _NOT_VALIDATED = ("apiVersion", "kind", "status")
 _MAY_BE_OUR_MISREADING = (Fault.MISSING_FIELD, Fault.UNKNOWN_FIELD, Fault.COMBINATION)
@@ -25,6 +26,9 @@ class Validation(NamedTuple):
     """Validates objects by the CRDs that are in force after a sync."""
 
     knowledge: Knowledge
+
+    def of_kind(self, kind: GroupKind, version: str) -> Iterator[Refusal]:
+        return by_discovery.refusals(kind, version, self.knowledge)
 
     def of_manifest(self, new: Object, old: Object | None) -> list[Refusal]:
         """Appliers take a null for a removal. `old` is at the same API version if a rule converts it."""
@@ -131,10 +135,6 @@ def _refusal(misfit: Misfit, release: str = "") -> Refusal:
     if misfit.fault is Fault.NOT_CHECKED:
         return Refusal(misfit.location, misfit.complaint, engine_rules.OUTSIDE_SCHEMA, EffectName.UNKNOWN)
     return Refusal(misfit.location, misfit.complaint + origin(release), engine_rules.OUTSIDE_SCHEMA)
-
-
-def origin(release: str) -> str:
-    return f" (by the CRD of {release}; if you run a later release, give its CRD with --crds)" if release else ""
 
 
 def of_variable(value: Json, schema: Node, before: Json = ABSENT) -> Iterator[Refusal]:

@@ -3,7 +3,6 @@
 import binascii
 import re
 from collections.abc import Callable, Hashable
-from datetime import UTC, datetime
 from typing import NamedTuple
 
 from ..kubeyaml import reader
@@ -76,6 +75,8 @@ def _whole_seconds(value: Json) -> int | None:
 def _timestamp(text: str) -> str | None:
     if not re.fullmatch(r"[0-9-]{10}T[0-9:]{8}(?:\.[0-9]+)?(?:Z|[-+][0-9]{2}:[0-9]{2})", text):
         return None
+    from datetime import UTC, datetime
+
     try:
         return datetime.fromisoformat(text).astimezone(UTC).replace(microsecond=0, tzinfo=None).isoformat() + "Z"
     except (ValueError, OverflowError):

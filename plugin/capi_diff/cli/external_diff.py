@@ -96,7 +96,7 @@ def _changed(files: _Files, alike: _Files, reader: manifests.Reader) -> dict[Ide
     for name in sorted(files.keys() - alike):
         path, data = files[name]
         entries += reader.entries_of(texts.decode(data, path))
-    return {objects.identify(one.value): one.value for one in manifests.distinct(entries, allow_copies=False)}
+    return {one.identity: one.value for one in manifests.distinct(entries, allow_copies=False)}
 
 
 def _inventory(changed: dict[Identity, Object], alike: _Files, reader: manifests.Reader) -> Inventory:

@@ -31,7 +31,7 @@ class Delivery:
         self._by_mark = {(type(host), host.mark): host for host in reversed(self.hosts.values())}
 
     def add(self, entry: Entry, made: Rendering) -> None:
-        group, kind, namespace, name = objects.identify(entry.value)
+        group, kind, namespace, name = entry.identity
         self.objects.append(entry.value)
         self._by_name.setdefault(Identity(group, kind, "", name), {})[namespace] = Delivered(made, entry)
 

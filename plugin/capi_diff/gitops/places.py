@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from capi_normalizers import ABSENT, Finding, Identity, Result
 from capi_normalizers.kubeyaml.lines import Lines
-from capi_normalizers.model import objects, paths
+from capi_normalizers.model import paths
 from capi_normalizers.model.values import Json, Location, Object, dig, leaves, same
 from capi_normalizers.results import Place, Status
 
@@ -43,12 +43,12 @@ class File:
     @functools.cached_property
     def earlier(self) -> dict[Identity, Object]:
         entries = manifests.entries_in(self.before, self.name) if recognition.has_data_ending(self.path) else []
-        return {objects.identify(entry.value): entry.value for entry in entries}
+        return {entry.identity: entry.value for entry in entries}
 
     @functools.cached_property
     def held(self) -> set[Identity]:
         """The objects that stand in it, or stood."""
-        return {*self.earlier, *(objects.identify(entry.value) for entry in self.entries)}
+        return {*self.earlier, *(entry.identity for entry in self.entries)}
 
     @functools.cached_property
     def new_lines(self) -> dict[int, str]:
@@ -93,7 +93,7 @@ class _Files:
     def _entries(self) -> dict[Identity, list[Entry]]:
         found: dict[Identity, list[Entry]] = {}
         for entry in (entry for file in self.all for entry in file.entries):
-            found.setdefault(objects.identify(entry.value), []).append(entry)
+            found.setdefault(entry.identity, []).append(entry)
         return found
 
     def holding(self, identity: Identity) -> list[tuple[Identity, File]]:
@@ -176,7 +176,7 @@ class Places:
         return tuple(Place(file.name) for _, file in files.holding(result.identity))
 
     def _around(self, removed: paths.Path, file: File, identity: Identity) -> Place:
-        for entry in (entry for entry in file.entries if objects.identify(entry.value) == identity):
+        for entry in (entry for entry in file.entries if entry.identity == identity):
             holders = (paths.find(entry.value, removed[:depth]) for depth in reversed(range(len(removed))))
             return self._place(entry, next(location for found in holders for location, _ in found))
         return Place(file.name)

@@ -90,7 +90,7 @@ class Rendering:
                     found = [entry._replace(written=None) for entry in found]
                 # Of several sources that hold an object, the last one wins.
                 named = manifests.named(found, self.host.takes_the_last_copy)
-                entries |= {objects.identify(one.value): one for one in self._placed(named)}
+                entries |= {one.identity: one for one in self._placed(named)}
         except (InputError, OSError) as error:
             self.error = error
         else:
@@ -99,13 +99,14 @@ class Rendering:
     def _placed(self, entries: list[Entry]) -> Iterator[Entry]:
         namespaced = {
             (text_at(crd, "spec", "group"), text_at(crd, "spec", "names", "kind")): crd["spec"]["scope"] != "Cluster"
-            for crd in (entry.value for entry in entries)
-            if objects.group_kind(crd) == objects.CRD and text_at(crd, "spec", "scope")
+            for crd in (entry.value for entry in entries if entry.identity.group_kind == objects.CRD)
+            if text_at(crd, "spec", "scope")
         }
         for entry in entries:
-            kind = objects.group_kind(entry.value)
+            kind = entry.identity.group_kind
             if self.host.namespace and namespaced.get(kind, registry.bundled_facts(kind).get("namespaced", True)):
-                entry = entry._replace(value=in_namespace(entry.value, self.host.namespace))
+                placed = in_namespace(entry.value, self.host.namespace)
+                entry = entry._replace(value=placed, identity=objects.identify(placed))
             yield entry
 
     @functools.cached_property

@@ -165,7 +165,7 @@ class Kustomizations:
         if not self._repository.mentions_cluster_api(path):
             return []
         file = self._repository.file(path)
-        stated = ((entry.value, objects.identify(entry.value)) for entries in file.entries for entry in entries)
+        stated = ((entry.value, entry.identity) for entries in file.entries for entry in entries)
         return [
             Resource(obj, obj, file, frozenset([one.name]), frozenset([one.namespace or "default"]))
             for obj, one in stated

@@ -67,7 +67,7 @@ class Manifests:
             log = self.converter.convert(draft, self.finder(file))
             if log.obstacles:
                 draft.content = Draft.of(entry.value, entry.inside).content
-                stays = f"{objects.identify(entry.value)} is left as it is"
+                stays = f"{entry.identity} is left as it is"
                 self._workspace.left += (
                     Mention(file, (document, step.location), f"{stays}: {step.words}") for step in log.obstacles
                 )

@@ -1,10 +1,8 @@
 """Reading Kubernetes objects from files, folders and standard input."""
 
-import fcntl
 import os
 import re
 import sys
-import termios
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -32,6 +30,7 @@ class Entry(NamedTuple):
     """An object and where it stands."""
 
     value: Object
+    identity: Identity
     file: str
     line: int
     inside: Location = ()
@@ -123,9 +122,7 @@ class Reader:
             entries = list(_entries(document, source))
             for line, key in document.duplicates if entries else ():
                 owner = next((entry for entry in reversed(entries) if entry.line <= line), entries[0])
-                self.diagnostics.duplicate_key(
-                    objects.identify(owner.value), DuplicateKey(f"{source.name}:{line}", key)
-                )
+                self.diagnostics.duplicate_key(owner.identity, DuplicateKey(f"{source.name}:{line}", key))
             if document.dropped_tail:
                 self.diagnostics.warn(f"{source.name}:{document.line}: as in kubectl, the text after `...` is ignored")
             yield document, entries
@@ -146,9 +143,9 @@ class Reader:
                 self.diagnostics.warn(f"{entry.where}: not compared: a hook with a generated name")
         if not takes_the_last_copy:
             return distinct(named, allow_copies=False)
-        last = {objects.identify(entry.value): entry for entry in named}
+        last = {entry.identity: entry for entry in named}
         for entry in named:
-            if (winner := last[identity := objects.identify(entry.value)]) is not entry:
+            if (winner := last[identity := entry.identity]) is not entry:
                 self.diagnostics.warn(f"{entry.where}: {identity} stands twice, and the one at {winner.where} counts")
         return list(last.values())
 
@@ -167,6 +164,9 @@ class Reader:
 
 def is_piped_into() -> bool:
     """Whether standard input holds something. It takes none of that, which may be meant for the caller's next step."""
+    import fcntl
+    import termios
+
     try:
         waiting = int.from_bytes(fcntl.ioctl(0, termios.FIONREAD, bytes(4)), sys.byteorder)
     except OSError:
@@ -232,12 +232,13 @@ def _entries(document: Document, source: Source) -> Iterator[Entry]:
     value = document.value
     is_list = isinstance(value, dict) and "items" in value and isinstance(value["items"], list | None)
     if not is_list or (text_at(value, "metadata", "name") and not text_at(value, "kind").endswith("List")):
-        yield checked(Entry(value, source.name, document.line, (), (source, document)))
+        yield checked(Entry(value, objects.identify(value), source.name, document.line, (), (source, document)))
         return
     items = value["items"] or []
     for index, item in enumerate(items):
         line = document.item_lines[index] if len(document.item_lines) == len(items) else document.line
-        yield checked(Entry(typed(item, value), source.name, line, ("items", index), (source, document)))
+        obj = typed(item, value)
+        yield checked(Entry(obj, objects.identify(obj), source.name, line, ("items", index), (source, document)))
 
 
 def typed(item: Json, listing: Object) -> Json:
@@ -286,7 +287,7 @@ def distinct(entries: Sequence[Entry], allow_copies: bool) -> list[Entry]:
     """The objects, each once. Two live inputs may overlap, as long as they agree."""
     seen: dict[Identity, Entry] = {}
     for entry in entries:
-        identity = objects.identify(entry.value)
+        identity = entry.identity
         first = seen.setdefault(identity, entry)
         if first is not entry and not (allow_copies and first.file != entry.file and same(first.value, entry.value)):
             raise ManifestError(f"{entry.where}: {identity} stands twice; the first is at {first.where}. {_KEEP_ONE}")

@@ -7,8 +7,6 @@ import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from pathspec import GitIgnoreSpec
-
 from capi_normalizers.model import units
 
 from ...render.source_tree import RenderError, SourceTree
@@ -98,6 +96,8 @@ class Artifact:
 
 def _patterns(text: str, what: str) -> list[_Pattern]:
     """pathspec only translates them, since Python's own engine can take exponential time over the result."""
+    from pathspec import GitIgnoreSpec
+
     try:
         translated = GitIgnoreSpec.from_lines(text.splitlines(), backend="simple").patterns
     except (ValueError, re.error) as error:
