@@ -64,7 +64,7 @@ class Run:
             diagnostics.warn(f"{rule.pack}: the rule {rule.id} takes the place of the built-in rule with that id")
 
     def knowledge(self, context: Context, head: "Delivery | None" = None) -> Knowledge:
-        self.redactor.follow_variables(context)
+        self.redactor.follow_origins(context)
         excuses = [head.ignoring_rule] if head and head.hosts else []
         if self.settings.waivers:
             excuses.append(self.waivers.excuse)

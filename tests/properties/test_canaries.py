@@ -5,6 +5,7 @@ import gzip
 import json
 import random
 import string
+import urllib.parse
 
 import pytest
 
@@ -14,6 +15,7 @@ from support.repository import SOURCE, Repository, application, kustomization
 
 SEEDS = range(3)
 CLASS = "cluster.x-k8s.io/v1beta2 ClusterClass"
+JOINED_SECRET = r'{{ list "kind: Secret" "stringData:" (printf "  a: %s" .joined) | join "\n" | b64enc }}'
 
 
 class Canaries:
@@ -85,6 +87,8 @@ def held_as_text(canaries):
         "twice": dump(make(CONFIG_MAP, {"data": {"a": f"{other}---\n{dump(secret(word('twice')))}"}})),
         "json-twice": json.dumps({"a": json.dumps(secret(word("json-twice")))}),
         "script": f"set -e\nkubectl apply -f - <<EOF\n{dump(secret(word('script')))}EOF\n",
+        "patch-command": f"kubectl patch -n a secret b -p '{json.dumps({'data': {'a': word('patch command')}})}'",
+        "data-url": "data:," + urllib.parse.quote(dump(secret(word("data url")))),
         "command": f"kubectl create secret generic a --from-literal=cloud={word('command')}",
         "template": "{{ if .on }}\n" + dump(secret(word("template"))) + "  other: {{ .other }}\n{{ end }}\n",
         "alias": f"a: &a {word('alias')}\nkind: Secret\nstringData: {{b: *a}}\n",
@@ -100,8 +104,11 @@ def held_as_text(canaries):
         {"patch": dump(secret(word("merge patch")))},
         {"target": {"kind": "Secret"}, "patch": operations},
         {"target": {"kind": "Secret"}, "patch": f"data: {{cloud: {word('partial patch')}}}"},
+        {"target": {"name": "creds"}, "patch": dump([{"op": "add", "path": "/data/a", "value": word("no kind")}])},
     ]
-    yield make(CONFIG_MAP, {"data": texts}, "texts")
+    yield make(CONFIG_MAP, {"data": texts | {"copied": (copied := word("copied") + "a1")}}, "texts")
+    yield secret(copied, "original")
+    yield make("v1 Secret", {"stringData": {"a": {word("in braces"): None}}}, "slip")
     yield make(THING, {"spec": {"patches": patches}})
 
 
@@ -122,16 +129,19 @@ def in_a_class(canaries):
         patched("users/1/passwd", valueFrom={"variable": "hash"}),
         patched("users/2/passwd", valueFrom={"template": '{{ default "' + word("fallback") + '" .hash }}'}),
         patched("users", valueFrom={"template": template}),
+        patched("users/3/passwd", valueFrom={"template": '{{ index .builtin.cluster.metadata.annotations "a/b" }}'}),
+        patched("files/0/content", valueFrom={"template": JOINED_SECRET}),
     ]
     stated = [
         {"name": "vcenterCredentials", "value": {"pass": word("variable beneath")}},
         {"name": "hash", "value": word("variable by a patch")},
+        {"name": "joined", "value": word("joined lines")},
         {"name": "admin", "value": {"digest": word("variable by a template")}},
     ]
     workers = [{"name": "a", "variables": {"overrides": [{"name": "hash", "value": word("override")}]}}]
     topology = {"classRef": {"name": "shop"}, "variables": stated, "workers": {"machineDeployments": workers}}
     yield make(CLASS, {"spec": {"variables": variables, "patches": patches}})
-    yield make(CLUSTER, {"spec": {"topology": topology}})
+    yield make(CLUSTER, {"metadata": {"annotations": {"a/b": word("annotation")}}, "spec": {"topology": topology}})
 
 
 RESHAPINGS = {
@@ -149,12 +159,14 @@ RESHAPINGS = {
     "upper": "upper $v",
     "urlquery": "urlquery $v",
     "html": "html $v",
+    "xml": 'replace "\'" "&apos;" $v',
 }
 
 
-def release(values_from):
+def release(values_from, values=None):
     chart = {"spec": {"chart": "chart", "sourceRef": {"kind": "GitRepository", "name": "git"}}}
-    return make("helm.toolkit.fluxcd.io/v2 HelmRelease", {"spec": {"chart": chart, "valuesFrom": values_from}})
+    spec = {"chart": chart, "valuesFrom": values_from, "values": values or {}}
+    return make("helm.toolkit.fluxcd.io/v2 HelmRelease", {"spec": spec})
 
 
 def handed_over(canaries, repo):
@@ -162,6 +174,8 @@ def handed_over(canaries, repo):
     values["lines"] = f"user=ops\nkey={canaries.word('chart lines')}\n"
     lines = [f"  {{{{ $k }}}}-{name}: {{{{ {code} | toJson }}}}" for name, code in RESHAPINGS.items()]
     lines = ["{{- range $k, $v := .Values.texts }}", *lines, "{{- end }}", "  number: '{{ .Values.number }}'"]
+    lines += ["  cut: {{ trunc 14 .Values.long }}", '  split: {{ splitList ":" .Values.pair | last }}']
+    lines += ["  parameter: a{{ toString .Values.vcenter.password | b64enc }}"]
     lines += ["  integer: {{ int .Values.number }}", "  decoded: {{ b64dec .Values.encoded }}"]
     repo.chart()
     repo.save(
@@ -169,9 +183,11 @@ def handed_over(canaries, repo):
     )
     repo.save("app/a.yaml", make(CONFIG_MAP, {"data": {"substituted": "a${cloud}z"}}, "flux"))
     whole = {"texts": values, "number": canaries.number("number"), "encoded": encoded(canaries.word("b64dec"))}
+    whole |= {"long": canaries.word("trunc") + "0123456789", "pair": "ops:" + canaries.word("splitList")}
+    own = {"vcenter": {"password": canaries.word("the release's own values")}}
     by_path = {"kind": "Secret", "name": "one", "valuesKey": "cloud", "targetPath": "texts.set"}
     yield from (secret(dump(whole), "values", "values.yaml"), secret(canaries.word("targetPath"), "one"))
-    yield from (SOURCE, release([{"kind": "Secret", "name": "values"}, by_path]))
+    yield from (SOURCE, release([{"kind": "Secret", "name": "values"}, by_path], own))
     yield secret(canaries.word("substituteFrom"))
     yield kustomization("{path: app, postBuild: {substituteFrom: [{kind: Secret, name: creds}]}}")
 

@@ -60,7 +60,7 @@ def snapshot(run: Run) -> Outcome:
     run.pruning()  # A selector that `diff` could not read is refused here too.
     head = run.head(asks_the_cluster=True)
     live = run.live(desired := head.objects, hosts=Pruning(head, run.settings.destination))
-    run.redactor.follow_variables(pipeline.context_of(desired, live.objects))
+    run.redactor.follow_origins(pipeline.context_of(desired, live.objects))
     return Outcome(json_report.snapshot(map(run.redactor.stored, live.objects)))
 
 

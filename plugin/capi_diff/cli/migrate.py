@@ -85,7 +85,7 @@ def _migration(run: Run, paths: Sequence[str], flags: Flags) -> Migration:
 
 
 def _plan(run: Run, after: Sequence[Object], before: Sequence[Object]) -> Report:
-    run.redactor.follow_variables(context_of(after, before))
+    run.redactor.follow_origins(context_of(after, before))
     return plan(after, before, catalog=run.catalog, crds=run.crds, namespace=run.settings.namespace)
 
 

@@ -3,6 +3,7 @@
 import contextlib
 import os
 import re
+import time
 from collections.abc import Callable, Iterable, Mapping
 
 from capi_normalizers import InputError
@@ -13,6 +14,29 @@ from capi_normalizers.model.values import Json, Object
 from ..render.source_tree import RenderError, SourceTree
 from ..sources import recognition, storage
 from .context import HostContext
+
+_STRING = r"""(?s)"(?:[^"\\]|\\.)*+"?|`[^`]*+`?"""
+_MOST_BYTES = 64 << 20
+
+
+class Allowance:
+    """What the templates and generators of one host may take. They run in this process, where nothing can end them."""
+
+    def __init__(self, context: HostContext) -> None:
+        self._sandbox, self._room = context.sandbox, _MOST_BYTES
+        self._deadline = time.thread_time() + self._sandbox.runner.seconds
+
+    def spend(self, size: int = 0) -> None:
+        self._room -= size
+        if self._room < 0:
+            raise PastItsAllowance(f"its templates make more than the limit of {_MOST_BYTES >> 20} MiB")
+        if time.thread_time() > self._deadline:
+            raise PastItsAllowance(f"its templates took more than {self._sandbox.runner.seconds:g} s; raise --timeout")
+        self._sandbox.budget.spend(size, "what its templates make")
+
+
+class PastItsAllowance(InputError):
+    """It is no RenderError, which a caller may take for a template that cannot be filled yet."""
 
 
 def rendered(
@@ -29,7 +53,14 @@ def rendered(
         dialect = go_templates.Dialect(tuple(functions.items()), missing_key_fails, delimiters)
         return go_templates.render(template, data, dialect)
     except (Stall, Unknowable) as error:
-        raise RenderError(f"{error}: {template[:120]}") from None
+        raise RenderError(f"{error}: {_actions_of(template, delimiters)[:120]}") from None
+
+
+def _actions_of(template: str, delimiters: tuple[str, str]) -> str:
+    """Without their strings and the text around them, either of which may be a secret."""
+    left, right = delimiters
+    closed = (part.partition(right) for part in template.split(left)[1:])
+    return " ".join(left + re.sub(_STRING, '"..."', code) + right for code, end, _ in closed if end)
 
 
 def read_what_may_be_named(starts_of_paths: Iterable[str], context: HostContext) -> None:

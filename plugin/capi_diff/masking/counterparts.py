@@ -1,26 +1,49 @@
 """What the cluster holds where Git's side has a value out of a Secret: an earlier value, or the decrypted one."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
+from capi_normalizers import ABSENT, Finding
 from capi_normalizers.model import objects
-from capi_normalizers.model.values import Json, dig, leaves, same
+from capi_normalizers.model.paths import Path
+from capi_normalizers.model.values import Json, leaves
 
 from .known import KnownSecrets
 
 _LABEL = r"""[\s-]*+(?:["']?([\w.-]++)["']?\s*+[:=](?!//|=|$))?"""
 
 
-def of(desired: Json, live: Json, known: KnownSecrets) -> Iterator[Json]:
-    """`desired` and `live` are the sides of one finding."""
-    for location, ours in leaves(desired):
-        theirs = dig(live, *location)
-        if not isinstance(theirs, str | int | float) or same(ours, theirs) or not _holds_one(str(ours), known):
-            continue
-        if isinstance(theirs, str) and "\n" in theirs.strip() and "\n" in str(ours).strip():
-            yield from _in_lines(ours, theirs, known)
-        elif not _holds_one(str(theirs), known):
-            yield theirs
+def of(findings: Sequence[Finding], known: KnownSecrets) -> Iterator[Json]:
+    """The findings are those of one object."""
+    desired = _scalars((one.path, one.desired) for one in findings if one.desired is not ABSENT and not one.is_order)
+    holders = {path: str(value) for path, value in desired.items() if _holds_one(str(value), known)}
+    if not holders:
+        return
+    # An item of a list may have moved. It is then known by the way there and by its first word.
+    by_start = {(_without_positions(path), _first_word(ours, known)): ours for path, ours in holders.items()}
+    kept = set(desired.values())
+    for path, theirs in _scalars((one.path, one.live) for one in findings if not one.is_order).items():
+        moved = (by_start.get((_without_positions(path), word)) for word in (_first_word(str(theirs), known), ""))
+        for ours in filter(None, {holders.get(path), *moved}) if theirs not in kept else ():
+            if isinstance(theirs, str) and "\n" in theirs.strip() and "\n" in ours.strip():
+                yield from _in_lines(ours, theirs, known)
+            elif not _holds_one(str(theirs), known):
+                yield theirs
+
+
+def _scalars(values: Iterable[tuple[Path, Json]]) -> dict[Path, Json]:
+    found = (((*path, *location), leaf) for path, value in values for location, leaf in leaves(value))
+    return {path: leaf for path, leaf in found if isinstance(leaf, str | int | float)}
+
+
+def _without_positions(path: Path) -> Path:
+    return tuple(step for step in path if not isinstance(step, int))
+
+
+def _first_word(text: str, known: KnownSecrets) -> str:
+    """Empty if that is the secret itself."""
+    word = re.split(r"[\s=:]", text.lstrip(), maxsplit=1)[0]
+    return "" if _holds_one(word, known) else word
 
 
 def _holds_one(text: str, known: KnownSecrets) -> bool:

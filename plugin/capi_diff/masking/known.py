@@ -7,6 +7,7 @@ and not in an error. So the values are looked for, in a form that indenting, quo
 import contextlib
 import re
 import threading
+from collections import deque
 from collections.abc import Iterator
 
 from capi_normalizers import ManifestError
@@ -22,6 +23,11 @@ _SHORTEST_PART = 6
 """From this length on, a secret is found inside a word too."""
 _PIECE = 32
 """A longer secret is kept as overlapping pieces, which bounds the work for each character of a text."""
+_SHORTEST_CUT = 12
+"""So many letters and digits in a row are found by themselves, as `trunc` leaves them."""
+_LONGEST_IN_CUTS = 256
+_PASSWORD_IN_AN_ADDRESS = r"(?:[\w+]++://)?[^\s:/]*+:(?![0-9]++(?:/|$)|//)(\S{6,}?)(?:@[^\s@]*+)?"
+"""As in `user:password`, with or without a scheme and a host."""
 _DEEPEST = 3
 _NOT_TELLING = ("true", "false", "null")
 _IN_A_WORD = r"[\w./-]"
@@ -31,13 +37,16 @@ class KnownSecrets:
     """Any thread may add to it."""
 
     def __init__(self) -> None:
-        self.pending: Iterator[Json] = iter(())
-        """Values that are worked out only if there is ever a text to search."""
+        self._pending: deque[Iterator[Json]] = deque()
         self._added: set[str] = set()
         self._pieces: set[str] = set()
         self._lengths: dict[str, frozenset[int]] = {}
         """Those of the pieces, by how they start."""
-        self._lock = threading.Lock()
+        self._lock, self._catching_up = threading.Lock(), threading.RLock()
+
+    def add_later(self, values: Iterator[Json]) -> None:
+        """They are worked out only if there is ever a text to search."""
+        self._pending.append(values)
 
     def add(self, value: Json, decoder: Decoder | None = None, depth: int = 0) -> None:
         """A chart may use a secret whole, or parse or decode it and use a part."""
@@ -73,8 +82,10 @@ class KnownSecrets:
 
     def spans(self, text: str) -> Iterator[Span]:
         """An encoded stretch that holds a secret goes whole."""
-        for value in self.pending:
-            self.add(value)
+        with self._catching_up:
+            while self._pending:
+                for value in self._pending.popleft():
+                    self.add(value)
         if self._pieces:
             yield from self._spans(text, Decoder(text), 0)
 
@@ -113,6 +124,8 @@ def _pieces(text: str) -> Iterator[str]:
     for start in range(0, len(text) - _PIECE, _PIECE // 2):
         yield text[start : start + _PIECE]
     yield text[-_PIECE:]
+    for word in re.findall(r"[^\W_]++", text) if len(text) <= _LONGEST_IN_CUTS else ():
+        yield from (word[start : start + _SHORTEST_CUT] for start in range(len(word) - _SHORTEST_CUT + 1))
 
 
 def _parts(text: str, decoder: Decoder) -> Iterator[Json]:
@@ -130,6 +143,8 @@ def _parts(text: str, decoder: Decoder) -> Iterator[Json]:
             lines = re.split(r"(?<!\\),", lines[0])
         for line in lines:
             yield from (line.strip("{}"), line.partition("=")[2].strip("{}"))
+    if len(text) <= _LONGEST_IN_CUTS and (address := re.fullmatch(_PASSWORD_IN_AN_ADDRESS, text)):
+        yield address[1]
     if re.fullmatch(r"[A-Za-z0-9+/\n]++=*+\s*+", text):
         with contextlib.suppress(encoded.TooLarge):
             yield decoder.as_text(text)

@@ -25,6 +25,8 @@ class Masker(NamedTuple):
     def __call__(self, zone: Zone, value: Json, other: Json = ABSENT) -> Json:
         if value is ABSENT or value is None or zone is Zone.BOOKKEEPING:
             return value
+        if zone in (Zone.HIDDEN, Zone.NAMED) and isinstance(value, dict) and None in value.values():
+            return self._mask(other is not ABSENT and not same(value, other))  # YAML reads `{secret}` as such a key.
         if isinstance(value, dict):
             return {k: self(zones.inside(zone, k, (value, other)), v, dig(other, k)) for k, v in value.items()}
         if isinstance(value, list):

@@ -10,10 +10,10 @@ from . import Span
 
 _MOST_ESCAPINGS = 3
 _DROPPED = " \a\b\t\n\v\f\r\x1b\"'`\\+"
-_ENTITIES = {"amp;": "&", "lt;": "<", "gt;": ">", "quot;": '"'}
+_ENTITIES = {"amp;": "&", "lt;": "<", "gt;": ">", "quot;": '"', "apos;": "'"}
 _ESCAPE = (
     r"\\++(?:U000[0-9a-fA-F]{5}|u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2}|[abtnvfre])?"
-    r"|%[C-F][0-9A-F](?:%[89AB][0-9A-F])++|%[0-7][0-9A-F]|&(?:#[0-9]{2,3}|amp|lt|gt|quot);"
+    r"|%[C-F][0-9A-F](?:%[89AB][0-9A-F])++|%[0-7][0-9A-F]|&(?:#[0-9]{2,5}|#[xX][0-9a-fA-F]{2,4}|amp|lt|gt|quot|apos);"
 )
 
 
@@ -72,6 +72,8 @@ def _unescaped(found: re.Match[str]) -> str:
     escape = found[0]
     if escape.startswith("%"):
         return bytes.fromhex(escape.replace("%", "")).decode(errors="replace")[0]
+    if escape.lower().startswith("&#x"):
+        return chr(int(escape[3:-1], 16))
     if escape.startswith("&"):
         return _ENTITIES.get(escape[1:]) or chr(int(escape[2:-1]))
     digits = escape.lstrip("\\")[1:]

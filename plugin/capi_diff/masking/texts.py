@@ -14,6 +14,11 @@ _SHORTEST_ENCODED = 16
 _COMMENT = r"(?m)(?:^[ \t]*+#.*+\n?)++"
 _START_OF_A_COMMENT = r"(?m)^[ \t#]++"
 _COMMENTED_KEY = r"""(?m)^[ \t#{\[-]++(?:["'][\w./-]++["']:|[\w./-]++:(?!\S))"""
+_OPTION = r"[ \t]++-\S{1,200}+(?:[ \t]++(?!secrets?\b)[^\s-]\S{0,200}+)?"
+_PATCHES_A_SECRET = rf"\bpatch(?:{_OPTION}){{0,9}}+[ \t]++secrets?\b(?:\\\n|'[^']*+'|.)*+"
+"""The rest of a command such as `kubectl patch secret`."""
+_IN_A_URL = r"(?<![^\s,])(?=[^\s,]*%3[Aa])[^\s,]++"
+"""Text with a colon, as a `data:` URL holds it."""
 
 
 def spans(text: str, zone: Zone) -> list[Span]:
@@ -40,7 +45,13 @@ class _Search:
         if zone is Zone.LITERALS:
             yield text.find("=") + 1, len(text)
         yield from shapes.spans(text)
-        if _may_be_a_document(text) and (zone is Zone.SECRET_PATCH or _may_hold_a_secret(text)):
+        for command in re.finditer(_PATCHES_A_SECRET, text) if "patch" in text else ():
+            for start, part in enclosures.of(command[0]):
+                yield from _moved(self._in_documents(part, Zone.SECRET_PATCH, depth), command.start() + start)
+        for word in re.finditer(_IN_A_URL, text) if "%" in text else ():
+            if self.spans(_without_percent_signs(word[0]), Zone.PLAIN, depth + 1):
+                yield word.span()
+        if _may_be_a_document(text) and (zone in zones.PATCHES or _may_hold_a_secret(text)):
             for whole in dict.fromkeys((text, re.sub(_COMMENT, _uncommented, text))):
                 for start, part in ((0, whole), *enclosures.of(whole)):
                     yield from _moved(self._in_documents(part, zone, depth), start)
@@ -57,7 +68,7 @@ class _Search:
     def _in_documents(self, text: str, zone: Zone, depth: int) -> Iterator[Span]:
         from . import embedded  # PyYAML is slow to load.
 
-        for scalar in embedded.scalars(text, zone if zone is Zone.SECRET_PATCH else Zone.CLUSTER_API):
+        for scalar in embedded.scalars(text, zone if zone in zones.PATCHES else Zone.CLUSTER_API):
             start, end = scalar.span
             written = text[start:end]
             if not written:
@@ -68,6 +79,12 @@ class _Search:
                 yield from _moved(self.spans(written, scalar.zone, depth + 1), start)
             elif self.spans(scalar.value, scalar.zone, depth + 1):
                 yield scalar.span
+
+
+def _without_percent_signs(word: str) -> str:
+    from urllib.parse import unquote
+
+    return unquote(word)
 
 
 def _moved(found: Iterable[Span], by: int) -> Iterator[Span]:

@@ -32,7 +32,10 @@ def secret_values(context: Context) -> Iterator[Json]:
     read: set[str | int] = set()
     secret: set[str | int] = set()
     for operation in (operation for obj in classes for operation in _operations(obj)):
-        if into_secrets := [location for location in _read_into_secrets(operation) if location[:1] != ("builtin",)]:
+        locations = list(_read_into_secrets(operation))
+        if any("metadata" in location for location in locations if location[:1] == ("builtin",)):
+            yield from _of_metadata(clusters, {step for location in locations for step in _last_name(location)})
+        if into_secrets := [location for location in locations if location[:1] != ("builtin",)]:
             secret.update(step for location in into_secrets for step in _last_name(location))
             anywhere = (*into_secrets, *patches.ClassPatch("", "", (operation,)).reads())
             read.update(step for location in anywhere for step in location[:1])
@@ -40,6 +43,13 @@ def secret_values(context: Context) -> Iterator[Json]:
         return
     for name, location, value in (*_stated(clusters), *_defaults(classes)):
         if name in read and not secret.isdisjoint((name, *location)):
+            yield value
+
+
+def _of_metadata(clusters: list[Object], keys: set[str]) -> Iterator[Json]:
+    """The labels and annotations of a Cluster and of its groups are built-in variables."""
+    for location, value in (leaf for cluster in clusters for leaf in leaves(cluster)):
+        if location[-2:-1] in (("labels",), ("annotations",)) and location[-1] in keys:
             yield value
 
 
@@ -97,7 +107,8 @@ def _trimmed(template: str) -> str:
 def _builds_a_secret(code: str) -> bool:
     """As `dict "passwd" .hash` does, or `printf` with a Secret's text."""
     takes_keys = re.search(r"\b(?:dict|set)\b", code) is not None
-    for literal in re.findall(r'"((?:[^"\\]|\\.)*+)"?', code):
+    literals = re.findall(r'"((?:[^"\\]|\\.)*+)"?', code)
+    for literal in (*literals, "\n".join(literals)):  # `join` and `cat` put lines together.
         is_a_key = takes_keys and zones.inside(Zone.CLUSTER_API, literal) is Zone.NAMED
         if is_a_key or any(texts.spans(literal.replace(r"\n", "\n").replace("%", "x"), Zone.CLUSTER_API)):
             return True

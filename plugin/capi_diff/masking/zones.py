@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
+from functools import lru_cache
 
 from capi_normalizers.model import objects, paths
 from capi_normalizers.model.objects import GroupKind
-from capi_normalizers.model.values import Json, dig
+from capi_normalizers.model.values import ABSENT, Json, dig, map_at
 
 from .shapes import names_a_secret
 
@@ -32,6 +33,7 @@ _OPEN_BENEATH_A_NAME = (
     r"|\w*(?:Ref|Name|Namespace|File|Path|From|Endpoint)"
 )
 _MOST_FIELDS_OF_A_REFERENCE = 12
+_LONGEST_POINTER = 512
 _VALUES_IN_A_SCHEMA = ("default", "example", "enum")
 _ONLY_A_REFERENCE = r"\s*+(?:\{\{[^\"`{}]*+\}\}\s*+)++"
 
@@ -56,12 +58,17 @@ class Zone(Enum):
     SECRET_ANNOTATIONS = auto()
     SECRET_PATCH = auto()
     """A patch whose target is a Secret: text, a part of the Secret, or a list of operations."""
+    ANY_PATCH = auto()
+    """A patch whose target has no kind, and so may be a Secret."""
     SECRET_GENERATOR = auto()
     LITERALS = auto()
     """A generator's `key=value`."""
     HIDDEN = auto()
     BOOKKEEPING = auto()
     """It holds no value of the user's."""
+
+
+PATCHES = (Zone.SECRET_PATCH, Zone.ANY_PATCH)
 
 
 def top(kind: GroupKind) -> Zone:
@@ -87,6 +94,10 @@ def inside(zone: Zone, step: str | int, holders: Sequence[Json] = ()) -> Zone:
             return Zone.ANNOTATION if any(paths.fits(name, str(step)) for name in _OPEN_ANNOTATIONS) else Zone.HIDDEN
         case Zone.SECRET_PATCH:
             return _in_a_secrets_patch(step, holders)
+        case Zone.ANY_PATCH if isinstance(step, int):
+            return zone
+        case Zone.ANY_PATCH:
+            return Zone.HIDDEN if _writes_data(step, holders) else inside(Zone.CLUSTER_API, step, holders)
         case Zone.SECRET_GENERATOR:
             return Zone.LITERALS if str(step).casefold() == "literals" else zone
         case Zone.SCHEMA | Zone.NAMED_SCHEMA:
@@ -140,6 +151,8 @@ def _told_by_a_neighbour(step: str | int, holder: Json) -> Zone | None:
             return zone if step == "value" or isinstance(dig(holder, step, "template"), str) else None
     if step in ("patch", "path") and "Secret" in re.findall(r"\w+", str(dig(holder, "target", "kind"))):
         return Zone.SECRET_PATCH  # A target's kind is a regular expression.
+    if step == "patch" and map_at(holder, "target") and dig(holder, "target", "kind") is ABSENT:
+        return Zone.ANY_PATCH
     if step == "items" and dig(holder, "kind") == "SecretList":
         return Zone.HIDDEN
     if step == "literals" and dig(holder, "kind") == "SecretGenerator":
@@ -165,11 +178,22 @@ def _is_whole_secret(holder: Json) -> bool:
     return holder.keys().isdisjoint(("name", "labelSelector", "annotationSelector"))
 
 
+def _pointers(holders: Sequence[Json]) -> list[str]:
+    """Those of the holders that are operations of a JSON Patch."""
+    stated = (holder.get("path") for holder in holders if isinstance(holder, dict) and "op" in holder)
+    return [pointer if isinstance(pointer, str) else "" for pointer in stated]
+
+
+def _writes_data(step: str | int, holders: Sequence[Json]) -> bool:
+    if pointers := _pointers(holders):
+        return step == "value" and any(pointer.startswith(("/data", "/stringData")) for pointer in pointers)
+    return step in ("data", "stringData")
+
+
 def _in_a_secrets_patch(step: str | int, holders: Sequence[Json]) -> Zone:
     if isinstance(step, int):
         return Zone.SECRET_PATCH
-    pointers = [str(holder.get("path")) for holder in holders if isinstance(holder, dict) and "op" in holder]
-    if not pointers:
+    if not (pointers := _pointers(holders)):
         return inside(Zone.SECRET, step)
     if step in ("op", "path", "from"):
         return Zone.PLAIN
@@ -183,8 +207,11 @@ def _in_a_schema(zone: Zone, step: str | int) -> Zone:
     return Zone.NAMED_SCHEMA if _is_a_secrets_name(step) else zone
 
 
+@lru_cache(maxsize=256)  # Each field beside the path asks again.
 def at_pointer(zone: Zone, pointer: str) -> Zone:
     """The zone that a JSON Patch's path leads to."""
+    if len(pointer) > _LONGEST_POINTER:
+        return Zone.HIDDEN
     for step in pointer.split("/")[1:]:
         zone = inside(zone, step.replace("~1", "/").replace("~0", "~"))
     return zone

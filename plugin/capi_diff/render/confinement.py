@@ -9,6 +9,7 @@ import errno
 import glob
 import json
 import os
+import re
 import resource
 import struct
 import sys
@@ -101,7 +102,7 @@ def with_limited_memory(start: Callable[[], Process]) -> Process:
 
 def has_run_out_of_memory(errors: str) -> bool:
     """As a Go program says it."""
-    return "runtime: out of memory" in errors or "runtime: cannot allocate memory" in errors
+    return re.search(r"(?:runtime|fatal error): (?:out of|cannot allocate) memory", errors) is not None
 
 
 def _deny_to_this_thread(call: int) -> None:

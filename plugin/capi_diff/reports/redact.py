@@ -4,7 +4,7 @@ Masking comes after the comparison, so that a report shows which secrets changed
 """
 
 import itertools
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -75,21 +75,15 @@ class Redactor:
         # Many groups share one edit. These two are first called when no more secrets are learnt.
         self._edit, self._sentence = cache(self._masked_edit), cache(self.text)
 
-    def follow_variables(self, context: Context) -> None:
-        """From now on, mask what a ClusterClass of either side writes into a secret field."""
-        self._known.pending = itertools.chain(self._known.pending, _secret_variables(context))
+    def follow_origins(self, context: Context) -> None:
+        """From now on, mask what either side's Secrets hold, and what its ClusterClasses write into a secret field."""
+        self._known.add_later(_followed_values(context))
 
     def follow_counterparts(self, comparison: Comparison) -> None:
         """From now on, mask what the other side holds in the place of a value out of a Secret."""
         others = (one for one in comparison.compared.values() if one.identity.group_kind != objects.SECRET)
-        self._learn_counterparts(finding for one in others for finding in (*one.drift, *one.explained))
-
-    def _learn_counterparts(self, findings: Iterable[Finding]) -> None:
-        found: list[Json] = []
-        for finding in findings:
-            if finding.desired is not ABSENT and finding.live is not ABSENT and not finding.is_order:
-                found += counterparts.of(finding.desired, finding.live, self._known)
-        self._known.add(found)
+        findings = filter(None, (one.drift + one.explained for one in others))
+        self._known.add([found for own in findings for found in counterparts.of(own, self._known)])
 
     def text(self, words: str) -> str:
         return self._either.sentence(words)
@@ -110,7 +104,8 @@ class Redactor:
         return found._replace(path=self._path(found.path), desired=desired, live=live)
 
     def template_changes(self, diff: "TemplateDiff", most: int) -> list[TemplateChange]:
-        self._learn_counterparts(diff.findings)  # Nothing else compares two templates that have different names.
+        # Nothing else compares two templates that have different names.
+        self._known.add(list(counterparts.of(diff.findings, self._known)))
         return [self._template_change(found, diff) for found in diff.findings[:most]]
 
     def _template_change(self, found: Finding, diff: "TemplateDiff") -> TemplateChange:
@@ -223,7 +218,11 @@ class Redactor:
         return safe
 
 
-def _secret_variables(context: Context) -> Iterator[Json]:
+def _followed_values(context: Context) -> Iterator[Json]:
+    if context.all(objects.SECRET):
+        from ..masking import origins
+
+        yield from origins.in_secrets(context)
     if context.all(objects.CLUSTER_CLASS):
         from ..masking import variables  # The external diff seldom has a class, and must start fast.
 

@@ -155,6 +155,8 @@ class Runner:
             if self._closed:
                 raise ProgramError("interrupted")
             self._reaper = self._reaper or Reaper.of_processes()
+            # The child gives its own id before the program starts, since we could be killed just after that.
+            options["preexec_fn"] = self._announcement(self._reaper)
             try:
                 process = launcher(lambda: subprocess.Popen(command, **options))
             except FileNotFoundError:
@@ -162,9 +164,16 @@ class Runner:
             except ValueError:
                 name = os.path.basename(command[0])
                 raise ProgramError(f"an argument for {name} holds a character that none can") from None
-            self._running.add(process)
-            self._reaper.tell(list(map(self._id_of, self._running)))
-            return process
+            else:
+                self._running.add(process)
+                return process
+            finally:
+                self._reaper.tell(list(map(self._id_of, self._running)))
+
+    def _announcement(self, reaper: Reaper) -> Callable[[], None]:
+        """It runs between fork and exec, so it takes no lock."""
+        others, sign = list(map(self._id_of, self._running)), 1 if self.has_terminal else -1
+        return lambda: reaper.tell([*others, sign * os.getpid()])
 
     def _wait(self, process: Process, name: str, stdin: bytes | None) -> tuple[bytes, bytes]:
         try:

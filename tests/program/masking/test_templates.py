@@ -57,3 +57,27 @@ def test_an_annotation_with_a_telling_name_is_masked_as_the_key_of_an_item(tmp_p
 
     report = capi_diff("plan", side("new"), "--base", side("old"), "-n", "fleet", "-o", "json", status=1).stdout
     assert "extraArgs[name=" in report and "canary" not in report
+
+
+def test_the_earlier_secret_is_masked_although_its_command_has_moved(tmp_path):
+    def template(*commands):
+        return make(BOOTSTRAP, {"spec": {"template": {"spec": {"preKubeadmCommands": list(commands)}}}})
+
+    repo = Repository(tmp_path / "repo")
+    repo.save("app/a.yaml", template("echo added", "join ${cloud}", "sleep 2"))
+    sync = kustomization("{path: app, postBuild: {substituteFrom: [{kind: Secret, name: shop}]}}")
+    repo.save("hosts/all.yaml", SOURCE, sync, make("v1 Secret", {"stringData": {"cloud": "canary-new"}}))
+    live = repo.save("live.yaml", template("join canary-old", "sleep 1"))
+    report = repo.run("diff", "--follow", "hosts", "--live", live, status=1).stdout
+    assert "echo added" in report and "canary" not in report
+
+
+@pytest.mark.parametrize(
+    ("value", "is_shown"), [("eu-central-1", True), ("vpc-0a1b2c3d4e5f60718", True), ("q7Rw2xLp9Zk4", False)]
+)
+def test_a_setting_that_a_secret_holds_too_is_still_shown(tmp_path, value, is_shown):
+    repo = Repository(tmp_path / "repo")
+    secret = make("v1 Secret", {"stringData": {"a": value}})
+    base = repo.save("base.yaml", secret, make("v1 ConfigMap", {"data": {"a": "b"}}))
+    head = repo.save("head.yaml", secret, make("v1 ConfigMap", {"data": {"a": value}}))
+    assert (value in repo.run("plan", head, "--base", base, status=1).stdout) is is_shown

@@ -14,8 +14,9 @@ import tempfile
 
 import pytest
 
+from support.objects import make
 from support.programs import run
-from support.repository import SOURCE, config, kustomization, release
+from support.repository import SOURCE, application_set, config, kustomization, release
 from webhook_process import until
 
 ENDLESS = "{{ range until 100000 }}{{ range until 100000 }}{{ end }}{{ end }}"
@@ -191,3 +192,40 @@ def test_a_signal_in_the_midst_of_tidying_up_leaves_no_copy(repo, tmp_path, monk
     monkeypatch.setattr(tempfile, "tempdir", str(scratch))
     monkeypatch.setattr(shutil, "rmtree", interrupted)
     assert "interrupted" in repo.run("render", "chart", status=2).stderr and not list(scratch.iterdir())
+
+
+def listed(count, key="id"):
+    return "{list: {elements: [" + ", ".join(f"{{{key}: a{number}}}" for number in range(count)) + "]}}"
+
+
+def test_what_an_inner_selector_drops_counts_too(repo):
+    inner = f"{{matrix: {{generators: [{listed(70, 'a')}, {listed(70, 'b')}]}}, selector: {{matchLabels: {{c: d}}}}}}"
+    repo.save("hosts/a.yaml", application_set(f"matrix: {{generators: [{listed(70)}, {inner}]}}", "app", "{path: a}"))
+    assert "more than 200,000 sets of parameters" in refusal(repo, "--follow", "hosts")
+
+
+def test_the_templates_of_an_applicationset_have_one_limit(repo):
+    source = """{path: '{{ repeat 300000 "x" }}'}"""
+    repo.save("hosts/a.yaml", application_set(listed(1000)[1:-1], "{{.id}}", source, goTemplate=True))
+    assert "its templates make more than the limit of 64 MiB" in refusal(repo, "--follow", "hosts")
+
+
+@pytest.mark.parametrize(
+    ("action", "option", "words"),
+    [
+        ('<< repeat 90000 "x" >>', "--max-input=1Mi", "what its templates make: the input is past the limit"),
+        ("<< range until 20000 >><< end >>", "--timeout=1", "its templates took more than 1 s"),
+    ],
+)
+def test_the_templates_of_a_resourceset_have_one_limit(repo, action, option, words):
+    spec = {"inputs": [{"id": number} for number in range(3000)], "resourcesTemplate": f"# {action}"}
+    repo.save("hosts/a.yaml", make("fluxcd.controlplane.io/v1 ResourceSet", {"spec": spec}))
+    assert words in refusal(repo, "--follow", "hosts", option)
+
+
+def test_a_templates_error_quotes_only_its_actions(repo):
+    template = 'kind: Secret\nstringData: {a: canary-one, b: << inputs.typo | default "canary-two" >>}'
+    spec = {"inputs": [{"id": "a"}], "resourcesTemplate": template}
+    repo.save("hosts/a.yaml", make("fluxcd.controlplane.io/v1 ResourceSet", {"spec": spec}))
+    error = refusal(repo, "--follow", "hosts")
+    assert "typo | default" in error and "canary" not in error

@@ -33,9 +33,8 @@ class ApplicationSet(Host):
         self._policy = text_at(spec, "syncPolicy", "applicationsSync") or "sync"
         self._has_finalizer = bool(list_at(obj, "metadata", "finalizers"))
         self._preserves_resources = dig(spec, "syncPolicy", "preserveResourcesOnDeletion") is True
-        self._templating = Templating(
-            spec.get("goTemplate") is True, "missingkey=error" in list_at(spec, "goTemplateOptions")
-        )
+        self._is_go = spec.get("goTemplate") is True
+        self._missing_key_fails = "missingkey=error" in list_at(spec, "goTemplateOptions")
         self._generators = list(map(map_at, list_at(spec, "generators")))
         self._template, self._template_patch = map_at(spec, "template"), text_at(spec, "templatePatch")
         self._deletes_in_reverse = text_at(spec, "strategy", "deletionOrder").lower() == "reverse"
@@ -122,21 +121,22 @@ class ApplicationSet(Host):
             raise
 
     def _applications(self, context: HostContext) -> list[Object]:
-        made, generators = [], Generators(self._templating, context, self.identity.namespace)
+        templating = Templating(self._is_go, self._missing_key_fails, templates.Allowance(context))
+        made, generators = [], Generators(templating, context, self.identity.namespace)
         for generator in self._generators:
             own = next(filter(None, (map_at(settings, "template") for settings in generator.values())), {})
             template = merged(self._template, _stated(own))
             for parameters in generators.parameters(generator):
-                made.append(self._application(template, parameters))
+                made.append(self._application(template, parameters, templating))
         if len({objects.identify(app) for app in made}) < len(made):
             raise RenderError("it makes two Applications of one name")
         return made
 
-    def _application(self, template: Object, parameters: Object) -> Object:
-        app = self._templating.filled(template, parameters)
+    def _application(self, template: Object, parameters: Object, templating: Templating) -> Object:
+        app = templating.filled(template, parameters)
         finalizers = list_at(app, "metadata", "finalizers") or ([] if self._preserves_resources else [FINALIZER])
         if self._template_patch:
-            patch = map_at(parsed(self._templating.filled(self._template_patch, parameters), "its templatePatch"))
+            patch = map_at(parsed(templating.filled(self._template_patch, parameters), "its templatePatch"))
             project = {"spec": {"project": map_at(app, "spec").get("project")}}
             app = merge_patched(merge_patched(app, patch), project)
             if dig(patch, "metadata", "finalizers") is None:

@@ -17,6 +17,7 @@ from . import clusters
 from .templating import Templating, as_text, flattened, normalized
 
 MOST_APPLICATIONS = 5000
+_MOST_SETS = 200_000
 _DEEPEST_NESTING = 2
 
 
@@ -25,12 +26,17 @@ class Generators:
 
     def __init__(self, templating: Templating, context: HostContext, namespace: str) -> None:
         self._templating, self._context = templating, context
+        self._count = 0
         self._clusters = functools.cache(lambda: clusters.known(context, namespace))
 
     def parameters(self, generator: Object, depth: int = 0) -> list[Object]:
         found = list(itertools.islice(self._generated(generator, depth), MOST_APPLICATIONS + 1))
         if len(found) > MOST_APPLICATIONS:
             raise RenderError(f"its generators give more than {MOST_APPLICATIONS:,} Applications")
+        self._templating.allowance.spend()
+        self._count += len(found)
+        if self._count > _MOST_SETS:
+            raise RenderError(f"its generators give more than {_MOST_SETS:,} sets of parameters before their selectors")
         selector = map_at(generator, "selector")
         return [one for one in found if not selector or label_selector.admits(selector, flattened(one))]
 

@@ -44,9 +44,11 @@ _FUNCTIONS: dict[str, Callable[..., object]] = {
 class Templating(NamedTuple):
     is_go: bool
     missing_key_fails: bool
+    allowance: templates.Allowance
 
     def filled(self, template: Json, parameters: Object) -> Json:
         """Each string is a template by itself, keys too. As in deeplyReplace, a mapping loses its nulls."""
+        self.allowance.spend(len(template) if isinstance(template, str) else 1)
         if isinstance(template, dict):
             stated = ((key, inner) for key, inner in template.items() if inner is not None)
             return {self.filled(key, parameters): self.filled(inner, parameters) for key, inner in stated}
@@ -55,8 +57,12 @@ class Templating(NamedTuple):
         if not isinstance(template, str) or "{{" not in template:
             return template
         if self.is_go:
-            return templates.rendered(template, parameters, _FUNCTIONS, self.missing_key_fails)
-        return _TAG.sub(lambda tag: _text_or(parameters.get(tag[1].strip()), tag[0]) if tag[1] else tag[0], template)
+            return self._paid(templates.rendered(template, parameters, _FUNCTIONS, self.missing_key_fails))
+        return _TAG.sub(lambda tag: self._paid(_value_of(tag, parameters)), template)
+
+    def _paid(self, text: str) -> str:
+        self.allowance.spend(len(text))
+        return text
 
     def filled_if_known(self, template: Json, parameters: Object) -> Json:
         try:
@@ -68,8 +74,9 @@ class Templating(NamedTuple):
         return values if self.is_go else flattened(values)
 
 
-def _text_or(value: Json, otherwise: str) -> str:
-    return value if isinstance(value, str) else otherwise
+def _value_of(tag: re.Match[str], parameters: Object) -> str:
+    value = parameters.get(tag[1].strip()) if tag[1] else None
+    return value if isinstance(value, str) else tag[0]
 
 
 def flattened(values: Object) -> dict[str, str]:

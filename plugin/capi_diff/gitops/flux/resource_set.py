@@ -58,11 +58,12 @@ class Step(NamedTuple):
     def parse(cls, stated: Object) -> Self:
         return cls(list(map(_as_template, list_at(stated, "resources"))), text_at(stated, "resourcesTemplate"))
 
-    def built(self, inputs: list[Object]) -> dict[Identity, Object]:
+    def built(self, inputs: list[Object], allowance: templates.Allowance) -> dict[Identity, Object]:
         """Of two objects with one name, the first counts."""
         made: dict[Identity, Object] = {}
         for template, one in itertools.product(filter(None, (*self.resources, self.resources_template)), inputs):
-            for document in reader.read(_filled(template, one), "what its template makes"):
+            allowance.spend(len(text := _filled(template, one)))
+            for document in reader.read(text, "what its template makes"):
                 for obj in map(map_at, list_at(document.value, "items") or [document.value]):
                     if objects.annotations(obj).get(f"{GROUP}/reconcile") != "disabled":
                         made.setdefault(objects.identify(obj), obj)
@@ -122,8 +123,9 @@ class ResourceSet(FluxHost):
         inputs, made = self._inputs(context), dict[Identity, Object]()
         if self._inputs_from and not inputs:
             return []
+        allowance = templates.Allowance(context)
         for step in self._steps:
-            built = step.built(inputs or [{}])
+            built = step.built(inputs or [{}], allowance)
             for identity in sorted(made.keys() & built.keys()):
                 raise RenderError(f"two of its steps make {identity}")
             made |= built
