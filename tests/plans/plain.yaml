@@ -88,3 +88,14 @@ cases:
   - name: An expression that fits changes in place
     edit: {MachineDeployment/shop-web /spec/selector: {matchExpressions: [{key: pool, operator: NotIn, values: [a]}]}}
     groups: {shop/shop-web: in-place 5}
+  - name: A duration in days is refused by the webhook that decodes it
+    base: &at-v1beta1
+      MachineDeployment/shop-web /apiVersion: cluster.x-k8s.io/v1beta1
+      MachineDeployment/shop-web /spec/template/spec/infrastructureRef: {apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: AWSMachineTemplate, name: first}
+    edit: {MachineDeployment/shop-web /spec/template/spec/nodeDrainTimeout: 1d}
+    refused: {MachineDeployment/shop-web: nodeDrainTimeout is no duration}
+  - name: The same duration in hours is admitted
+    base: *at-v1beta1
+    edit: {MachineDeployment/shop-web /spec/template/spec/nodeDrainTimeout: 24h}
+    groups: {shop/shop-web: in-place 5}
+    passes: [refused, unknown]

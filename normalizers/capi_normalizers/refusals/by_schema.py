@@ -4,16 +4,17 @@ from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
 from ..knowledge import Knowledge
-from ..model import objects, paths
+from ..model import objects, paths, units
 from ..model.objects import GroupKind
 from ..model.values import ABSENT, Json, Location, Object, dig, map_at, text_at
 from ..rules import rule as engine_rules
+from ..rules.comparators import COMPARATORS
 from ..rules.rule import EffectName
-from ..rules.rule_types import Filled
+from ..rules.rule_types import Equivalent, Filled
 from ..schemas import registry, storage
 from ..schemas.registry import Node, Served
 from ..validation import metadata
-from ..validation.misfits import Fault, Misfit, Validator, repetitions
+from ..validation.misfits import Fault, Misfit, Validator, is_placeholder, repetitions
 from . import Refusal, by_discovery, origin
 
 _NOT_VALIDATED = ("apiVersion", "kind", "status")
@@ -55,12 +56,28 @@ class Validation(NamedTuple):
         misfits = [one for one in misfits if not _is_supplied(one, supplied)]
         for location in emptied if is_comparable else ():
             misfits.append(Misfit(location, _EMPTIED, Fault.NULL if is_server_side else Fault.NOT_CHECKED))
+        if served.defaulting or served.storage:
+            misfits += self._bad_durations(new, old if is_comparable else None)
         if any(misfit.fault in _MAY_BE_OUR_MISREADING for misfit in misfits):
             misfits = self._without_misreadings(misfits, new, old, served)
         return found + [_refusal(misfit, served.release) for misfit in misfits]
 
     def _root(self, obj: Object) -> Node:
         return self.knowledge.schemas.root(objects.group_kind(obj), objects.version(obj))
+
+    def _bad_durations(self, new: Object, old: Object | None) -> Iterator[Misfit]:
+        """A CRD calls a metav1.Duration a string. The webhook that then decodes the object fails."""
+        for place in self._durations(objects.group_kind(new), objects.version(new)):
+            for location, value in paths.find(new, place):
+                is_new = isinstance(value, str) and value != dig(old, *location) and not is_placeholder(value)
+                if is_new and units.nanoseconds(value) is None:
+                    yield Misfit(location, "is no duration of Go's, such as 90s, 5m or 24h")
+
+    def _durations(self, kind: GroupKind, version: str) -> Iterator[paths.Path]:
+        for typed in self.knowledge.catalog.for_kind(kind):
+            is_of_durations = isinstance(typed, Equivalent) and typed.comparator is COMPARATORS["duration"]
+            if is_of_durations and typed.scope.covers(version) and not (typed.scope.test or typed.scope.expectations):
+                yield from (root + own for root in typed.scope.roots(kind) for own in typed.scope.paths)
 
     def _without_misreadings(
         self, found: list[Misfit], new: Object, old: Object | None, served: Served
