@@ -49,9 +49,15 @@ cases:
     base: *built
     edit: {Cluster/stage /spec/topology/version: v1.33.4+k0s.10}
     groups: *upgraded
-  - name: Builds that are words have no order
+  - name: Builds that are words have no order, so only the control plane gets the new one
+    base: {Cluster/stage /spec/topology/version: v1.33.4+rke2r1}
+    edit: {Cluster/stage /spec/topology/version: v1.33.4+rke2r2}
+    groups: {stage/control-plane: rollout 1}
+    stalled: [stage]
+    waiting: {stage/web: rollout}
+  - name: With a new patch release they need none
     base: {Cluster/stage /spec/topology/version: v1.33.4+rke2r2}
-    edit: {Cluster/stage /spec/topology/version: v1.33.4+rke2r1}
+    edit: {Cluster/stage /spec/topology/version: v1.33.5+rke2r1}
     groups: *upgraded
 
   - name: A template that goes while its class refers to it stalls each Cluster
@@ -190,7 +196,12 @@ cases:
             cluster.x-k8s.io/cluster-api-autoscaler-node-group-max-size: "3"
     edit: {Cluster/stage /spec/topology/workers/machineDeployments/0: *misbounded}
     groups: {stage/web: in-place 3}
-  - name: A class that no input holds may exist elsewhere, or be misspelt
+  - name: A class that no input holds is taken to be misspelt, and may still roll anything
+    edit: {Cluster/stage /spec/topology/classRef/name: typo}
+    refused: {Cluster/stage: "names ClusterClass fleet/typo, which exists nowhere in the inputs"}
+    gates: [refused, rollout]
+  - name: Where the old class is not among the inputs either, the new one may exist elsewhere
+    base: {Cluster/stage /spec/topology/classRef/name: elsewhere}
     edit: {Cluster/stage /spec/topology/classRef/name: typo}
     groups: {stage/control-plane: unknown 1, stage/web: unknown 2}
     warns: if no such class exists, the Cluster is refused

@@ -55,6 +55,25 @@ cases:
     groups: {stage/control-plane: rollout 1}
     warns: was not checked against the rule `novelty(self)`
     gates: [refused, unknown]
+  - name: A variable's rule calls a function that does not exist
+    edit: {ClusterClass/standard /spec/variables/0/schema/openAPIV3Schema/x-kubernetes-validations: [{rule: "self.startswith('m')"}]}
+    refused: {ClusterClass/standard: "calls startswith, which Kubernetes lacks"}
+  - name: Under Flux, a mapping that becomes empty is refused
+    base:
+      Cluster/stage /metadata/labels: {kustomize.toolkit.fluxcd.io/name: fleet}
+      Cluster/stage /spec/topology/controlPlane/metadata: {annotations: {a: b}}
+    edit: {Cluster/stage /spec/topology/controlPlane/metadata/annotations: {}}
+    refused: {Cluster/stage: annotations becomes empty}
+  - name: A field behind a feature gate is named as not checked
+    edit: &tainted {Cluster/stage /spec/topology/controlPlane/taints: [{key: a, effect: NoSchedule, propagation: Always}]}
+    groups: {stage/control-plane: in-place 1}
+    warns: needs the feature gate MachineTaintPropagation
+    gates: [refused]
+  - name: A gate that an admitted object needs is on
+    base: {Cluster/prod /spec/topology/controlPlane/taints: [{key: a, effect: NoSchedule, propagation: Always}]}
+    edit: *tainted
+    groups: {stage/control-plane: in-place 1}
+    passes: [refused, unknown]
   - name: A variable's rule cannot be parsed
     edit: {ClusterClass/standard /spec/variables/1/schema/openAPIV3Schema/x-kubernetes-validations: [{rule: self >}]}
     refused: {ClusterClass/standard: has a rule that cannot be parsed}
@@ -78,6 +97,7 @@ cases:
     because: OnDelete
     passes: [rollout]
   - name: A class that is not among the inputs makes every group unknown
+    base: {Cluster/stage /spec/topology/classRef/name: elsewhere}
     edit: {Cluster/stage /spec/topology/classRef/name: standrad}
     groups: {stage/control-plane: unknown 1, stage/web: unknown 2}
     gates: [rollout, refused]

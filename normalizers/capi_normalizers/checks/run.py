@@ -15,6 +15,7 @@ _BY_RULE = {
     engine_rules.UNQUOTED.id: ("unquoted-string", "quote the value in Git"),
     "core/skipped-minor": ("minor-version-skipped", "upgrade one minor version at a time"),
 }
+_CHECKED_TWICE = frozenset((engine_rules.NOT_SERVED.id, engine_rules.GATE_OFF.id))
 _IMMUTABLE = "immutable-edit", "make an object with a new name, or take the edit back"
 _ANY_OTHER = "edit-refused", "change it in Git"
 
@@ -24,14 +25,16 @@ def remarks(
 ) -> list[Remark]:
     inputs = Inputs.of(comparison, unserved, findings_only)
     found = [*controllers.check_gates(inputs), *controllers.check_operator(inputs), *served_versions.check(inputs)]
-    found += [*_of_forecast(report, inputs), *unguarded.check(inputs)]
+    found += [*_of_forecast(report, inputs, found), *unguarded.check(inputs)]
     return [remark for remark in found if remark.level is Level.FINDING or not findings_only]
 
 
-def _of_forecast(report: Report, inputs: Inputs) -> Iterator[Remark]:
+def _of_forecast(report: Report, inputs: Inputs, said: list[Remark]) -> Iterator[Remark]:
     results = {result.identity: result for result in report.objects}
+    named = {remark.identity for remark in said if remark.level is Level.FINDING}
     for refused in report.refused:
-        if not refused.waived:
+        is_said = refused.identity in named and _CHECKED_TWICE.issuperset(refused.rules)
+        if not refused.waived and not is_said:
             for name, fix in dict.fromkeys(_kinds_of(refused, results[refused.identity])):
                 yield Remark(Level.FINDING, name, refused.identity, refused.reason, fix)
     for namespace, cluster, reason, *_ in report.stalled:

@@ -111,7 +111,8 @@ class Effects:
         own = self._spellings(one.identity, change)
         near = (refusal for refusal in refusals if refusal.path and any(paths.overlap(at, refusal.path) for at in own))
         if refusal := next(exact, None) or next(near, None):
-            return Effect(refusal.effect, refusal.rule)
+            is_presumed = refusal.rule is engine_rules.NO_SUCH_CLASS  # If the class does exist, it may roll anything.
+            return Effect(refusal.effect, refusal.rule, could_be=THROUGH_PATCHES if is_presumed else frozenset())
         return Effect(EffectName.REFUSED, engine_rules.REFUSED_WITH_OBJECT)
 
     def _admitted(self, one: Compared, change: Change) -> Effect:

@@ -120,7 +120,7 @@ class Forecaster:
                 if group.hold and old[key].version != group.version:
                     found.notices.append(f"{group.hold} holds back the upgrade of {group.name}, and all else of it")
                     outcomes = _behind_a_hold(group.hold, outcomes)
-                found.take(group, size, resized, outcomes)
+                found.take(group, size, resized, [*outcomes, *obstacles.of_workers(old[key], group)])
         return found
 
     def _is_made_alike(self, old: GroupTopology, new: GroupTopology) -> bool:

@@ -4,13 +4,16 @@ from collections.abc import Iterator
 
 from ..clusterapi import cluster_class
 from ..model import units
+from ..model.errors import RefusedWrite
 from ..model.objects import Identity
 from ..model.values import list_at, text_at
 from ..refusals import Refusal, by_class
+from ..rules import rule as engine_rules
 from ..rules.rule import EffectName
 from ..topology import desired_state
 from ..topology.blueprint import Blueprint, ClusterScope
-from ..topology.sections import TOPOLOGY
+from ..topology.desired_state import GroupTopology
+from ..topology.sections import TOPOLOGY, WORKERS
 from .states import States
 
 _VERSION = (*TOPOLOGY, "version")
@@ -38,6 +41,14 @@ def lost_class(after: ClusterScope, states: States) -> Refusal | None:
     if after.blueprint or used not in states.changed:
         return None
     return Refusal((*TOPOLOGY, "classRef"), f"names {used}, which is {_fate(used, states)}")
+
+
+def class_that_is_nowhere(before: ClusterScope, after: ClusterScope) -> Refusal | None:
+    """Inputs that held a Cluster's class are taken to hold its next one too, if that exists."""
+    if not before.blueprint or after.blueprint:
+        return None
+    complaint = f"names {cluster_class.class_identity(after.cluster)}, which exists nowhere in the inputs"
+    return Refusal((*TOPOLOGY, "classRef"), complaint, engine_rules.NO_SUCH_CLASS)
 
 
 def _fate(absent: Identity, states: States) -> str:
@@ -106,10 +117,25 @@ def _impossible_upgrade(before: ClusterScope, after: ClusterScope) -> Iterator[R
         yield Refusal(_VERSION, "skips a minor version, and the class plans no steps in between")
 
 
-def _is_earlier_build(one: str | None, other: str | None) -> bool:
-    """Of two words that differ, either may be the later (cluster-api util/version/version.go)."""
+def of_workers(old: GroupTopology, new: GroupTopology) -> Iterator[RefusedWrite]:
+    """Once the control plane has the new build, upgrade_plan.go no longer knows which of the two came first."""
+    if new.section not in WORKERS or old.version == new.version or desired_state.upgrade_hook(new.cluster):
+        return
+    current, target = units.whole_version(old.version), units.whole_version(new.version)
+    if current and target and target == current and _is_earlier_build(target.build, current.build) is None:
+        yield RefusedWrite(
+            f"{old.version} and {new.version} differ only in a build that has no order, "
+            "so Cluster API v1.14.0 fails once the control plane is upgraded"
+        )
+
+
+def _is_earlier_build(one: str | None, other: str | None) -> bool | None:
+    """None for two words that differ, either of which may be the later (cluster-api util/version/version.go)."""
     ours, theirs = (build.split(".") if build else [] for build in (one, other))
     for our, their in zip(ours, theirs, strict=False):
-        if our != their:
-            return our.isdecimal() and (not their.isdecimal() or int(our) < int(their))
+        if our == their:
+            continue
+        if our.isdecimal() and their.isdecimal():
+            return int(our) < int(their)
+        return our.isdecimal() if our.isdecimal() or their.isdecimal() else None
     return len(ours) < len(theirs)

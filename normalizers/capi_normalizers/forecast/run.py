@@ -6,6 +6,7 @@ from ..drift.compare import Compared, Comparison
 from ..machines import Group
 from ..model import objects
 from ..model.objects import Identity
+from ..ownership import gitops_markers
 from ..refusals import Refusal, by_rules
 from ..results import Forecast, Refused, Stalled
 from . import groups, notices, standalone
@@ -96,7 +97,9 @@ def _refusals(one: Compared, states: States) -> list[Refusal]:
         if not one.stored or one.changes_version:
             found += states.validation.of_kind(one.identity.group_kind, objects.version(one.desired))
         old = one.stored and states.in_version(one.stored, objects.version(one.desired))
-        found += states.validation.of_manifest(states.after(one.identity) or one.desired, old)
+        reputation_of = states.knowledge.catalog.reputation_of
+        is_server_side = gitops_markers.is_applied_server_side(one.desired, one.stored or {}, reputation_of)
+        found += states.validation.of_manifest(states.after(one.identity) or one.desired, old, is_server_side)
     first_at_each_path = {refusal.path: refusal for refusal in reversed(found) if refusal.is_certain}
     return [refusal for refusal in found if first_at_each_path.get(refusal.path, refusal) is refusal]
 

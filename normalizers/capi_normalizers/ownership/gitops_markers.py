@@ -163,6 +163,13 @@ def is_forced(desired: Object, live: Object, reputation_of: ReputationOf) -> boo
     return is_marked and tools(desired, live, reputation_of) <= {Tool.FLUX, Tool.OTHER}
 
 
+def is_applied_server_side(desired: Object, live: Object, reputation_of: ReputationOf) -> bool:
+    """False if nothing shows it."""
+    if Tool.FLUX in _stamped_by(desired) or "ServerSideApply=true" in sync_options(desired):
+        return True
+    return any(manager.applies_git for manager in managers.read(live, reputation_of))
+
+
 def shows_no_writer(live: Object) -> bool:
     """Whether nothing on an object tells if an applier or a controller made it."""
     is_recorded = list_at(live, "metadata", "managedFields") or objects.LAST_APPLIED in objects.annotations(live)

@@ -12,14 +12,18 @@ from ..rules.comparators import COMPARATORS
 from ..rules.rule import EffectName
 from ..rules.rule_types import Equivalent, Filled
 from ..schemas import registry, storage
-from ..schemas.registry import Node, Served
+from ..schemas.registry import Defaulting, Node, Served
 from ..validation import metadata
 from ..validation.misfits import Fault, Misfit, Validator, is_placeholder, repetitions
-from . import Refusal, by_discovery, origin
+from . import Refusal, by_discovery, by_gates, origin
 
 _NOT_VALIDATED = ("apiVersion", "kind", "status")
 _MAY_BE_OUR_MISREADING = (Fault.MISSING_FIELD, Fault.UNKNOWN_FIELD, Fault.COMBINATION)
 _EMPTIED = "becomes empty, which a server-side apply refuses; leave it out instead"
+_LEFT_OUT = (
+    "loses its last field, which a server-side apply refuses at this API version; "
+    "keep one field in it, or move to the version that is stored"
+)
 _OF_VARIABLES = Validator(ratchets=False, closes_bare_objects=True)
 
 
@@ -31,9 +35,9 @@ class Validation(NamedTuple):
     def of_kind(self, kind: GroupKind, version: str) -> Iterator[Refusal]:
         return by_discovery.refusals(kind, version, self.knowledge)
 
-    def of_manifest(self, new: Object, old: Object | None) -> list[Refusal]:
+    def of_manifest(self, new: Object, old: Object | None, is_server_side: bool = False) -> list[Refusal]:
         """Appliers take a null for a removal. `old` is at the same API version if a rule converts it."""
-        return self.of_write(storage.without_nulls(new, self._root(new)), old, is_server_side=False)
+        return self.of_write(storage.without_nulls(new, self._root(new)), old, is_server_side)
 
     def of_write(
         self, new: Object, old: Object | None, is_server_side: bool = True, supplied: Collection[str] = ()
@@ -43,19 +47,23 @@ class Validation(NamedTuple):
         Beneath the fields of `spec` that are `supplied` by the writer, nothing counts as missing.
         """
         found = [_refusal(misfit) for misfit in metadata.of_object(new, old)]
+        if objects.is_cluster_api(objects.group_kind(new)[0]):
+            found += by_gates.refusals(new, self.knowledge.context)
         served = self.knowledge.schemas.served(objects.group_kind(new), objects.version(new))
         if not served:
             is_custom = registry.is_custom(objects.group_kind(new))
             return found + list(map(_refusal, _by_types(new, self._root(new), (), is_custom)))
         is_comparable = old is not None and old["apiVersion"] == new["apiVersion"]
-        emptied = list(storage.emptied(dig(new, "spec"), dig(old, "spec"), served.root.field("spec"), ("spec",)))
-        # A mutating webhook drops the null that stands for an emptied mapping.
-        if dropped := [location for location in emptied if served.defaulting or dig(new, *location) == []]:
+        emptied = list(storage.emptied(new, old, served))
+        # Some mutating webhooks drop the null that stands for an emptied mapping.
+        drops_nulls = served.defaulting is Defaulting.DROPS
+        if dropped := [location for location in emptied if drops_nulls or dig(new, *location) == []]:
             new, emptied = storage.without(new, dropped), [one for one in emptied if one not in dropped]
         misfits = list(_misfits(new, served, old if is_comparable else None))
         misfits = [one for one in misfits if not _is_supplied(one, supplied)]
         for location in emptied if is_comparable else ():
-            misfits.append(Misfit(location, _EMPTIED, Fault.NULL if is_server_side else Fault.NOT_CHECKED))
+            complaint = _LEFT_OUT if dig(new, *location) is ABSENT else _EMPTIED
+            misfits.append(Misfit(location, complaint, Fault.NULL if is_server_side else Fault.NOT_CHECKED))
         if served.defaulting or served.storage:
             misfits += self._bad_durations(new, old if is_comparable else None)
         if any(misfit.fault in _MAY_BE_OUR_MISREADING for misfit in misfits):

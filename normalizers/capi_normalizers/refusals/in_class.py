@@ -124,6 +124,8 @@ def _schema_refusals(schema: Object) -> Iterator[Refusal]:
 
         if not cel_rules.parses(text_at(rule, "rule")):
             yield Refusal(("x-kubernetes-validations",), "has a rule that cannot be parsed")
+        for name in cel_rules.undefined_functions(text_at(rule, "rule")):
+            yield Refusal(("x-kubernetes-validations",), f"has a rule that calls {name}, which Kubernetes lacks")
         for name in cel_rules.undefined_fields(text_at(rule, "rule"), registry.of_schema(schema)):
             yield Refusal(("x-kubernetes-validations",), f"has a rule that reads {name}, which is no property")
     samples: list[tuple[Path, Json]] = [((name,), dig(schema, name)) for name in ("default", "example")]

@@ -107,6 +107,16 @@ REFUSED_WITH_OBJECT = _engine(
 BY_CLASS = _engine("forecast/class-webhook", "Cluster API's webhook refuses it.", "cluster-api v1.14.0, core/webhooks")
 OUTSIDE_SCHEMA = _engine("forecast/outside-schema", "The API server refuses what its schema does not allow.", _SCHEMA)
 NOT_SERVED = _engine("forecast/not-served", "The API server serves no such kind at this API version.", _SCHEMA)
+GATE_OFF = _engine(
+    "forecast/gate-off",
+    "The webhook admits this field only behind a feature gate.",
+    "the provider's feature/feature.go",
+)
+NO_SUCH_CLASS = _engine(
+    "forecast/no-such-class",
+    "The inputs hold the Cluster's old class and not its new one, so that is taken not to exist.",
+    "cluster-api v1.14.0, core/webhooks/admission/cluster.go",
+)
 UNQUOTED = _engine("forecast/unquoted-string", "The field takes a string, so quote the value in Git.", _SCHEMA)
 RECREATED = _engine(
     "forecast/flux-force",
@@ -128,7 +138,7 @@ NO_LONGER_SERVED = _engine(
 )
 _OF_UPGRADES = (OTHER_CONTRACT, NO_LONGER_SERVED)
 _OF_TOPOLOGIES = (ROLLS, ROLLS_NOTHING, SCALES, CREATES_GROUP, DELETES_GROUP, DEFERS, STALLS, NOT_COMPUTED, BY_CLASS)
-_OF_REFUSALS = (REFUSED_WITH_OBJECT, OUTSIDE_SCHEMA, NOT_SERVED, UNQUOTED)
+_OF_REFUSALS = (REFUSED_WITH_OBJECT, OUTSIDE_SCHEMA, NOT_SERVED, GATE_OFF, NO_SUCH_CLASS, UNQUOTED)
 _OF_EFFECTS = (STATED_DEFAULT, SAME_SIZE, *_OF_REFUSALS, RECREATED, HELD_BY_HOST)
 _FROM_SCHEMAS = (DEFAULT, ORDER, QUANTITY, NULL, DURATION, OWN_NAMESPACE)
 _OF_OWNERS = (CONTROLLER, NOBODY, METADATA, NEVER_APPLIED, UNRECORDED)

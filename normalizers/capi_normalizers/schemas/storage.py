@@ -8,23 +8,30 @@ from .registry import UNKNOWN, Defaulting, Node, Served
 _ZEROS: dict[str, Json] = {"string": "", "integer": 0, "number": 0, "boolean": False}
 
 
-def emptied(value: Json, old: Json, node: Node, location: Location = ()) -> Iterator[Location]:
+def emptied(new: Object, old: Object | None, served: Served) -> Iterator[Location]:
     """Each keyed list or mapping that is stated, and loses all that it held.
 
     A server-side apply drops such a list, and leaves a null for such a mapping (structured-merge-diff typed/remove.go).
+    A conversion states each struct that is no pointer, so there it makes no difference to leave one out.
     """
-    if type(value) is not type(old) or node.atomic or node.opaque or not old or value == old:
-        return
-    if value in ([], {}):
-        if node.type and not node.defaulted and not node.limits.get("nullable"):
-            yield location
-    elif type(value) is list and node.keys:
-        earlier = {node.key_of(item): item for item in old}
-        for index, item in enumerate(value):
-            yield from emptied(item, earlier.get(node.key_of(item)), node.item(), (*location, index))
-    elif type(value) is dict:
-        for name, item in value.items():
-            yield from emptied(item, old.get(name), node.field(name), (*location, name))
+    is_converted = served.storage is not None
+
+    def beneath(value: Json, before: Json, node: Node, location: Location) -> Iterator[Location]:
+        if type(value) is not type(before) or node.atomic or node.opaque or not before or value == before:
+            return
+        if value in ([], {}):
+            if node.type and not node.defaulted and not node.limits.get("nullable"):
+                yield location
+        elif type(value) is list and node.keys:
+            earlier = {node.key_of(item): item for item in before}
+            for index, item in enumerate(value):
+                yield from beneath(item, earlier.get(node.key_of(item)), node.item(), (*location, index))
+        elif type(value) is dict:
+            stated = {name: {} for name in sorted(node.always_written)} | value if is_converted else value
+            for name, item in stated.items():
+                yield from beneath(item, before.get(name), node.field(name), (*location, name))
+
+    return beneath(dig(new, "spec"), dig(old, "spec"), served.root.field("spec"), ("spec",))
 
 
 def without(obj: Object, locations: Iterable[Location]) -> Object:

@@ -16,6 +16,22 @@ from . import formats
 
 _TYPES = {"bool": cel.Type.BOOL, "int": cel.Type.INT, "string": cel.Type.STRING, "list": cel.Type.LIST}
 _TYPES |= {"map": cel.Type.MAP, "dyn": cel.Type.DYN}
+_EVERY_NAME = """
+add all allowed asApproximateFloat asInteger bool byte bytes charAt check cidr compareTo contains containsCIDR
+containsIP date datetime distinct dns1035Label dns1035LabelPrefix dns1123Label dns1123LabelPrefix dns1123Subdomain
+dns1123SubdomainPrefix double duration dyn endsWith equivalent error errored exists existsOne exists_one family
+fieldSelector filter find findAll first flatten format getDate getDayOfMonth getDayOfWeek getDayOfYear
+getEscapedPath getFullYear getHost getHostname getHours getMilliseconds getMinutes getMonth getPort getQuery
+getScheme getSeconds group has hasValue in indexOf int intersects ip isCIDR isCanonical isGlobalUnicast
+isGreaterThan isIP isInteger isLessThan isLinkLocalMulticast isLinkLocalUnicast isLoopback isQuantity isSemver
+isSorted isURL isUnspecified join labelSelector labelValue last lastIndexOf lowerAscii major map masked matches max
+min minor name named namespace none of ofNonZeroValue optFlatMap optMap or orValue patch path prefixLength
+qualifiedName quantity quote range reason replace resource reverse semver serviceAccount sign size slice sort sortBy
+split startsWith string sub subresource substring sum timestamp transformList transformMap transformMapEntry trim
+type uint unwrap unwrapOpt upperAscii uri url uuid validate value
+"""
+NAMES = frozenset(_EVERY_NAME.split())
+"""Every function and macro of k8s.io/apiserver v0.36, without its namespace."""
 
 
 def _succeeds(parse: Callable[[str], object]) -> Callable[[str], bool]:

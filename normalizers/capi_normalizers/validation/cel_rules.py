@@ -21,6 +21,7 @@ _RESERVED = re.compile(
 )
 _STRING = re.compile(r"'(?:[^'\\]|\\.)*+'?|\"(?:[^\"\\]|\\.)*+\"?")
 _FIELD_OF_SELF = re.compile(r"(?<![\w.])(?:self|oldSelf)\.\??(\w++)(?!\s*\()")
+_CALL = re.compile(r"(?<!\w)([A-Za-z_]\w*+)\s*+\(")
 _BINDING = re.compile(r"\.\s*(?:all|exists|exists_one|filter|map|optMap|optFlatMap|bind)\s*\(")
 _MULTIPLYING = re.compile(r"\.\s*(?:replace|join|format)\s*\(")
 _LARGEST_VALUE = 10**8
@@ -58,6 +59,11 @@ def parses(text: str) -> bool:
     except RuntimeError:
         return False
     return True
+
+
+def undefined_functions(text: str) -> list[str]:
+    code = re.sub(r"//.*", "", _STRING.sub("''", text))
+    return [name for name in _CALL.findall(code) if name not in cel_library.NAMES]
 
 
 def undefined_fields(text: str, node: Node) -> list[str]:

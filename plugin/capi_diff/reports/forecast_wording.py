@@ -143,7 +143,7 @@ def may_roll_uncounted(report: Report) -> bool:
     for effect in _cluster_api_effects(report):
         if effect.name is EffectName.ROLLOUT and effect.replicas is None and not has_unsized_group:
             return True
-        if effect.rule is engine_rules.NOT_COMPUTED:
+        if effect.rule is engine_rules.NOT_COMPUTED or effect.rule is engine_rules.NO_SUCH_CLASS:
             return True
         if effect.name is EffectName.UNKNOWN and effect.may_roll and not has_unknown_group:
             return True

@@ -2,14 +2,12 @@
 
 import pytest
 
-from capi_normalizers import report
+from capi_normalizers import ABSENT, feature_gates, report
 from capi_normalizers.authoring import lint
-from capi_normalizers.checks import inputs
 from capi_normalizers.checks import run as checks
 from capi_normalizers.drift.compare import with_live
 from capi_normalizers.knowledge import Knowledge
 from capi_normalizers.model import paths
-from capi_normalizers.rules import parser
 from capi_normalizers.schemas import registry
 from support.objects import CLUSTER, PLANE, WORKERS, make
 
@@ -78,22 +76,17 @@ def test_a_gate_that_needs_another_stops_the_controller():
     assert remarks([POOL], aws("EKSAllowAddRoles=true,EKSEnableIAM=true")) == []
 
 
-NEEDS = [
-    (label, name, need)
-    for label, gates in inputs.facts()["controllers"].items()
-    for name, gate in gates.items()
-    for need in gate["needs"]
-]
+NEEDS = [(gate.provider, gate.name, need) for gate in feature_gates.known() for need in gate.needs]
 
 
 @pytest.mark.parametrize(("label", "gate", "need"), NEEDS, ids=[f"{label}-{name}" for label, name, _ in NEEDS])
 def test_every_row_of_the_gate_table(label, gate, need):
-    kinds = sorted(parser.parse_kinds(need["kinds"]))
+    kinds = sorted(need.kinds)
     assert [kind for kind in kinds if not registry.bundled_facts(kind)] == []
     body = {}
-    if "paths" in need:
-        candidates = (paths.parse(one) for one in paths.alternatives(need["paths"][0]))
-        body = need.get("value", {"a": "b"})
+    if need.paths:
+        candidates = (paths.parse(one) for one in paths.alternatives(need.paths[0]))
+        body = {"a": "b"} if need.value is ABSENT else need.value
         for step in reversed(next(path for path in candidates if lint.is_known(kinds[0], path))):
             body = {step: body} if isinstance(step, str) else [body]
     desired = [make(f"{kinds[0][0]}/v1beta1 {kinds[0][1]}", body)]

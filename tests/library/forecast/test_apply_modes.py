@@ -1,0 +1,40 @@
+"""Refusals that depend on how the cluster is set up: its feature gates, and the way in which Git is applied."""
+
+import pytest
+
+from capi_normalizers import plan
+from support import fleet
+from support.objects import make
+
+TAINTED = {
+    "Cluster/stage /spec/topology/controlPlane/taints": [{"key": "a", "effect": "NoSchedule", "propagation": "Always"}]
+}
+
+
+@pytest.mark.parametrize("is_on", [True, False])
+def test_the_operators_provider_settles_a_feature_gate(is_on):
+    spec = {"manager": {"featureGates": {"MachineTaintPropagation": is_on}}}
+    base = [*fleet.objects(), make("operator.cluster.x-k8s.io/v1alpha2 CoreProvider", {"spec": spec}, "cluster-api")]
+    report = plan(fleet.edited(base, TAINTED), base, namespace="fleet")
+    assert [one.rules for one in report.refused] == ([] if is_on else [("forecast/gate-off",)])
+    assert not report.unchecked
+
+
+def cluster(version, control_plane, labels):
+    named = {"class": "a"} if version == "v1beta1" else {"classRef": {"name": "a"}}
+    topology = named | {"version": "v1.33.1", "controlPlane": {"replicas": 1} | control_plane}
+    return make(f"cluster.x-k8s.io/{version} Cluster", {"spec": {"topology": topology}}, labels=labels)
+
+
+@pytest.mark.parametrize(
+    ("version", "labels", "verdict"),
+    [
+        ("v1beta1", {"kustomize.toolkit.fluxcd.io/name": "fleet"}, "refused"),
+        ("v1beta1", {"a": "b"}, "not checked"),
+        ("v1beta2", {"kustomize.toolkit.fluxcd.io/name": "fleet"}, "admitted"),
+    ],
+)
+def test_removing_a_groups_last_annotation(version, labels, verdict):
+    """Watched on Cluster API v1.14.0, under a server-side apply."""
+    report = plan([cluster(version, {}, labels)], [cluster(version, {"metadata": {"annotations": {"a": "b"}}}, labels)])
+    assert (bool(report.refused), bool(report.unchecked)) == (verdict == "refused", verdict == "not checked")
