@@ -28,6 +28,7 @@ class Diagnostics:
         self.duplicate_keys: dict[Identity, DuplicateKey] = {}
         """The first one of each object."""
         self.warns_of_duplicate_keys = True
+        self.characters_parsed = 0
         self.secrets = KnownSecrets()
         """The values that rendering copied out of Secrets."""
 

@@ -28,6 +28,7 @@ from .reports import formats
 from .reports.redact import Redactor
 from .settings import STDIN, Format, Options, Settings
 from .sources import manifests
+from .system import watchdog
 from .system.console import Outcome
 
 if TYPE_CHECKING:
@@ -78,7 +79,7 @@ class Run:
         from .sources.git import Checkout
 
         given = self.settings
-        with _sandbox(given, self.diagnostics) as sandbox:
+        with watched(given.timeout, self.diagnostics), _sandbox(given, self.diagnostics) as sandbox:
             sandbox.cluster_facts = partial(self.cluster_facts, asks_the_cluster)
             checkout = Checkout.around(next((path for path in given.paths if path != STDIN), "."), sandbox.runner)
             paths = {path: path for path in given.paths}
@@ -149,6 +150,11 @@ def _unserved_warnings(unserved: Unserved) -> Iterator[str]:
             yield f"{kind[1]} is not served at {api_version}, so a sync will fail; read {other}"
         else:
             yield f"{kind[1]} ({api_version}) is not installed in the cluster"
+
+
+def watched(seconds: float, diagnostics: Diagnostics) -> contextlib.AbstractContextManager[None]:
+    """For work on a repository, which may be a stranger's."""
+    return watchdog.watching(seconds, lambda: diagnostics.characters_parsed)
 
 
 @contextlib.contextmanager

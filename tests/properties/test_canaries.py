@@ -130,6 +130,7 @@ def in_a_class(canaries):
         patched("users/2/passwd", valueFrom={"template": '{{ default "' + word("fallback") + '" .hash }}'}),
         patched("users", valueFrom={"template": template}),
         patched("users/3/passwd", valueFrom={"template": '{{ index .builtin.cluster.metadata.annotations "a/b" }}'}),
+        patched("users/4", valueFrom={"template": '{{ $own := "' + word("own variable") + '" }}passwd: {{ $own }}'}),
         patched("files/0/content", valueFrom={"template": JOINED_SECRET}),
     ]
     stated = [
@@ -159,6 +160,8 @@ RESHAPINGS = {
     "upper": "upper $v",
     "urlquery": "urlquery $v",
     "html": "html $v",
+    "dollars": 'replace "Z" "Z$$" $v',
+    "snakecase": "snakecase $v",
     "xml": 'replace "\'" "&apos;" $v',
 }
 
@@ -176,20 +179,24 @@ def handed_over(canaries, repo):
     lines = ["{{- range $k, $v := .Values.texts }}", *lines, "{{- end }}", "  number: '{{ .Values.number }}'"]
     lines += ["  cut: {{ trunc 14 .Values.long }}", '  split: {{ splitList ":" .Values.pair | last }}']
     lines += ["  parameter: a{{ toString .Values.vcenter.password | b64enc }}"]
+    lines += ["  default: join {{ .Values.hcloud.token }}", "  env: {{ (first .Values.env).value | b64enc }}"]
     lines += ["  integer: {{ int .Values.number }}", "  decoded: {{ b64dec .Values.encoded }}"]
     repo.chart()
+    repo.save("chart/values.yaml", {"hcloud": {"token": canaries.word("the chart's own values")}})
     repo.save(
         "chart/templates/a.yaml", "\n".join(["apiVersion: v1\nkind: ConfigMap\nmetadata: {name: chart}\ndata:", *lines])
     )
-    repo.save("app/a.yaml", make(CONFIG_MAP, {"data": {"substituted": "a${cloud}z"}}, "flux"))
+    repo.save("app/a.yaml", make(CONFIG_MAP, {"data": {"substituted": "a${cloud}z ${API_TOKEN}"}}, "flux"))
     whole = {"texts": values, "number": canaries.number("number"), "encoded": encoded(canaries.word("b64dec"))}
     whole |= {"long": canaries.word("trunc") + "0123456789", "pair": "ops:" + canaries.word("splitList")}
     own = {"vcenter": {"password": canaries.word("the release's own values")}}
+    own["env"] = [{"name": "DB_PASSWORD", "value": canaries.word("a named pair").lower() + "1"}]
     by_path = {"kind": "Secret", "name": "one", "valuesKey": "cloud", "targetPath": "texts.set"}
     yield from (secret(dump(whole), "values", "values.yaml"), secret(canaries.word("targetPath"), "one"))
     yield from (SOURCE, release([{"kind": "Secret", "name": "values"}, by_path], own))
     yield secret(canaries.word("substituteFrom"))
-    yield kustomization("{path: app, postBuild: {substituteFrom: [{kind: Secret, name: creds}]}}")
+    stated = f"substitute: {{API_TOKEN: {canaries.word('substitute')}}}"
+    yield kustomization(f"{{path: app, postBuild: {{{stated}, substituteFrom: [{{kind: Secret, name: creds}}]}}}}")
 
 
 @pytest.mark.parametrize("seed", SEEDS)

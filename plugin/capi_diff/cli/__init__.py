@@ -10,6 +10,7 @@ from ..diagnostics import Diagnostics, internal_error
 from ..reports.redact import Redactor
 from ..system import console
 from ..system.console import FAILURE, Outcome
+from ..system.watchdog import Overworked
 
 COMMANDS = (
     "diff",
@@ -42,7 +43,7 @@ def run(arguments: list[str]) -> int:
         return FAILURE if diagnostics.unseen else outcome.status
     except BrokenPipeError:
         return FAILURE
-    except (KeyboardInterrupt, Exception) as error:
+    except (KeyboardInterrupt, Overworked, Exception) as error:
         with contextlib.suppress(OSError):
             console.say(f"error: {redactor.text(_describe(error))}")
         return FAILURE
@@ -73,12 +74,12 @@ def _is_meant_as_command(word: str) -> bool:
     return word in COMMANDS or (bool(re.fullmatch(r"[a-z][a-z-]*", word)) and not os.path.exists(word))
 
 
-def _describe(error: KeyboardInterrupt | Exception) -> str:
+def _describe(error: KeyboardInterrupt | Overworked | Exception) -> str:
     if isinstance(error, KeyboardInterrupt):
         return "interrupted"
     if isinstance(error, MemoryError):
         return "out of memory; compare fewer objects at a time"
-    if isinstance(error, InputError):
+    if isinstance(error, InputError | Overworked):
         return str(error)
     if isinstance(error, OSError) and error.strerror:
         return f"{error.filename or 'cannot write the output'}: {error.strerror}"

@@ -101,7 +101,8 @@ def plan(
     timeout: o.Timeout = 60,
 ) -> None:  # fmt: skip
     """Compare two revisions of Git, and say which machines the change replaces and what will be refused."""
-    _finish(pipeline.against_base(ctx.params, ctx.obj).reported())
+    with pipeline.watched(timeout, ctx.obj):
+        _finish(pipeline.against_base(ctx.params, ctx.obj).reported())
 
 
 @app.command()
@@ -122,7 +123,8 @@ def render(
     namespace: o.Namespace = None, timeout: o.Timeout = 60,
 ) -> None:  # fmt: skip
     """Print the manifests that the other commands would read."""
-    _finish((commands.render_topologies if topology else commands.render)(_run(ctx)))
+    with pipeline.watched(timeout, ctx.obj):
+        _finish((commands.render_topologies if topology else commands.render)(_run(ctx)))
 
 
 @app.command()

@@ -3,7 +3,6 @@
 import contextlib
 import os
 import re
-import time
 from collections.abc import Callable, Iterable, Mapping
 
 from capi_normalizers import InputError
@@ -20,18 +19,15 @@ _MOST_BYTES = 64 << 20
 
 
 class Allowance:
-    """What the templates and generators of one host may take. They run in this process, where nothing can end them."""
+    """What the templates and generators of one host may make. They run in this process, whose memory has no limit."""
 
     def __init__(self, context: HostContext) -> None:
         self._sandbox, self._room = context.sandbox, _MOST_BYTES
-        self._deadline = time.thread_time() + self._sandbox.runner.seconds
 
-    def spend(self, size: int = 0) -> None:
+    def spend(self, size: int) -> None:
         self._room -= size
         if self._room < 0:
             raise PastItsAllowance(f"its templates make more than the limit of {_MOST_BYTES >> 20} MiB")
-        if time.thread_time() > self._deadline:
-            raise PastItsAllowance(f"its templates took more than {self._sandbox.runner.seconds:g} s; raise --timeout")
         self._sandbox.budget.spend(size, "what its templates make")
 
 

@@ -4,22 +4,25 @@ Such a value is then masked wherever it appears. So it must be unlike an ordinar
 """
 
 import contextlib
+import functools
+import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Mapping, Sequence
 
 from capi_normalizers import ManifestError
 from capi_normalizers.kubeyaml import reader
 from capi_normalizers.model import objects
 from capi_normalizers.model.objects import Context
-from capi_normalizers.model.values import Object, leaves, map_at
+from capi_normalizers.model.values import Object, dig, leaves, map_at, text_at
 
 from .. import encoded
-from ..system import texts
 from . import shapes, zones
 from .zones import Zone
 
 _SHORTEST_NAMED = 8
 _LONGEST = 1024
+_MAY_HOLD_VALUES = r"(?s)(?!(?:.*/)?(?:templates|crds)/).*\.(?:ya?ml|json)"
+_FLUX_SETTINGS = "kustomization.json"
 
 
 def in_secrets(context: Context) -> Iterator[str]:
@@ -38,28 +41,47 @@ def in_annotations(annotations: Object) -> Iterator[str]:
         yield from _unlike_a_setting(key, str(value))
 
 
-def in_chart_values(files: Iterable[bytes], settings: Iterable[tuple[str, str]]) -> Iterator[str]:
-    """Those at or beneath a telling name. A setting's key is a path with dots."""
-    for key, value in settings:
-        if zones.is_secret(zones.at_pointer(Zone.PLAIN, f".{key}".replace(".", "/")), value):
-            yield from _unlike_a_setting(key, value)
-    for text in filter(shapes.has_a_sign, map(texts.leniently, files)):
-        with contextlib.suppress(ManifestError):
-            for document in reader.read(text, ""):
-                secrets = zones.scalars(Zone.PLAIN, document.value)
-                named = {value for zone, value in secrets if isinstance(value, str) and zones.is_secret(zone, value)}
-                for location, value in leaves(document.value):
-                    if location and isinstance(value, str) and value in named:
-                        yield from _unlike_a_setting(str(location[-1]), value)
+def handed_over(command: Sequence[str], files: Mapping[str, bytes]) -> Iterator[str]:
+    """A chart's values and Flux's variables, at or beneath a telling name."""
+    for key, value in settings_of(command):
+        yield from _unlike_a_setting(key, files[value].decode(errors="replace") if value in files else value)
+    renders_charts = command[0] == "helm" or "--enable-helm" in command
+    for path, data in files.items():
+        if path == _FLUX_SETTINGS or (renders_charts and re.fullmatch(_MAY_HOLD_VALUES, path)):
+            yield from _in_values(data)
+
+
+def settings_of(command: Sequence[str]) -> Iterator[tuple[str, str]]:
+    """Those of helm's `--set` that have a telling name. A key is a path with dots."""
+    for flag, _, setting in (word.partition("=") for word in command):
+        key, _, value = setting.partition("=")
+        zone = zones.at_pointer(Zone.PLAIN, f".{key}".replace(".", "/"))
+        if flag.startswith("--set") and zones.is_secret(zone, value):
+            yield key, value
+
+
+@functools.lru_cache(maxsize=256)  # Many sources share a chart.
+def _in_values(data: bytes) -> list[str]:
+    found, text = list[str](), data.decode(json.detect_encoding(data), "replace")
+    with contextlib.suppress(ManifestError):
+        for document in reader.read(text, "") if shapes.has_a_sign(text) else ():
+            secrets = zones.scalars(Zone.PLAIN, document.value)
+            named = {value for zone, value in secrets if isinstance(value, str) and zones.is_secret(zone, value)}
+            for location, value in leaves(document.value):
+                if location and isinstance(value, str) and value in named:
+                    beside = text_at(dig(document.value, *location[:-1]), "name") if location[-1] == "value" else ""
+                    found += _unlike_a_setting(beside or str(location[-1]), value)
+    return found
 
 
 def _unlike_a_setting(key: str, value: str) -> Iterator[str]:
-    is_named = shapes.names_a_secret(key) and len(value) >= _SHORTEST_NAMED
-    if len(value) <= _LONGEST and not objects.is_placeholder_for(value, "") and (is_named or _looks_random(value)):
+    """A chart's default may be a plain word, such as `postgres`."""
+    is_named = shapes.names_a_secret(key) and len(value) >= _SHORTEST_NAMED and not re.fullmatch("[a-z]{,15}", value)
+    if len(value) <= _LONGEST and not objects.is_placeholder_for(value, "") and (is_named or looks_random(value)):
         yield value
 
 
-def _looks_random(value: str) -> bool:
+def looks_random(value: str) -> bool:
     """One word, with a long stretch of both cases and digits, or of hexadecimal."""
     if re.search(r"\s", value):
         return False

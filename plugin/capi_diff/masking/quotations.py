@@ -9,7 +9,7 @@ import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
-from . import MASK, texts, zones
+from . import MASK, origins, texts
 from .known import KnownSecrets
 from .zones import Zone
 
@@ -46,16 +46,14 @@ def _secrets_among(command: Sequence[str], files: Mapping[str, bytes]) -> Iterat
     contents = {
         os.path.normpath(path): data.decode(json.detect_encoding(data), "replace") for path, data in files.items()
     }
-    for flag, _, setting in (word.partition("=") for word in command):
-        key, _, value = setting.partition("=")
-        if flag.startswith("--set") and zones.is_secret(
-            zones.at_pointer(Zone.PLAIN, f".{key}".replace(".", "/")), value
-        ):
-            yield value
+    yield from (value for _, value in origins.settings_of(command))
     for text in (*command, *contents.values()):
         yield from _secrets_in(text, Zone.PLAIN)
     for path, text in contents.items():
-        for name, zone in _files_named_in(text) if "ecret" in text else ():
+        for entry, zone in _files_named_in(text) if "ecret" in text else ():
+            # A literal may stand among the files by mistake.
+            yield from filter(origins.looks_random, entry.split("=")[1:] if zone is Zone.HIDDEN else ())
+            name = entry.rpartition("=")[2] if zone is Zone.HIDDEN else entry
             named = contents.get(os.path.normpath(os.path.join(os.path.dirname(path), name)), "")
             yield from [named] if zone is Zone.HIDDEN else _secrets_in(named, zone)
 
@@ -71,6 +69,6 @@ def _files_named_in(settings: str) -> Iterator[tuple[str, Zone]]:
 
     for scalar in embedded.scalars(settings, Zone.PLAIN):
         if scalar.zone is Zone.SECRET_GENERATOR:
-            yield scalar.value.rpartition("=")[2], Zone.HIDDEN
+            yield scalar.value, Zone.HIDDEN
         elif scalar.zone is Zone.SECRET_PATCH:
             yield scalar.value, scalar.zone

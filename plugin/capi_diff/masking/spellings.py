@@ -9,7 +9,7 @@ from functools import cached_property
 from . import Span
 
 _MOST_ESCAPINGS = 3
-_DROPPED = " \a\b\t\n\v\f\r\x1b\"'`\\+"
+_DROPPED = " \a\b\t\n\v\f\r\x1b\"'`\\+$%_-"
 _ENTITIES = {"amp;": "&", "lt;": "<", "gt;": ">", "quot;": '"', "apos;": "'"}
 _ESCAPE = (
     r"\\++(?:U000[0-9a-fA-F]{5}|u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2}|[abtnvfre])?"
@@ -34,7 +34,7 @@ class Spelling:
     def __init__(self, text: str, escaped: "Spelling | None" = None) -> None:
         self.text, self._escaped = text, escaped
         self.bare = text.translate(_FOLDING)
-        """In lower case, and without blanks and quotes."""
+        """In lower case, and without blanks, quotes and the signs that are doubled or put between words."""
 
     def origin(self, start: int, end: int) -> Span:
         """Where a part of `bare` stands in the text as it was written."""

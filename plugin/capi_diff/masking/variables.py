@@ -14,6 +14,8 @@ from .zones import Zone
 
 _MOST_ACTIONS = 1000
 """All that a longer template reads counts as secret, since the work grows with the square of this."""
+_LITERAL = ("",)
+"""Starts a location that stands for a string which the template itself gives to one of its variables."""
 _STAND_IN = "xxxxxxxx"
 _VARIABLE = r"\$\w++(?!\.)"
 _DECLARATION = r"(?:\$\w++\s*+,\s*+)?(\$\w++)\s*+:?="
@@ -33,6 +35,8 @@ def secret_values(context: Context) -> Iterator[Json]:
     secret: set[str | int] = set()
     for operation in (operation for obj in classes for operation in _operations(obj)):
         locations = list(_read_into_secrets(operation))
+        yield from (location[1] for location in locations if location[:1] == _LITERAL)
+        locations = [location for location in locations if location[:1] != _LITERAL]
         if any("metadata" in location for location in locations if location[:1] == ("builtin",)):
             yield from _of_metadata(clusters, {step for location in locations for step in _last_name(location)})
         if into_secrets := [location for location in locations if location[:1] != ("builtin",)]:
@@ -162,7 +166,8 @@ class _Scope:
         for name in re.findall(_VARIABLE, code):
             reads |= self._variables.get(name, set())
         if declared := re.search(_DECLARATION, code):
-            self._variables[declared[1]] = reads
+            own = re.fullmatch(r'\s*+["`](.*)["`]\s*+(?:\|.*)?', code[declared.end() :])
+            self._variables[declared[1]] = reads | ({(*_LITERAL, own[1])} if own else set())
         if self._depth_of_named:
             self._read_in_named |= reads
         match re.findall(r"\w+", code)[:2]:

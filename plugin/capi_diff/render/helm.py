@@ -9,7 +9,6 @@ from typing import NamedTuple
 from capi_normalizers.kubeyaml import reader
 from capi_normalizers.model.values import Object, list_at, map_at, text_at
 
-from ..masking import origins
 from ..system import texts
 from . import chart_files, chart_traits, fetching
 from .chart_traits import Asks, ChartTraits, ClusterFacts
@@ -195,9 +194,6 @@ def _template(chart: Files, release: Release, sandbox: Sandbox, name: str) -> Ou
     if sandbox.obstacle("helm") or not release.checks_schema:  # A schema is helm's only way out.
         command.append("--skip-schema-validation")
     command += _flags(release, files, sandbox)
-    handed_over = [data for path, data in files.items() if path.startswith("values-")]
-    settings = [(key, one if isinstance(one, str) else texts.leniently(one)) for _, key, one in release.settings]
-    sandbox.diagnostics.secrets.add_later(origins.in_chart_values(handed_over, settings))
     return Output([sandbox.output_of(command, files, name)], charts=[traits.told(facts)])
 
 

@@ -10,8 +10,10 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from concurrent.futures import Future
 from typing import NamedTuple, TypeVar, TypeVarTuple
 
+from capi_normalizers.model.values import Object
+
 from ..diagnostics import Diagnostics
-from ..masking import quotations
+from ..masking import origins, quotations
 from ..sources.manifests import Budget
 from ..system import processes, texts
 from ..system.processes import Finished, ProgramError, Runner
@@ -99,6 +101,10 @@ class Sandbox:
         """Why these programs run without confinement, if they do. They must then be given nothing that reaches out."""
         return self.once(confinement.obstacle, tuple(self.once(_located, name) for name in programs))
 
+    def follow_annotations(self, annotations: Object) -> None:
+        """Those of a Secret, which a template may hand to a chart."""
+        self.diagnostics.secrets.add_later(origins.in_annotations(annotations))
+
     def room_for_a_copy(self) -> Budget:
         """A file is read once, and copied for each link that leads to it."""
         return Budget(self._limit)
@@ -110,6 +116,7 @@ class Sandbox:
         return texts.decode(output, f"<{command[0]} on {name}>")
 
     def _run_on(self, command: list[str], files: Files) -> bytes:
+        self.diagnostics.secrets.add_later(origins.handed_over(command, files))
         stage = self.new_folder({os.path.join("work", path): data for path, data in files.items()})
         try:
             finished = self._run(command, stage)

@@ -118,6 +118,7 @@ class Reader:
     def documents(self, source: Source, was_found: bool = False) -> Iterator[tuple[Document, list[Entry]]]:
         """In a file that was found in a folder, and not named, all but manifests is passed over."""
         self._parsed.spend(len(source.text), source.name)
+        self.diagnostics.characters_parsed += len(source.text)
         for document in recognition.manifests_in(source) if was_found else yaml_reader.read(source.text, source.name):
             entries = list(_entries(document, source))
             for line, key in document.duplicates if entries else ():

@@ -214,7 +214,7 @@ def test_the_templates_of_an_applicationset_have_one_limit(repo):
     ("action", "option", "words"),
     [
         ('<< repeat 90000 "x" >>', "--max-input=1Mi", "what its templates make: the input is past the limit"),
-        ("<< range until 20000 >><< end >>", "--timeout=1", "its templates took more than 1 s"),
+        ("<< range until 20000 >><< end >>", "--timeout=1", "past the limit of 5 s of processor time"),
     ],
 )
 def test_the_templates_of_a_resourceset_have_one_limit(repo, action, option, words):

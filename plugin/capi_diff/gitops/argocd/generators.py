@@ -33,7 +33,6 @@ class Generators:
         found = list(itertools.islice(self._generated(generator, depth), MOST_APPLICATIONS + 1))
         if len(found) > MOST_APPLICATIONS:
             raise RenderError(f"its generators give more than {MOST_APPLICATIONS:,} Applications")
-        self._templating.allowance.spend()
         self._count += len(found)
         if self._count > _MOST_SETS:
             raise RenderError(f"its generators give more than {_MOST_SETS:,} sets of parameters before their selectors")

@@ -17,7 +17,7 @@ import yaml
 from capi_normalizers import Identity, InputError
 from capi_normalizers.kubeyaml import reader, scalars, writer
 from capi_normalizers.model import objects
-from capi_normalizers.model.values import Json, Object, list_at, map_at, merged, text_at
+from capi_normalizers.model.values import Json, Object, leaves, list_at, map_at, merged, text_at
 from capi_normalizers.ownership.gitops_markers import Tool
 
 from ...render.sandbox import Job, Output
@@ -131,7 +131,7 @@ class ResourceSet(FluxHost):
             made |= built
         owner = {f"{self.label_prefix}/{key}": getattr(self.identity, key) for key in ("name", "namespace")}
         common = merged({"labels": owner}, self._common_metadata)
-        return [with_common_metadata(_with_copied_data(obj, context), common) for obj in made.values()]
+        return [with_common_metadata(_with_copied_data(obj, context, allowance), common) for obj in made.values()]
 
     def _inputs(self, context: HostContext) -> list[Object]:
         providers = [(self.obj, self._own_inputs), *((one, [_static_input(one)]) for one in self._providers(context))]
@@ -180,13 +180,14 @@ def _permuted(providers: list[tuple[str, list[Object]]]) -> list[Object]:
     return permutations
 
 
-def _with_copied_data(obj: Object, context: HostContext) -> Object:
+def _with_copied_data(obj: Object, context: HostContext, allowance: templates.Allowance) -> Object:
     """A Secret's original is seldom in Git, and the copy then has no data that is compared."""
     namespace, _, name = text_at(objects.annotations(obj), f"{GROUP}/copyFrom").partition("/")
     kind = objects.group_kind(obj)
     if not name or kind not in (objects.SECRET, ("", "ConfigMap")):
         return obj
     original = context.find(Identity(*kind, namespace, name), is_optional=kind == objects.SECRET) or {}
+    allowance.spend(sum(len(str(value)) for _, value in leaves(_data_of(original))))
     return {key: original[key] for key in ("type",) if key in original} | obj | _data_of(original)
 
 
