@@ -206,3 +206,26 @@ cases:
     groups: {stage/control-plane: unknown 1, stage/web: unknown 2}
     warns: if no such class exists, the Cluster is refused
     gates: [refused, rollout]
+  - name: A maxSurge of 0 alone is admitted in the Cluster, and refused in the MachineDeployment
+    edit: {Cluster/stage /spec/topology/workers/machineDeployments/0/rollout: {strategy: {type: RollingUpdate, rollingUpdate: {maxSurge: 0}}}}
+    stalled: [stage]
+    stalls at: maxUnavailable is 0 by default
+  - name: A second group gets the name of the first
+    base: {ClusterClass/standard /spec/workers/machineDeployments/0/naming: {template: "{{ .cluster.name }}-workers"}}
+    edit: {Cluster/stage /spec/topology/workers/machineDeployments/-: {name: batch, class: general, replicas: 1}}
+    stalled: [stage]
+    stalls at: gets the name of another group
+  - name: A template that names the group tells the two apart
+    base: {ClusterClass/standard /spec/workers/machineDeployments/0/naming: {template: "{{ .machineDeployment.topologyName }}"}}
+    edit: {Cluster/stage /spec/topology/workers/machineDeployments/-: {name: batch, class: general, replicas: 1}}
+    groups: {stage/batch: create 0}
+  - name: A group is deleted only once its successor can be created
+    edit:
+      Cluster/stage /spec/topology/workers/machineDeployments/0/name: next
+      Cluster/stage /spec/topology/workers/machineDeployments/0/rollout: {strategy: {type: RollingUpdate, rollingUpdate: {maxSurge: 0}}}
+    stalled: [stage]
+    waiting: {stage/web: delete}
+    gates: [delete]
+  - name: A patch outside spec.template is dropped
+    edit: {ClusterClass/standard /spec/patches/1/definitions/0/jsonPatches/-: {op: add, path: /spec/sshKeyName, value: a}}
+    passes: [rollout, refused]

@@ -1,11 +1,13 @@
 """The tests by which `impact` rules know a value that a webhook turns down."""
 
+import contextlib
 import re
 from collections import Counter
 from ipaddress import ip_interface
 
 from ..clusterapi import cluster_class
 from ..model import objects, paths, units
+from ..model.errors import Unknowable
 from ..model.values import ABSENT, Json, Object, dig, is_zero, leaves, list_at, map_at, text_at
 from ..rules.rule_types import Side
 from . import patterns
@@ -177,11 +179,41 @@ def lowers_minor(cursor: Cursor) -> bool:
     return bool(target and current and target < current)
 
 
-def lowers_release(cursor: Cursor) -> bool:
-    """For an image's tag, whose suffix does not count."""
+def _releases(cursor: Cursor) -> list[tuple[int, ...]]:
+    """Git's and the live one, if both are an image's tag. Its suffix does not count."""
     tags = (re.match(r"v?([0-9]{1,9})\.([0-9]{1,9})\.([0-9]{1,9})", str(tag)) for tag in (cursor.desired, cursor.live))
     numbers = [tuple(map(int, tag.groups())) for tag in tags if tag]
-    return len(numbers) == 2 and numbers[0] < numbers[1]
+    return numbers if len(numbers) == 2 else []
+
+
+def lowers_release(cursor: Cursor) -> bool:
+    releases = _releases(cursor)
+    return bool(releases) and releases[0] < releases[1]
+
+
+def has_a_release_unlike(cursor: Cursor, pattern: str) -> bool:
+    releases = {".".join(map(str, numbers)) for numbers in _releases(cursor)}
+    return len(releases) == 2 and any(units.regex_finds(f"^(?:{pattern})$", one) is False for one in releases)
+
+
+def is_no_count(cursor: Cursor) -> bool:
+    """As intstr.GetScaledValueFromIntOrPercent, which takes no number in quotes."""
+    return isinstance(cursor.desired, str) and is_unlike(cursor, "[+-]?[0-9]+%")
+
+
+def is_shorter_than(cursor: Cursor, seconds: str) -> bool:
+    length = units.nanoseconds(cursor.desired)
+    return length is not None and length != 0 and length < int(seconds) * units.SECOND
+
+
+def gives_a_bad_name(cursor: Cursor, holder: str) -> bool:
+    from ..validation import naming  # Go templates are slow to load.
+
+    template = cursor.desired
+    with contextlib.suppress(Unknowable):
+        if isinstance(template, str) and _is_plain(template):
+            return bool(naming.complaint(template, {holder: {"name": holder.lower()}}))
+    return False
 
 
 def has_bad_label(cursor: Cursor) -> bool:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ..model import objects
 from ..model.errors import Unknowable
-from ..model.values import ABSENT, Object, dig, merged
+from ..model.values import ABSENT, Object, dig, merged, same
 from ..refusals import Refusal, origin
 from ..topology import desired_state, patches
 from ..topology.blueprint import PatchedTemplate
@@ -85,6 +85,14 @@ class Generator:
             before = self._states.in_version(before, objects.version(after))
         supplied = _SET_BY_THE_CONTROLLER if _is_control_plane(group, slot) else ()
         return self._states.validation.of_write(after, before, supplied=supplied)
+
+    def refused_settings(self, group: GroupTopology, old: GroupTopology | None) -> Iterator[tuple[str, list[Refusal]]]:
+        """By the kind that is made of them. A Cluster or a class at v1beta1 admits more than v1beta2 does."""
+        makers = [desired_state.machine_health_check, *([desired_state.workers] if group.section in WORKERS else [])]
+        for make in makers:
+            before, after = old and make(old), make(group)
+            if after and not same(before, after):
+                yield after["kind"], self._states.validation.of_write(after, before)
 
     def homeless_settings(self, group: GroupTopology, old: GroupTopology | None) -> Iterator[Refusal]:
         """The controller writes a Cluster's settings into its control plane, whether or not that kind has them."""

@@ -2,7 +2,6 @@
 
 import contextlib
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
 
 from ..drift.impacts import Change
 from ..machines import NO_MACHINES, Size
@@ -20,13 +19,11 @@ from ..topology.patches import PatchResult
 from ..topology.sections import TOPOLOGY, WORKERS, Section, Slot
 from . import attribution, doubts, generated, groups, obstacles, sizes
 from .attribution import GroupChange
+from .cluster_forecast import ClusterForecast, Outcome
 from .generated import Generator
-from .groups import CONTROL_PLANE, EditedField, GroupForecast, ManagedTopologies, Reason, StalledCluster, TemplateDiff
+from .groups import EditedField, ManagedTopologies, Reason, StalledCluster, TemplateDiff
 from .scopes import Scopes
 from .states import States
-
-_Outcome = Reason | Stall | Refusal
-"""A Refusal here is a check that could not be made."""
 
 
 def forecast(states: States) -> ManagedTopologies:
@@ -39,51 +36,13 @@ def forecast(states: States) -> ManagedTopologies:
         for cause in states.changes_reaching(identity)[:1] if one.unchecked else ():
             states.refuse({cause: one.unchecked})
         if one.stalls:
-            found.stalled.append(StalledCluster(identity, one.stalls[0], one.groups if one.halts else one.refused))
+            found.stalled.append(StalledCluster(identity, one.stalls[0], list(filter(one.waits, one.groups))))
         if not one.halts:
-            found.groups.extend(group for group in one.groups if group not in one.refused)
+            found.groups.extend(group for group in one.groups if not one.waits(group))
             found.infrastructure.extend(one.infrastructure)
         if before and before.blueprint and after and after.blueprint and not one.stalls:
             found.computed.add(identity)
     return found
-
-
-@dataclass
-class _ClusterForecast:
-    groups: list[GroupForecast] = field(default_factory=list)
-    """What Git asks for, whether or not the controller gets that far."""
-    refused: list[GroupForecast] = field(default_factory=list)
-    """Those of them whose objects it cannot write."""
-    infrastructure: list[GroupForecast] = field(default_factory=list)
-    stalls: list[str] = field(default_factory=list)
-    halts: bool = False
-    """Whether it stalls before it writes any group."""
-    notices: list[str] = field(default_factory=list)
-    unchecked: list[Refusal] = field(default_factory=list)
-
-    def take(self, group: GroupTopology, before: Size | None, after: Size | None, outcomes: Iterable[_Outcome]) -> None:
-        reasons, stalls = [], []
-        for outcome in outcomes:
-            if isinstance(outcome, Reason):
-                reasons.append(outcome)
-            elif isinstance(outcome, Refusal):
-                self.unchecked.append(outcome)
-            else:
-                stalls.append(outcome)
-        for stall in stalls:
-            self.stalls.append(f"{group.name or 'the infrastructure cluster'}: {stall}")
-            # The controller makes everything first, and writes the workers last.
-            self.halts |= not isinstance(stall, RefusedWrite) or group.section not in WORKERS
-        if not reasons:
-            return
-        kind = desired_state.WORKER_KINDS.get(group.section, CONTROL_PLANE)
-        touched = GroupForecast(objects.identify(group.cluster), kind, group.name, before, after, reasons)
-        if group.section is Section.INFRASTRUCTURE:
-            self.infrastructure.append(touched._replace(kind=""))
-        else:
-            self.groups.append(touched)
-            if stalls:
-                self.refused.append(touched)
 
 
 class Forecaster:
@@ -92,11 +51,11 @@ class Forecaster:
         self.generator = Generator(states)
         self._same_parts: dict[tuple[Blueprint | None, Blueprint | None, Section, str], bool] = {}
 
-    def of_cluster(self, before: ClusterScope | None, after: ClusterScope | None) -> _ClusterForecast:
+    def of_cluster(self, before: ClusterScope | None, after: ClusterScope | None) -> ClusterForecast:
         """In the order of cluster-api core/reconcilers/topology/cluster/reconcile_state.go."""
         invalid = list(obstacles.of(before, after, self._states)) if after else []
         stalls = [str(refusal) for refusal in invalid if refusal.is_certain]
-        found = _ClusterForecast(stalls=stalls, halts=bool(stalls))
+        found = ClusterForecast(stalls=stalls, halts=bool(stalls))
         found.unchecked += (refusal for refusal in invalid if not refusal.is_certain)
         old, new = (desired_state.groups_of(*side) if side else {} for side in (before, after))
         old_shared = new_shared = desired_state.shared_variables(before.cluster) if before else {}
@@ -152,8 +111,8 @@ class Forecaster:
         key = objects.identify(group.cluster), desired_state.WORKER_KINDS[group.section], group.name
         return self._states.knowledge.context.index(sizes.made_by_topologies).get(key)
 
-    def _of_new(self, group: GroupTopology, seen: Object) -> Iterator[_Outcome]:
-        yield from _refused_writes("control plane", self.generator.homeless_settings(group, None))
+    def _of_new(self, group: GroupTopology, seen: Object) -> Iterator[Outcome]:
+        yield from self._of_refused_settings("control plane", group, None)
         with contextlib.suppress(Unknowable):  # It is created, whatever it holds.
             for slot, template in group.templates.items():
                 patched = self.generator.patch(template, seen)
@@ -164,7 +123,7 @@ class Forecaster:
             for made in self.generator.objects_of(group, seen).values():
                 yield from _refused_writes(made["kind"], by_rules.of_creation(self._states.changes_between(None, made)))
 
-    def _of_change(self, change: GroupChange) -> Iterator[_Outcome]:
+    def _of_change(self, change: GroupChange) -> Iterator[Outcome]:
         yield from self._of_upgrade(change)
         yield from self._of_settings(change)
         yield from doubts.of(change, self.generator, self._states.knowledge.catalog)
@@ -178,7 +137,7 @@ class Forecaster:
                 edits = edits or attribution.Culprits(change, slot, [], []).of(())
                 yield from (Reason(EffectName.UNKNOWN, edit, str(unknown)) for edit in edits)
 
-    def _of_template(self, change: GroupChange, slot: Slot) -> Iterator[_Outcome]:
+    def _of_template(self, change: GroupChange, slot: Slot) -> Iterator[Outcome]:
         old_template, new_template, group = change.old.templates[slot], change.new.templates[slot], change.new
         is_replaced = desired_state.stays_a_template(group.section, slot)
         if old_template.identity.group_kind != new_template.identity.group_kind:
@@ -233,7 +192,7 @@ class Forecaster:
         live = self._states.before(objects.identify(group.cluster))
         return desired_state.is_behind(live, group.section) is not False
 
-    def _of_settings(self, change: GroupChange) -> Iterator[_Outcome]:
+    def _of_settings(self, change: GroupChange) -> Iterator[Outcome]:
         """What the Cluster and the class say outright, apart from the version."""
         old, new = change.old._replace(cluster=change.new.cluster), change.new
         if not old.blueprint or not new.blueprint:
@@ -246,7 +205,7 @@ class Forecaster:
         ]
         yield from _refused_writes(after["kind"], by_rules.of_update(found))
         yield from self._of_count(old, new, change.new_variables)
-        yield from _refused_writes(after["kind"], self.generator.homeless_settings(new, old))
+        yield from self._of_refused_settings(after["kind"], new, old)
         for finding, impact in found:
             edit, changed = attribution.for_setting(change, finding.path), paths.show_named(finding.path)
             yield Reason(impact.name, edit, groups.caveat(impact), (f"{after['kind']} {changed}",), impact.could_be)
@@ -254,7 +213,12 @@ class Forecaster:
             edit = attribution.for_setting(change, ("healthCheck",))
             yield Reason(EffectName.IN_PLACE, edit, "", ("MachineHealthCheck spec",))
 
-    def _of_count(self, old: GroupTopology, new: GroupTopology, seen: Object) -> Iterator[_Outcome]:
+    def _of_refused_settings(self, kind: str, new: GroupTopology, old: GroupTopology | None) -> Iterator[Outcome]:
+        yield from _refused_writes(kind, self.generator.homeless_settings(new, old))
+        for made, refusals in self.generator.refused_settings(new, old):
+            yield from _refused_writes(made, refusals)
+
+    def _of_count(self, old: GroupTopology, new: GroupTopology, seen: Object) -> Iterator[Outcome]:
         """A control plane's schema may have limits for its count, or no such field."""
         if Slot.OWN in new.templates and not same(dig(old.entry, "replicas"), dig(new.entry, "replicas")):
             with contextlib.suppress(Unknowable):
@@ -271,7 +235,7 @@ def _variables(old: GroupTopology, new: GroupTopology, old_shared: Object, new_s
     return before, desired_state.variables_of(new, new_shared)
 
 
-def _behind_a_hold(hold: str, outcomes: Iterable[_Outcome]) -> Iterator[_Outcome]:
+def _behind_a_hold(hold: str, outcomes: Iterable[Outcome]) -> Iterator[Outcome]:
     """Its patches are still applied. The plan that lifts the hold shows the rollout, and none would show a new size."""
     for outcome in outcomes:
         if isinstance(outcome, Reason) and outcome.effect is EffectName.SCALE:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ..clusterapi import cluster_class
 from ..model import units
-from ..model.errors import RefusedWrite
+from ..model.errors import RefusedWrite, Stall, Unknowable
 from ..model.objects import Identity
 from ..model.values import list_at, text_at
 from ..refusals import Refusal, by_class
@@ -13,7 +13,7 @@ from ..rules.rule import EffectName
 from ..topology import desired_state
 from ..topology.blueprint import Blueprint, ClusterScope
 from ..topology.desired_state import GroupTopology
-from ..topology.sections import TOPOLOGY, WORKERS
+from ..topology.sections import TOPOLOGY, WORKERS, Section
 from .states import States
 
 _VERSION = (*TOPOLOGY, "version")
@@ -30,6 +30,7 @@ def of(before: ClusterScope | None, after: ClusterScope, states: States) -> Iter
             yield _not_checked(f"{used} is not among the inputs; if no such class exists, the Cluster is refused")
         return
     yield from _unreadable_templates(before.blueprint if before else None, after.blueprint, states)
+    yield from _names_in_common(before, after)
     if before and before.blueprint:
         yield from _invalid_variables(before, after)
         yield from _impossible_upgrade(before, after)
@@ -86,6 +87,32 @@ def _unserved_templates(old: Blueprint | None, new: Blueprint, states: States) -
     for kind, version in sorted(new.template_versions - (old.template_versions if old else set())):
         for refusal in states.validation.of_kind(kind, version):
             yield refusal._replace(path=(), complaint=f"its class refers to a {kind[1]} whose {refusal}")
+
+
+def _names_in_common(before: ClusterScope | None, after: ClusterScope) -> Iterator[Refusal]:
+    """A naming template need not tell groups apart. A group that exists keeps the name that it has."""
+    assert after.blueprint
+    if not any(text_at(entry, "naming", "template") for entry in after.blueprint.parts.values()):
+        return
+    groups, earlier = desired_state.groups_of(*after), desired_state.groups_of(*before) if before else {}
+    taken = {_fixed_name(earlier[key]) for key in earlier.keys() & groups.keys()}
+    for group in (group for key, group in groups.items() if key not in earlier):
+        if (name := _fixed_name(group)) and name in taken:
+            yield Refusal(group.path, "gets the name of another group from its class's naming template")
+        taken.add(name)
+
+
+def _fixed_name(group: GroupTopology) -> tuple[Section, str] | None:
+    template = text_at(group.defaults, "naming", "template")
+    if group.section not in WORKERS or not template or "random" in template:
+        return None
+    from ..validation import naming
+
+    try:
+        own = {group.section.singular: {"topologyName": group.name}}
+        return group.section, naming.name(template, text_at(group.cluster, "metadata", "name"), own)
+    except (Stall, Unknowable):
+        return None
 
 
 def _invalid_variables(before: ClusterScope, after: ClusterScope) -> list[Refusal]:

@@ -15,7 +15,7 @@ API_VERSION = ("apiVersion",)
 _SHARED_BY_PROVIDERS = [f"{role}.{CORE_GROUP}" for role in ("infrastructure", "bootstrap", "controlplane")]
 _LONGEST_KIND = 63
 _PROVIDER_PREFIX = 3
-"""So many letters tell one provider's kinds from another's, as in EKSConfig and GKEConfig."""
+"""The kinds of two providers may differ in just one of their first letters."""
 
 
 def refusals(kind: GroupKind, version: str, knowledge: Knowledge) -> Iterator[Refusal]:

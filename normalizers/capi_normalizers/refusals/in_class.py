@@ -1,7 +1,6 @@
 """What Cluster API's webhook refuses in a ClusterClass by itself.
 
-This restates clusterclass.go and patch_validation.go in cluster-api core/webhooks/admission, and
-internal/topology/variables/clusterclass_variable_validation.go.
+This restates clusterclass.go and patch_validation.go in cluster-api core/webhooks/admission.
 """
 
 import re
@@ -9,22 +8,18 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 
-from ..clusterapi import cluster_class
 from ..model import units
-from ..model.errors import Stall, Unknowable
+from ..model.errors import Unknowable
 from ..model.paths import Path
-from ..model.values import ABSENT, Json, Object, dig, list_at, map_at, text_at
+from ..model.values import Json, Object, list_at, map_at, text_at
 from ..rules.rule import EffectName
-from ..schemas import registry
 from ..topology import desired_state, patches, sections, variables
 from ..topology.blueprint import Blueprint
 from ..topology.sections import SLOTS, WORKERS, Section, Slot
-from ..validation import formats
 from ..validation.misfits import is_placeholder
-from . import Refusal, by_schema
+from . import Refusal, by_schema, in_variables
 
-_TYPES = ("object", "array", "string", "number", "integer", "boolean")
-_UNTYPED = ("x-kubernetes-preserve-unknown-fields", "x-kubernetes-int-or-string")
+_EXTENSIONS = ("generatePatchesExtension", "validateTopologyExtension")
 _OF_ANY_GROUP = r"name|replicas|version|metadata\.(labels|annotations)"
 _BUILTIN = re.compile(
     r"builtin(\.cluster(\.(name|namespace|uid|metadata\.(labels|annotations)|network(\.(serviceDomain|services|pods))?"
@@ -46,7 +41,7 @@ def refusals(blueprint: Blueprint, before: Blueprint | None) -> Iterator[Refusal
             yield from _part_refusals(section, entry, sections.class_path(section, name))
     for name, variable in blueprint.definitions.inline.items():
         if not before or variable != before.definitions.inline.get(name):
-            yield from _definition_refusals(variable)
+            yield from in_variables.refusals(variable)
     earlier_patches = sections.named(list_at(earlier, "spec", "patches"))
     for name, patch in sections.named(list_at(owner, "spec", "patches")).items():
         complaints = list(_patch_complaints(patch, blueprint))
@@ -70,25 +65,14 @@ def _part_refusals(section: Section, entry: Object, path: Path) -> Iterator[Refu
 
 
 def _naming_refusals(section: Section, template: str) -> Iterator[Refusal]:
-    """As in cluster-api internal/topology/names/names.go."""
-    from ..topology import go_templates
+    from ..validation import naming
 
-    seen: Object = {"cluster": {"name": "cluster"}, "random": "xxxxx"}
-    if section in WORKERS:
-        seen[section.singular] = {"topologyName": "topology"}
     try:
-        if not go_templates.parses(template):
-            yield Refusal((), "cannot be parsed")
-        elif not formats.is_dns_subdomain(_shortened(go_templates.render(template, seen, go_templates.NAMING))):
-            yield Refusal((), "gives a name that Kubernetes does not allow")
-    except Stall as stall:
-        yield Refusal((), f"fails: {stall}")
+        own = {section.singular: {"topologyName": "topology"}} if section in WORKERS else {}
+        if complaint := naming.complaint(template, own):
+            yield Refusal((), complaint)
     except Unknowable as doubt:
         yield Refusal((), f"was not checked: {doubt}", effect=EffectName.UNKNOWN)
-
-
-def _shortened(name: str) -> str:
-    return name if len(name) <= 63 else f"{name[:58]}xxxxx"
 
 
 def _version_complaints(listed: list[Json]) -> Iterator[str]:
@@ -102,51 +86,12 @@ def _version_complaints(listed: list[Json]) -> Iterator[str]:
             yield f"lacks a minor version between {earlier} and {later}"
 
 
-def _definition_refusals(variable: Json) -> Iterator[Refusal]:
-    name, schema = text_at(variable, "name"), map_at(variable, "schema", "openAPIV3Schema")
-    path = ("spec", "variables", variables.key(name))
-    if name == "builtin" or "." in name:
-        yield Refusal(path, "has a name that is reserved, or holds a dot")
-    yield from (refusal.beneath((*path, "schema", "openAPIV3Schema")) for refusal in _schema_refusals(schema))
-
-
-def _schema_refusals(schema: Object) -> Iterator[Refusal]:
-    if schema.get("type") not in _TYPES and (schema.get("type") or not any(map(schema.get, _UNTYPED))):
-        yield Refusal(("type",), f"must be one of {', '.join(_TYPES)}")
-    if schema.get("type") == "array" and not map_at(schema, "items"):
-        yield Refusal(("items",), "is required")
-    if map_at(schema, "properties") and map_at(schema, "additionalProperties"):
-        yield Refusal(("additionalProperties",), "cannot stand beside properties")
-    if (pattern := text_at(schema, "pattern")) and units.regex_finds(pattern, "") is None:
-        yield Refusal(("pattern",), "is no regular expression of Go's")
-    for rule in list_at(schema, "x-kubernetes-validations"):
-        from ..validation import cel_rules
-
-        if not cel_rules.parses(text_at(rule, "rule")):
-            yield Refusal(("x-kubernetes-validations",), "has a rule that cannot be parsed")
-        for name in cel_rules.undefined_functions(text_at(rule, "rule")):
-            yield Refusal(("x-kubernetes-validations",), f"has a rule that calls {name}, which Kubernetes lacks")
-        for name in cel_rules.undefined_fields(text_at(rule, "rule"), registry.of_schema(schema)):
-            yield Refusal(("x-kubernetes-validations",), f"has a rule that reads {name}, which is no property")
-    samples: list[tuple[Path, Json]] = [((name,), dig(schema, name)) for name in ("default", "example")]
-    samples += ((("enum", index), value) for index, value in enumerate(list_at(schema, "enum")))
-    facts = registry.of_schema(schema) if any(value is not ABSENT for _, value in samples) else registry.UNKNOWN
-    for place, value in samples:
-        if value is not ABSENT and value is not None:
-            whole = cluster_class.with_defaults(value, schema)
-            yield from (refusal.beneath(place) for refusal in by_schema.of_variable(whole, facts))
-    inner: list[tuple[Path, Json]] = [(("properties", name), one) for name, one in map_at(schema, "properties").items()]
-    inner += [((name,), schema[name]) for name in ("items", "additionalProperties") if map_at(schema, name)]
-    for place, one in inner:
-        yield from (refusal.beneath(place) for refusal in _schema_refusals(map_at(one)))
-
-
 def _templates_parse(patch: Object) -> bool:
     operations = (one for definition in list_at(patch, "definitions") for one in list_at(definition, "jsonPatches"))
     texts = [text_at(patch, "enabledIf"), *(text_at(operation, "valueFrom", "template") for operation in operations)]
     if not any(texts):
         return True
-    from ..topology import go_templates
+    from ..gotemplate import go_templates
 
     return all(map(go_templates.parses, texts))
 
@@ -156,6 +101,8 @@ def _patch_complaints(patch: Object, blueprint: Blueprint) -> Iterator[str]:
         yield "needs another name"
     if bool(list_at(patch, "definitions")) == bool(map_at(patch, "external")):
         yield "needs either definitions or external"
+    elif (external := map_at(patch, "external")) and not any(map(external.get, _EXTENSIONS)):
+        yield f"needs {' or '.join(_EXTENSIONS)}"
     for definition in list_at(patch, "definitions"):
         yield from _selector_complaints(map_at(definition, "selector"), blueprint)
         for operation in list_at(definition, "jsonPatches"):

@@ -19,7 +19,7 @@ def emptied(new: Object, old: Object | None, served: Served) -> Iterator[Locatio
     def beneath(value: Json, before: Json, node: Node, location: Location) -> Iterator[Location]:
         if type(value) is not type(before) or node.atomic or node.opaque or not before or value == before:
             return
-        if value in ([], {}):
+        if value in ([], {}) and not (is_converted and node.always_written):
             if node.type and not node.defaulted and not node.limits.get("nullable"):
                 yield location
         elif type(value) is list and node.keys:

@@ -258,6 +258,14 @@ def health_check(group: GroupTopology) -> Object:
     return defined_health_check(group.entry) or defined_health_check(group.defaults)
 
 
+def machine_health_check(group: GroupTopology) -> Object | None:
+    """Without the labels that its selector would have."""
+    if not (checks := health_check(group)):
+        return None
+    spec = checks | {"clusterName": objects.identify(group.cluster).name, "selector": {}}
+    return _named(group, f"{objects.CORE_GROUP}/{objects.TOPOLOGY_VERSION}", "MachineHealthCheck", spec)
+
+
 def defined_health_check(entry: Object) -> Object:
     remediation = map_at(entry, "healthCheck", "remediation") | {"maxInFlight": ABSENT}
     return present({"checks": dig(entry, "healthCheck", "checks"), "remediation": present(remediation)})

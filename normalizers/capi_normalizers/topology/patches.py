@@ -108,6 +108,10 @@ class Patcher:
                 patched.failures.append(f"the patch {patch.name} fails: {stall}")
             except Unknowable as doubt:
                 raise Unknowable(f"the patch {patch.name} cannot be computed: {doubt}") from None
+        if isinstance(spec := patched.template.get("spec"), dict):  # patch.go takes back only spec.template.
+            patched.template["spec"] = map_at(template, "spec") | {
+                name: spec[name] for name in spec.keys() & {"template"}
+            }
         return patched
 
     def may_be_enabled(self, condition: str, variables: Object) -> bool:
@@ -142,7 +146,7 @@ class Patcher:
         return self._rendered[key]
 
     def _render(self, template: str, variables: Object) -> Json:
-        from . import go_templates
+        from ..gotemplate import go_templates
 
         try:
             documents = self._parsed(go_templates.render(template, variables), "")

@@ -20,8 +20,6 @@ _RESERVED = re.compile(
     "true|false|null|in|as|break|const|continue|else|for|function|if|import|let|loop|package|namespace|return|var|void|while"
 )
 _STRING = re.compile(r"'(?:[^'\\]|\\.)*+'?|\"(?:[^\"\\]|\\.)*+\"?")
-_FIELD_OF_SELF = re.compile(r"(?<![\w.])(?:self|oldSelf)\.\??(\w++)(?!\s*\()")
-_CALL = re.compile(r"(?<!\w)([A-Za-z_]\w*+)\s*+\(")
 _BINDING = re.compile(r"\.\s*(?:all|exists|exists_one|filter|map|optMap|optFlatMap|bind)\s*\(")
 _MULTIPLYING = re.compile(r"\.\s*(?:replace|join|format)\s*\(")
 _LARGEST_VALUE = 10**8
@@ -32,7 +30,7 @@ _TYPED_FORMATS = ("byte", "date", "date-time", "duration")
 def passes(rule: Object, value: Json, old: Json, node: Node) -> bool | None:
     """`old` is ABSENT if the value is new. None if the rule cannot be evaluated here."""
     text, is_optional = text_at(rule, "rule"), dig(rule, "optionalOldSelf") is True
-    code = _STRING.sub("''", text)
+    code = code_of(text)
     if not re.search(r"\boldSelf\b", code):
         old = ABSENT
     elif old is ABSENT and not is_optional:
@@ -40,7 +38,7 @@ def passes(rule: Object, value: Json, old: Json, node: Node) -> bool | None:
     if is_optional:
         text = f"cel.bind(oldSelf, {'optional.none()' if old is ABSENT else 'optional.of(oldSelf)'}, {text}\n)"
     data = {"self": _for_cel(value, node), "oldSelf": None if old is ABSENT else _for_cel(old, node, value)}
-    if (program := _compiled(text)) is None or _may_fill_the_memory(code, len(text) + len(repr(data))):
+    if (program := compiled(text)) is None or _may_fill_the_memory(code, len(text) + len(repr(data))):
         return None
     try:
         result = program.eval(data=data).plain_value()
@@ -52,37 +50,25 @@ def passes(rule: Object, value: Json, old: Json, node: Node) -> bool | None:
     return False if "Key not found" in str(result) else None
 
 
-def parses(text: str) -> bool:
-    """Only the syntax counts, since Kubernetes has more functions than are known here."""
-    try:
-        _environment().compile(text, disable_check=True)
-    except RuntimeError:
-        return False
-    return True
+def code_of(text: str) -> str:
+    """Without its comments, and with each string emptied."""
+    return re.sub(r"//.*", "", _STRING.sub("''", text))
 
 
-def undefined_functions(text: str) -> list[str]:
-    code = re.sub(r"//.*", "", _STRING.sub("''", text))
-    return [name for name in _CALL.findall(code) if name not in cel_library.NAMES]
-
-
-def undefined_fields(text: str, node: Node) -> list[str]:
-    """Those that a rule takes straight from `self`. Kubernetes checks all its types, and this is the usual fault."""
-    known = {spelling for name in node.fields for spelling in _names(name, True)}
-    return [name for name in _FIELD_OF_SELF.findall(_STRING.sub("''", text)) if known and name not in known]
-
-
-@functools.cache
-def _environment() -> Any:
+def environment(typed: Object) -> Any:
+    """`typed` gives some variables their types."""
     extensions = [ext_strings.ExtStrings(), ext_optional.ExtOptional(), ext_bindings.ExtBindings()]
-    variables = {"self": cel.Type.DYN, "oldSelf": cel.Type.DYN}
+    variables = {"self": cel.Type.DYN, "oldSelf": cel.Type.DYN} | typed
     return cel.NewEnv(variables=variables, extensions=[*extensions, cel_library.extension()])
 
 
+_untyped_environment = functools.cache(lambda: environment({}))
+
+
 @functools.lru_cache(maxsize=1024)
-def _compiled(text: str) -> Any:
+def compiled(text: str) -> Any:
     try:
-        return _environment().compile(text)
+        return _untyped_environment().compile(text)
     except (RuntimeError, TypeError):
         return None
 
@@ -111,7 +97,7 @@ def _for_cel(value: Json, node: Node, new: Json = ABSENT) -> Json:
         for name, item in value.items():
             if item is not None:
                 converted |= dict.fromkeys(
-                    _names(name, name in node.fields), _for_cel(item, node.field(name), dig(new, name))
+                    names(name, name in node.fields), _for_cel(item, node.field(name), dig(new, name))
                 )
         return converted
     if type(value) is int and node.type == "number":
@@ -124,7 +110,7 @@ def _identity(item: Json, node: Node) -> object:
 
 
 @functools.lru_cache(maxsize=4096)
-def _names(name: str, is_a_field: bool) -> tuple[str, ...]:
+def names(name: str, is_a_field: bool) -> tuple[str, ...]:
     if not is_a_field:
         return (name,)
     if _RESERVED.fullmatch(name):

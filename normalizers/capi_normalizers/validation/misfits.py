@@ -66,7 +66,7 @@ class Validator(NamedTuple):
         if value is None:
             if node.type and not node.limits.get("nullable"):
                 yield Misfit(location, "must not be null", Fault.NULL)
-        elif wrong_type := _of_type(value, node, location):
+        elif wrong_type := of_type(value, node, location):
             yield wrong_type
         else:
             found = list(_of_limits(value, node, location)) if node.limits or node.merges else []
@@ -108,7 +108,7 @@ def is_placeholder(value: Json) -> bool:
     return "${" in value or objects.WITHHELD in value or objects.is_placeholder_for(value, "")
 
 
-def _of_type(value: Json, node: Node, location: Location) -> Misfit | None:
+def of_type(value: Json, node: Node, location: Location) -> Misfit | None:
     is_either = node.limits.get("x-kubernetes-int-or-string")
     wanted = (int, str) if is_either else _TYPES.get(node.type)
     if not wanted or type(value) in wanted or (int in wanted and type(value) is float and value.is_integer()):

@@ -43,7 +43,7 @@ def rendered(
     delimiters: tuple[str, str] = ("{{", "}}"),
 ) -> str:
     """`functions` come on top of sprig's."""
-    from capi_normalizers.topology import go_templates
+    from capi_normalizers.gotemplate import go_templates
 
     try:
         dialect = go_templates.Dialect(tuple(functions.items()), missing_key_fails, delimiters)

@@ -1,7 +1,7 @@
 import pytest
 
+from capi_normalizers.gotemplate import go_templates
 from capi_normalizers.model.errors import Stall, Unknowable
-from capi_normalizers.topology import go_templates
 
 
 @pytest.mark.parametrize(

@@ -828,22 +828,34 @@ rules:
     source: cluster-api v1.14.0, test/infrastructure/docker
     cases: [{at: spec.template.customImage, live: a, real: b}]
 
+  - id: core/no-room-by-default
+    type: impact
+    effect: refused
+    kinds: [cluster.x-k8s.io/MachineDeployment]
+    paths: ["spec.{strategy,rollout.strategy}.rollingUpdate.{maxSurge,maxUnavailable}"]
+    when:
+      desired: {"spec.{strategy,rollout.strategy}.rollingUpdate.maxSurge": 0, "spec.{strategy,rollout.strategy}.rollingUpdate.maxUnavailable": null}
+      unless_desired: {"spec.{strategy,rollout.strategy}.type": OnDelete}
+    reason: maxUnavailable is 0 by default, and it and maxSurge cannot both be 0.
+    source: *webhooks
+    cases: [{at: spec.rollout.strategy.rollingUpdate, live: {maxSurge: 1}, real: {maxSurge: 0}}]
+
   - id: core/no-count
     type: impact
     effect: refused
     kinds:
       cluster.x-k8s.io/MachineDeployment: spec
-      cluster.x-k8s.io/Cluster: spec.topology.workers.machineDeployments[*]
-      cluster.x-k8s.io/ClusterClass: spec.workers.machineDeployments[*]
+      <<: *embedded
       cluster.x-k8s.io/MachineHealthCheck: spec
     paths:
       - "{strategy,rollout.strategy}.rollingUpdate.{maxSurge,maxUnavailable}"
+      - strategy.remediation.maxInFlight
       - "{,healthCheck.}remediation.{maxInFlight,triggerIf.unhealthyLessThanOrEqualTo}"
       - "{,machineHealthCheck.}maxUnhealthy"
-    when: {test: {unlike: {pattern: "-?[0-9]+%?"}}}
-    reason: It must be a number or a percentage.
+    when: {test: no-count}
+    reason: It must be a number without quotes, or a whole percentage.
     source: *webhooks
-    cases: [{at: spec.rollout.strategy.rollingUpdate.maxSurge, live: 1, real: one}]
+    cases: [{at: spec.rollout.strategy.rollingUpdate.maxSurge, live: 1, real: one}, {at: spec.rollout.strategy.rollingUpdate.maxSurge, live: 1, real: "2"}]
 
   - id: core/hasty-health-check
     type: impact
@@ -863,10 +875,10 @@ rules:
     effect: refused
     kinds: *health
     paths: [nodeStartupTimeout]
-    when: {test: {unlike: {pattern: "0s?|([3-9][0-9]|[0-9]{3,})s|.*[hm.].*"}}}
+    when: {test: {shorter-than: {seconds: "30"}}}
     reason: A node gets at least 30 seconds to start, or 0 for no limit.
     source: *webhooks
-    cases: [{version: v1beta1, at: spec.nodeStartupTimeout, live: 10m, real: 10s}]
+    cases: [{version: v1beta1, at: spec.nodeStartupTimeout, live: 10m, real: 0m20s}]
 
   - id: core/upgrade-concurrency
     type: impact
@@ -886,6 +898,7 @@ rules:
       cluster.x-k8s.io/{MachineDeployment,MachineSet,MachinePool}: spec.template
       bootstrap.cluster.x-k8s.io/KubeadmConfigTemplate: spec.template
       controlplane.cluster.x-k8s.io/KubeadmControlPlane: spec.machineTemplate
+      controlplane.cluster.x-k8s.io/KubeadmControlPlaneTemplate: spec.template{,.spec.machineTemplate}
     paths: ["metadata.{labels,annotations}.**"]
     when: {test: bad-label}
     reason: Kubernetes does not allow this key, or a label's value.
@@ -955,12 +968,25 @@ rules:
   - id: core/machine-names-repeat
     type: impact
     effect: refused
-    kinds: ["cluster.x-k8s.io/{MachineDeployment,MachineSet}", controlplane.cluster.x-k8s.io/KubeadmControlPlane]
-    paths: ["spec.{machineNaming,machineNamingStrategy}.template"]
+    kinds:
+      cluster.x-k8s.io/{MachineDeployment,MachineSet}: spec
+      controlplane.cluster.x-k8s.io/KubeadmControlPlane: spec
+      controlplane.cluster.x-k8s.io/KubeadmControlPlaneTemplate: spec.template.spec
+    paths: ["{machineNaming,machineNamingStrategy}.template"]
     when: {test: {unlike: {pattern: '(?s).*\{\{ \.random \}\}.*'}}}
     reason: The template must hold `{{ .random }}`, spelt just so.
     source: *webhooks
     cases: [{at: spec.machineNaming.template, real: "{{ .cluster.name }}"}]
+
+  - id: core/bad-machine-name
+    type: impact
+    effect: refused
+    kinds: ["cluster.x-k8s.io/{MachineDeployment,MachineSet}"]
+    paths: ["spec.{machineNaming,machineNamingStrategy}.template"]
+    when: {test: {bad-machine-name: {holder: machineSet}}}
+    reason: The template may read only .cluster.name, .machineSet.name and .random, and must give a valid name.
+    source: *webhooks
+    cases: [{at: spec.machineNaming.template, real: "{{ .region }}-{{ .random }}"}]
 
   - id: core/no-such-preflight-check
     type: impact

@@ -348,8 +348,8 @@ rules:
     effect: refused
     kinds: *plane
     paths: ["spec.{rolloutStrategy,rollout.strategy}.rollingUpdate.maxSurge", spec.replicas]
-    when: {desired: {"spec.{rolloutStrategy,rollout.strategy}.rollingUpdate.maxSurge": 0, spec.replicas: [null, 1, 2]}}
-    reason: With a maxSurge of 0, a control plane needs at least three machines.
+    when: {desired: {"spec.{rolloutStrategy,rollout.strategy}.rollingUpdate.maxSurge": [0, "0", "${*}%"], spec.replicas: [null, 1, 2]}}
+    reason: With a maxSurge of 0, which any percentage counts as, a control plane needs at least three machines.
     source: *admission
     cases: [{at: spec.rollout.strategy.rollingUpdate.maxSurge, live: 1, real: 0}]
   - id: kubeadm/etcd-moved
@@ -429,6 +429,30 @@ rules:
     source: *admission
     cases: [{at: spec.kubeadmConfigSpec.clusterConfiguration.dns.imageTag, live: v1.11.3, real: v1.10.1}]
 
+  - id: kubeadm/coredns-not-known
+    type: impact
+    effect: refused
+    kinds: *plane
+    paths: [spec.kubeadmConfigSpec.clusterConfiguration.dns.imageTag]
+    when:
+      test:
+        release-unlike:
+          pattern: '1\.(1\.[34]|2\.[0-6]|[37]\.[01]|4\.0|5\.[0-2]|6\.[0-79]|8\.[03-7]|(9|12)\.[0-4]|10\.[01]|11\.[0134]|13\.[0-2]|14\.[0-46])'
+      unless_desired: {'metadata.annotations["controlplane.cluster.x-k8s.io/skip-coredns"]': "${*}"}
+    reason: Cluster API v1.14.0 can migrate CoreDNS only between the releases that it knows, of which the last is 1.14.6.
+    source: *admission
+    cases: [{at: spec.kubeadmConfigSpec.clusterConfiguration.dns.imageTag, live: v1.11.1, real: v1.11.2}]
+
+  - id: kubeadm/bad-machine-name
+    type: impact
+    effect: refused
+    kinds: *planes
+    paths: ["{machineNaming,machineNamingStrategy}.template"]
+    when: {test: {bad-machine-name: {holder: kubeadmControlPlane}}}
+    reason: The template may read only .cluster.name, .kubeadmControlPlane.name and .random, and must give a valid name.
+    source: *admission
+    cases: [{at: spec.machineNaming.template, real: "CP-{{ .random }}"}]
+
   - id: kubeadm/coredns-tag
     type: impact
     effect: refused
@@ -462,13 +486,13 @@ rules:
   - id: kubeadm/two-timeouts
     type: impact
     effect: refused
-    kinds: *plane
-    paths: ["spec.kubeadmConfigSpec.{init,join}Configuration.timeouts.controlPlaneComponentHealthCheckSeconds"]
+    kinds: *planes
+    paths: ["kubeadmConfigSpec.{init,join}Configuration.timeouts.controlPlaneComponentHealthCheckSeconds"]
     when:
       test:
         differ:
-          one: spec.kubeadmConfigSpec.initConfiguration.timeouts.controlPlaneComponentHealthCheckSeconds
-          other: spec.kubeadmConfigSpec.joinConfiguration.timeouts.controlPlaneComponentHealthCheckSeconds
+          one: spec.{,template.spec.}kubeadmConfigSpec.initConfiguration.timeouts.controlPlaneComponentHealthCheckSeconds
+          other: spec.{,template.spec.}kubeadmConfigSpec.joinConfiguration.timeouts.controlPlaneComponentHealthCheckSeconds
     reason: initConfiguration and joinConfiguration must have the same controlPlaneComponentHealthCheckSeconds.
     source: *admission
     cases: [{at: spec.kubeadmConfigSpec.initConfiguration.timeouts.controlPlaneComponentHealthCheckSeconds, real: 60}]
@@ -487,9 +511,14 @@ rules:
   - id: kubeadm/ignition-without-format
     type: impact
     effect: refused
-    kinds: [bootstrap.cluster.x-k8s.io/KubeadmConfigTemplate]
-    paths: ["spec.template.spec.{ignition,format}.**"]
-    when: {desired: {spec.template.spec.ignition.containerLinuxConfig: {}}, unless_desired: {spec.template.spec.format: ignition}}
+    kinds:
+      bootstrap.cluster.x-k8s.io/KubeadmConfigTemplate: spec.template.spec
+      bootstrap.cluster.x-k8s.io/KubeadmConfig: spec
+      controlplane.cluster.x-k8s.io/KubeadmControlPlaneTemplate: spec.template.spec.kubeadmConfigSpec
+    paths: ["{ignition,format}.**"]
+    when:
+      desired: {"spec.{,template.spec.}{,kubeadmConfigSpec.}ignition.containerLinuxConfig": {}}
+      unless_desired: {"spec.{,template.spec.}{,kubeadmConfigSpec.}format": ignition}
     reason: With `ignition`, the format must be ignition.
     source: *bootstrap-admission
     cases: [{at: spec.template.spec.ignition.containerLinuxConfig.strict, real: true}]
@@ -573,6 +602,8 @@ rules:
     kinds: *planes
     paths: ["{rolloutBefore,rollout.before}.certificatesExpiryDays", kubeadmConfigSpec.clusterConfiguration.certificateValidityPeriodDays]
     when:
+      # A template is checked only if it has a strategy. A control plane gets one by default.
+      desired: {"spec.{kubeadmConfigSpec,template.spec.{rolloutStrategy,rollout.strategy}}": "${*}"}
       test:
         reaches:
           one: spec.{,template.spec.}{rolloutBefore,rollout.before}.certificatesExpiryDays

@@ -12,10 +12,10 @@ from gotpl.parse.nodes import ParsedTemplate
 from gotpl.parse.parser import parse_template
 from gotpl.parse.semantic import validate_template
 
-from ..gotemplate import budget, functions
-from ..gotemplate.execution import Execution
 from ..model.errors import Unknowable
 from ..model.values import Json, Object
+from . import budget, functions
+from .execution import Execution
 
 
 class Dialect(NamedTuple):
