@@ -225,8 +225,9 @@ class Schemas:
         facts = given or known
         if "storage" not in facts or version not in facts["versions"]:
             return None
-        storage = None if facts["storage"] == version else self.find(kind, facts["storage"])
         release = "" if given else known["from"][version]
+        is_of_another_release = not given and release != known["from"][facts["storage"]]
+        storage = None if facts["storage"] == version or is_of_another_release else self.find(kind, facts["storage"])
         return Served(self.root(kind, version), release, storage, Defaulting(known.get("defaulting", "")))
 
     def _facts_of(self, kind: GroupKind) -> Object:

@@ -90,6 +90,36 @@ rules:
     source: *cluster-hook
     cases: [{at: spec.apiServerFixedIP, both: {spec: {disableAPIServerFloatingIP: true}}, real: 10.0.0.1}]
 
+  - id: openstack/v1beta2-immutable-cluster
+    type: impact
+    effect: immutable
+    kinds: [infrastructure.cluster.x-k8s.io/OpenStackCluster]
+    paths: ["spec.{apiServer,enableExternalNetwork,externalNetwork,managedNetwork,managedRouter,managedSubnets,network,router,subnets,tags}.**"]
+    when: {versions: [v1beta2]}
+    reason: CAPO refuses the update. This needs another cluster.
+    source: *cluster-hook
+    cases: [{version: v1beta2, at: spec.apiServer.enableFloatingIP, live: true, real: false}]
+  - id: openstack/v1beta2-cluster-in-place
+    type: impact
+    effect: in-place
+    kinds: [infrastructure.cluster.x-k8s.io/OpenStackCluster]
+    paths:
+      - spec.{identityRef,bastion,controlPlaneAvailabilityZones,controlPlaneOmitAvailabilityZone,primarySubnet}.**
+      - spec.{managedSecurityGroups.*,apiServer.managedLoadBalancer.{allowedCIDRs,monitor},managedSubnets[*].dnsNameservers}.**
+    when: {versions: [v1beta2]}
+    reason: These are the fields that CAPO lets change, and none replaces a node.
+    source: *cluster-hook
+    cases: [{version: v1beta2, at: spec.apiServer.managedLoadBalancer.allowedCIDRs, live: [10.0.0.0/8], real: [10.0.0.0/16]}]
+  - id: openstack/v1beta2-first-address
+    type: impact
+    effect: in-place
+    kinds: [infrastructure.cluster.x-k8s.io/OpenStackCluster]
+    paths: ["spec.apiServer.{fixedIP,port}"]
+    when: {live: {spec.apiServer.enableFloatingIP: false, spec.apiServer.fixedIP: null}}
+    reason: With no floating IP, CAPO lets this be set once.
+    source: *cluster-hook
+    cases: [{version: v1beta2, at: spec.apiServer.fixedIP, both: {spec: {apiServer: {enableFloatingIP: false}}}, real: 10.0.0.1}]
+
   - id: openstack/bastion-removed
     type: impact
     effect: refused
