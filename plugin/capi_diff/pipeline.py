@@ -120,7 +120,7 @@ class Run:
 
         with cluster.connect(given) as connection:
             survey = cluster.Survey(connection, desired, self.diagnostics)
-            survey.read(with_controllers=for_check or self._asks_for_releases(desired))
+            survey.read(with_controllers=for_check or self._asks_for_controllers(desired))
             if given.prune_selector is not None:
                 survey.read_prunable(given.prune_selector, given.namespace)
             elif hosts:
@@ -129,7 +129,12 @@ class Run:
             self.diagnostics.warn(*_unserved_warnings(survey.unserved))
         return Live(list(survey.found.values()), connection.namespace, survey.unserved)
 
-    def _asks_for_releases(self, desired: Sequence[Object]) -> bool:
+    def _asks_for_controllers(self, desired: Sequence[Object]) -> bool:
+        """For their releases, or their feature gates."""
+        from capi_normalizers.refusals import by_gates
+
+        if any(map(by_gates.concern, desired)):
+            return True
         kinds = set(map(objects.group_kind, desired))
         has_providers = any(group == objects.OPERATOR_GROUP for group, _ in kinds)
         return has_providers or any(typed.scope.releases for kind in kinds for typed in self.catalog.for_kind(kind))

@@ -54,3 +54,11 @@ cases:
             x-kubernetes-validations:
               - {rule: "!has(self.most) || self.least <= self.most", fieldPath: .most, messageExpression: "'below ' + string(self.least)"}
     passes: [refused]
+  - name: A keyword that Cluster API drops holds no value back
+    base:
+      *schema :
+        name: v
+        required: false
+        schema: {openAPIV3Schema: {type: object, properties: {a: {type: array, items: {type: string}, x-kubernetes-list-type: set}}}}
+    edit: {Cluster/stage /spec/topology/variables: [{name: v, value: {a: [b, b]}}]}
+    passes: [refused]

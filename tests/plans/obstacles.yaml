@@ -229,3 +229,12 @@ cases:
   - name: A patch outside spec.template is dropped
     edit: {ClusterClass/standard /spec/patches/1/definitions/0/jsonPatches/-: {op: add, path: /spec/sshKeyName, value: a}}
     passes: [rollout, refused]
+  - name: A count below a minimum gets that, although the maximum is lower
+    edit:
+      Cluster/stage /spec/topology/workers/machineDeployments/0/replicas: null
+      Cluster/stage /spec/topology/workers/machineDeployments/0/metadata:
+        annotations:
+          cluster.x-k8s.io/cluster-api-autoscaler-node-group-min-size: "6"
+          cluster.x-k8s.io/cluster-api-autoscaler-node-group-max-size: "2"
+    groups: {stage/web: scale 2}
+    headline: adds 4 machines

@@ -19,10 +19,11 @@ def stated(obj: Object) -> int | None:
     return max(replicas, 0) if type(replicas) is int else None
 
 
-def _bounds(obj: Object) -> Size | None:
+def _bounds(obj: Object) -> tuple[int, int] | None:
+    """Nothing refuses a minimum above the maximum."""
     low, high = (text_at(objects.annotations(obj), name) for name in AUTOSCALER_BOUNDS)
     if all(bound.isdecimal() and len(bound) < 10 for bound in (low, high)):
-        return Size(min(int(low), int(high)), int(high))
+        return int(low), int(high)
     return None
 
 
@@ -30,14 +31,16 @@ def defaulted(obj: Object, before: int | None = None) -> int:
     """This restates calculateMachineDeploymentReplicas in cluster-api core/webhooks/admission/machinedeployment.go."""
     if (replicas := stated(obj)) is not None:
         return replicas
-    bounds = _bounds(obj)
-    return min(max(before or 0, bounds.least), bounds.most) if bounds else 1
+    if not (bounds := _bounds(obj)):
+        return 1
+    least, most = bounds
+    return least if before is None or before < least else min(before, most)
 
 
 def of_manifest(obj: Object) -> Size | None:
     """What Git alone shows. None where a cloud's own autoscaler decides."""
     if bounds := _bounds(obj):
-        return bounds
+        return Size(min(bounds), max(bounds))
     if objects.annotations(obj).get(_EXTERNAL_AUTOSCALER, "false") != "false":
         return None
     return Size.exactly(defaulted(obj))
@@ -55,7 +58,9 @@ def after_sync(before: Object, after: Object, present: Size | None) -> Size | No
         return present
     if replicas is not None:
         return Size.exactly(replicas)
-    return Size(defaulted(after, present.least), defaulted(after, present.most)) if present else of_manifest(after)
+    if not present:
+        return of_manifest(after)
+    return Size(*sorted((defaulted(after, present.least), defaulted(after, present.most))))
 
 
 def made_by_topologies(context: Context) -> dict[tuple[Identity, str, str], Size]:

@@ -32,6 +32,11 @@ def refusals(obj: Object, context: Context) -> Iterator[Refusal]:
             yield Refusal(path, complaint, engine_rules.GATE_OFF, EffectName.UNKNOWN)
 
 
+def concern(obj: Object) -> bool:
+    """Whether the controllers' Deployments would settle something about the object."""
+    return any(gate.needed_by(obj) for gate in _gates_of(objects.group_kind(obj)))
+
+
 class _States(dict[Gate, bool | None]):
     """A gate is on if an object that was admitted needs it."""
 

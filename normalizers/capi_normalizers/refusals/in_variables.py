@@ -100,7 +100,7 @@ def _of_structure(schema: Object) -> Iterator[Refusal]:
 def _of_samples(schema: Object) -> Iterator[Refusal]:
     samples: list[tuple[Path, Json]] = [((name,), dig(schema, name)) for name in ("default", "example")]
     samples += ((("enum", index), value) for index, value in enumerate(list_at(schema, "enum")))
-    facts = registry.of_schema(schema) if any(value is not ABSENT for _, value in samples) else registry.UNKNOWN
+    facts = variables.facts_of(schema) if any(value is not ABSENT for _, value in samples) else registry.UNKNOWN
     for path, value in samples:
         if value is not ABSENT and value is not None:
             whole = cluster_class.with_defaults(value, schema)
@@ -110,7 +110,7 @@ def _of_samples(schema: Object) -> Iterator[Refusal]:
 def _of_rule(rule: Object, schema: Object, place: _Place) -> Iterator[Refusal]:
     from ..validation import cel_checks  # Few classes need it.
 
-    text, facts = text_at(rule, "rule"), registry.of_schema(schema)
+    text, facts = text_at(rule, "rule"), variables.facts_of(schema)
     complaints = [*cel_checks.complaints(text, facts, "BOOL"), *_of_its_fields(rule, schema)]
     if expression := text_at(rule, "messageExpression"):
         complaints += (

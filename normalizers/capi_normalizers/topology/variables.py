@@ -10,6 +10,14 @@ from ..schemas.registry import Node
 from .sections import TOPOLOGY, WORKERS, named
 
 VARIABLES: Path = (*TOPOLOGY, "variables")
+_DROPPED_KEYWORDS = (
+    "multipleOf",
+    "nullable",
+    "x-kubernetes-embedded-resource",
+    "x-kubernetes-list-map-keys",
+    "x-kubernetes-list-type",
+    "x-kubernetes-map-type",
+)
 
 
 class Definition(NamedTuple):
@@ -41,8 +49,22 @@ class Definitions:
 
     def facts(self, name: str) -> Node:
         if name not in self._facts:
-            self._facts[name] = registry.of_schema(self.by_name[name].schema)
+            self._facts[name] = facts_of(self.by_name[name].schema)
         return self._facts[name]
+
+
+def facts_of(schema: Object) -> Node:
+    return registry.of_schema(_as_decoded(schema))
+
+
+def _as_decoded(schema: Object) -> Object:
+    """Cluster API's JSONSchemaProps lacks some keywords of a CRD's schema, and drops them without a word."""
+    kept = {name: value for name, value in schema.items() if name not in _DROPPED_KEYWORDS}
+    if properties := map_at(schema, "properties"):
+        kept["properties"] = {name: _as_decoded(map_at(one)) for name, one in properties.items()}
+    return kept | {
+        name: _as_decoded(schema[name]) for name in ("items", "additionalProperties") if map_at(schema, name)
+    }
 
 
 def key(name: str) -> Key:
