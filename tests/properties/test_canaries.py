@@ -89,6 +89,7 @@ def held_as_text(canaries):
         "script": f"set -e\nkubectl apply -f - <<EOF\n{dump(secret(word('script')))}EOF\n",
         "patch-command": f"kubectl patch -n a secret b -p '{json.dumps({'data': {'a': word('patch command')}})}'",
         "data-url": "data:," + urllib.parse.quote(dump(secret(word("data url")))),
+        "etcd": f"kind: EncryptionConfiguration\nkeys:\n- name: a\n  secret: {encoded(word('etcd').ljust(32)[:32])}\n",
         "command": f"kubectl create secret generic a --from-literal=cloud={word('command')}",
         "template": "{{ if .on }}\n" + dump(secret(word("template"))) + "  other: {{ .other }}\n{{ end }}\n",
         "alias": f"a: &a {word('alias')}\nkind: Secret\nstringData: {{b: *a}}\n",
@@ -131,12 +132,16 @@ def in_a_class(canaries):
         patched("users", valueFrom={"template": template}),
         patched("users/3/passwd", valueFrom={"template": '{{ index .builtin.cluster.metadata.annotations "a/b" }}'}),
         patched("users/4", valueFrom={"template": '{{ $own := "' + word("own variable") + '" }}passwd: {{ $own }}'}),
+        patched("args", valueFrom={"template": "- --client-secret\n- {{ .argument }}"}),
+        patched("files/1/content", valueFrom={"template": '{{ $a := printf "password = %s" .line }}{{ b64enc $a }}'}),
         patched("files/0/content", valueFrom={"template": JOINED_SECRET}),
     ]
     stated = [
         {"name": "vcenterCredentials", "value": {"pass": word("variable beneath")}},
         {"name": "hash", "value": word("variable by a patch")},
         {"name": "joined", "value": word("joined lines")},
+        {"name": "argument", "value": word("after a flag")},
+        {"name": "line", "value": word("in a declaration")},
         {"name": "admin", "value": {"digest": word("variable by a template")}},
     ]
     workers = [{"name": "a", "variables": {"overrides": [{"name": "hash", "value": word("override")}]}}]
@@ -180,6 +185,7 @@ def handed_over(canaries, repo):
     lines += ["  cut: {{ trunc 14 .Values.long }}", '  split: {{ splitList ":" .Values.pair | last }}']
     lines += ["  parameter: a{{ toString .Values.vcenter.password | b64enc }}"]
     lines += ["  default: join {{ .Values.hcloud.token }}", "  env: {{ (first .Values.env).value | b64enc }}"]
+    lines += ["  parsed: join {{ (fromYaml .Values.text).password }}"]
     lines += ["  integer: {{ int .Values.number }}", "  decoded: {{ b64dec .Values.encoded }}"]
     repo.chart()
     repo.save("chart/values.yaml", {"hcloud": {"token": canaries.word("the chart's own values")}})
@@ -191,6 +197,7 @@ def handed_over(canaries, repo):
     whole |= {"long": canaries.word("trunc") + "0123456789", "pair": "ops:" + canaries.word("splitList")}
     own = {"vcenter": {"password": canaries.word("the release's own values")}}
     own["env"] = [{"name": "DB_PASSWORD", "value": canaries.word("a named pair").lower() + "1"}]
+    own["text"] = f"user: ops\npassword: {canaries.word('a text among the values')}a1\n"
     by_path = {"kind": "Secret", "name": "one", "valuesKey": "cloud", "targetPath": "texts.set"}
     yield from (secret(dump(whole), "values", "values.yaml"), secret(canaries.word("targetPath"), "one"))
     yield from (SOURCE, release([{"kind": "Secret", "name": "values"}, by_path], own))

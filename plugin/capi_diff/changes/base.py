@@ -68,7 +68,7 @@ class Commit(Base):
         if not checkout:
             raise UsageError("this is no Git repository, so give the earlier manifests with --base PATH")
         self._checkout, self._sandbox = checkout, sandbox
-        self._commit, revisions = checkout.merge_base(given.base_ref or None), Revisions(checkout, sandbox.new_folder)
+        self._commit, revisions = checkout.merge_base(given.base_ref or None), Revisions(checkout, sandbox)
         self._before, self._after = revisions.commit(self._commit), revisions.work_tree(self._commit)
         earlier = SourceTree(self._before, Reader(given.max_input, sandbox.diagnostics), self._commit[:8])
         self.own_project, of_base = self._projects(earlier)

@@ -71,7 +71,7 @@ class NamedBase(Base):
         roots = {checkouts.root_of(path) for path in revision.paths}
         if len(roots) != 1 or not (root := roots.pop()) or root not in (self._root, self._head_root):
             return None
-        listing = Revisions(Checkout(root, self._sandbox.runner), self._sandbox.new_folder).work_tree()
+        listing = Revisions(Checkout(root, self._sandbox.runner), self._sandbox).work_tree()
         tree = SourceTree(listing, revision.reader)
         return tree if all(tree.kind(tree.path_of(path)) is Kind.FOLDER for path in revision.paths) else None
 

@@ -34,7 +34,7 @@ def execute(run: Run) -> Outcome:
     given = run.settings
     with sandbox.opened(given.timeout, False, given.max_input, run.diagnostics) as opened, reading.pool() as pool:
         checkout = Checkout.around(os.curdir, opened.runner)
-        listed = SourceTree(Revisions(checkout, opened.new_folder).work_tree(), run.reader) if checkout else None
+        listed = SourceTree(Revisions(checkout, opened).work_tree(), run.reader) if checkout else None
         follower = Follower(Revision(given, run.reader, opened, {os.curdir: os.curdir}, checkout, listed), pool, True)
         follower.take(unhosted.search(follower.revision, is_for_a_change=True))
         follower.follow(searches_charts=True)

@@ -106,7 +106,7 @@ class Repositories:
             raise RenderError(f"its branch changes, and the local repository does not hold {revision}; fetch it")
         elif tree is self.own and self._may_be_the_target(checkout, revision, commit):
             return tree
-        return SourceTree(Revisions(checkout, self._sandbox.new_folder).commit(commit), tree.reader, pin=revision)
+        return SourceTree(Revisions(checkout, self._sandbox).commit(commit), tree.reader, pin=revision)
 
     def _may_be_the_target(self, checkout: Checkout, branch: str, tip: str) -> bool:
         """Whether the change may be for this branch. A default branch has often moved on since the base."""

@@ -6,6 +6,7 @@ Such a value is then masked wherever it appears. So it must be unlike an ordinar
 import contextlib
 import functools
 import json
+import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -16,12 +17,11 @@ from capi_normalizers.model.objects import Context
 from capi_normalizers.model.values import Object, dig, leaves, map_at, text_at
 
 from .. import encoded
-from . import shapes, zones
+from . import shapes, texts, zones
 from .zones import Zone
 
 _SHORTEST_NAMED = 8
-_LONGEST = 1024
-_MAY_HOLD_VALUES = r"(?s)(?!(?:.*/)?(?:templates|crds)/).*\.(?:ya?ml|json)"
+_LONGEST = 16 << 10
 _FLUX_SETTINGS = "kustomization.json"
 
 
@@ -45,17 +45,18 @@ def handed_over(command: Sequence[str], files: Mapping[str, bytes]) -> Iterator[
     """A chart's values and Flux's variables, at or beneath a telling name."""
     for key, value in settings_of(command):
         yield from _unlike_a_setting(key, files[value].decode(errors="replace") if value in files else value)
-    renders_charts = command[0] == "helm" or "--enable-helm" in command
+    charts = [os.path.dirname(path) for path in files if os.path.basename(path) == "Chart.yaml"]
+    no_values = tuple(os.path.join(chart, folder, "") for chart in charts for folder in ("templates", "crds"))
     for path, data in files.items():
-        if path == _FLUX_SETTINGS or (renders_charts and re.fullmatch(_MAY_HOLD_VALUES, path)):
+        if path == _FLUX_SETTINGS or (charts and not path.startswith(no_values)):
             yield from _in_values(data)
 
 
 def settings_of(command: Sequence[str]) -> Iterator[tuple[str, str]]:
-    """Those of helm's `--set` that have a telling name. A key is a path with dots."""
+    """Those of helm's `--set` that have a telling name."""
     for flag, _, setting in (word.partition("=") for word in command):
         key, _, value = setting.partition("=")
-        zone = zones.at_pointer(Zone.PLAIN, f".{key}".replace(".", "/"))
+        zone = zones.at_setting(key)
         if flag.startswith("--set") and zones.is_secret(zone, value):
             yield key, value
 
@@ -71,6 +72,8 @@ def _in_values(data: bytes) -> list[str]:
                 if location and isinstance(value, str) and value in named:
                     beside = text_at(dig(document.value, *location[:-1]), "name") if location[-1] == "value" else ""
                     found += _unlike_a_setting(beside or str(location[-1]), value)
+                elif isinstance(value, str) and shapes.has_a_sign(value):  # A chart may parse a text among its values.
+                    found += filter(looks_random, (value[start:end] for start, end in texts.spans(value, Zone.PLAIN)))
     return found
 
 

@@ -42,6 +42,14 @@ def masked(message: str, command: Sequence[str], files: Mapping[str, bytes], han
     return texts.replaced(message, texts.joined(found), lambda span: MASK)
 
 
+def of_unapplied_secrets(files: Mapping[str, bytes]) -> Iterator[str]:
+    """A Secret that kustomize keeps to itself is in no output, and its `replacements` may still copy from it."""
+    if any(b"config.kubernetes.io/local-config" in data for data in files.values()):
+        for secret in _secrets_among((), files):
+            parts = (part for line in secret.splitlines() for part in (line.strip(), line.partition("=")[2].strip()))
+            yield from filter(origins.looks_random, parts)
+
+
 def _secrets_among(command: Sequence[str], files: Mapping[str, bytes]) -> Iterator[str]:
     contents = {
         os.path.normpath(path): data.decode(json.detect_encoding(data), "replace") for path, data in files.items()

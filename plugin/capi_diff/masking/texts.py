@@ -99,7 +99,7 @@ def _uncommented(comment: re.Match[str]) -> str:
 
 
 def _may_be_a_document(text: str) -> bool:
-    return any(sign in text for sign in (": ", ":\n", r":\n", ":\r", ":\t", '":', ':"'))
+    return any(sign in text for sign in (": ", ":\n", r":\n", ":\r", ":\t", '":', ':"', "- --", '"--'))
 
 
 def _may_hold_a_secret(text: str) -> bool:

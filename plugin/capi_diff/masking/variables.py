@@ -131,6 +131,8 @@ def _sketch(template: str) -> tuple[str, list[tuple[Span, str, set[Location]]]]:
     scope.start_over()
     for action, code in actions:
         piece, reads = template[position : action.start()], scope.read_by(code)
+        if re.match(_DECLARATION, code):  # It prints nothing, and may still build a secret.
+            printed.append(((0, 0), code, reads))
         if not re.match(_PRINTS_NOTHING, code):
             if indent := re.search(r"\b(n?)indent\s++([0-9]{1,2})\b", code):
                 piece += ("\n" if indent[1] else "") + " " * int(indent[2])

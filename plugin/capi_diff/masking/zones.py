@@ -27,6 +27,7 @@ _OPEN_ANNOTATIONS = (
     "clusterctl.cluster.x-k8s.io/*",
 )
 _CREDENTIAL_FIELDS = ("token", "tlsBootstrapToken", "passwd", "certificateKey", "protectedSettings")
+_KEY_IN_BASE64 = r"[A-Za-z0-9+/]{22,43}={1,2}|[A-Za-z0-9+/]{32}"
 _BLOB = r"(?![0-9a-f]*$)[A-Za-z0-9+/_\n-]{72,}+={0,2}\s*+"
 _OPEN_BENEATH_A_NAME = (
     r"name|namespace|kind|apiVersion|apiGroup|type|mode|path|audience|ttl|expirationSeconds|caCertHashes|existing\w*"
@@ -153,6 +154,8 @@ def _told_by_a_neighbour(step: str | int, holder: Json) -> Zone | None:
         return Zone.SECRET_PATCH  # A target's kind is a regular expression.
     if step == "patch" and map_at(holder, "target") and dig(holder, "target", "kind") is ABSENT:
         return Zone.ANY_PATCH
+    if step == "secret" and re.fullmatch(_KEY_IN_BASE64, str(dig(holder, step))) and "name" in holder:
+        return Zone.HIDDEN  # A key of the API server's EncryptionConfiguration.
     if step == "items" and dig(holder, "kind") == "SecretList":
         return Zone.HIDDEN
     if step == "literals" and dig(holder, "kind") == "SecretGenerator":
@@ -162,7 +165,7 @@ def _told_by_a_neighbour(step: str | int, holder: Json) -> Zone | None:
 
 def _is_a_secrets_name(name: Json) -> bool:
     """A Helm parameter's name is a whole path."""
-    if isinstance(name, str) and "." in name and at_pointer(Zone.PLAIN, f".{name}".replace(".", "/")) is Zone.NAMED:
+    if isinstance(name, str) and re.search(r"[.\[]", name) and at_setting(name) is Zone.NAMED:
         return True
     return names_a_secret(name) or name in _CREDENTIAL_FIELDS
 
@@ -215,6 +218,11 @@ def at_pointer(zone: Zone, pointer: str) -> Zone:
     for step in pointer.split("/")[1:]:
         zone = inside(zone, step.replace("~1", "/").replace("~0", "~"))
     return zone
+
+
+def at_setting(key: str) -> Zone:
+    """The zone that a key of helm's `--set` leads to, such as `auth.tokens[0]`."""
+    return at_pointer(Zone.PLAIN, re.sub(r"[.\[\]]++", "/", f".{key}"))
 
 
 def is_secret(zone: Zone, scalar: Json) -> bool:

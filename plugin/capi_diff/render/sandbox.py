@@ -1,6 +1,7 @@
 """Where kustomize, helm and flux run: confined to a new folder that holds only the files of one source."""
 
 import contextlib
+import functools
 import hashlib
 import os
 import shutil
@@ -10,6 +11,7 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from concurrent.futures import Future
 from typing import NamedTuple, TypeVar, TypeVarTuple
 
+from capi_normalizers import InputError
 from capi_normalizers.model.values import Object
 
 from ..diagnostics import Diagnostics
@@ -19,7 +21,7 @@ from ..system import processes, texts
 from ..system.processes import Finished, ProgramError, Runner
 from ..system.reaper import Reaper
 from ..system.texts import Source
-from . import confinement
+from . import chart_files, confinement
 from .chart_traits import ChartTraits, ClusterFacts
 from .confinement import Confinement
 from .source_tree import Files, RenderError
@@ -73,8 +75,12 @@ class Sandbox:
             if self._is_closed:
                 raise ProgramError("interrupted")
             if not self._scratch:
-                self._scratch = os.path.realpath(tempfile.mkdtemp(prefix="capi-diff-"))
+                # The reaper knows the name before the folder exists, since we may be killed at any moment.
+                self._scratch = os.path.join(
+                    os.path.realpath(tempfile.gettempdir()), f"capi-diff-{os.urandom(8).hex()}"
+                )
                 self._at_the_end.callback(Reaper.of_folder(self._scratch).dismiss)
+                os.mkdir(self._scratch, 0o700)
                 self._at_the_end.callback(shutil.rmtree, self._scratch, ignore_errors=True)
             folder = tempfile.mkdtemp(dir=self._scratch)
             for path, data in (files or {}).items():
@@ -116,7 +122,7 @@ class Sandbox:
         return texts.decode(output, f"<{command[0]} on {name}>")
 
     def _run_on(self, command: list[str], files: Files) -> bytes:
-        self.diagnostics.secrets.add_later(origins.handed_over(command, files))
+        self.diagnostics.secrets.add_later(_secrets_handed_over(command, files))
         stage = self.new_folder({os.path.join("work", path): data for path, data in files.items()})
         try:
             finished = self._run(command, stage)
@@ -144,6 +150,22 @@ class Sandbox:
         env |= {"HOME": stage, "PATH": os.path.dirname(programs[-1])}
         confined = Confinement(programs, stage)
         return self.runner.run_bounded(confined.command([programs[0], *command[1:]]), work, env, room, confined.launch)
+
+
+def _secrets_handed_over(command: list[str], files: Files) -> Iterator[str]:
+    yield from quotations.of_unapplied_secrets(files)
+    yield from origins.handed_over(command, files)
+    for path, data in files.items():
+        if path.endswith(".tgz"):
+            yield from _in_a_packed_chart(data)
+
+
+@functools.lru_cache(maxsize=64)
+def _in_a_packed_chart(archive: bytes) -> list[str]:
+    try:
+        return list(origins.handed_over((), chart_files.unpacked(archive, "")))
+    except InputError:
+        return []  # Nor does helm take it.
 
 
 def _located(program: str) -> str:

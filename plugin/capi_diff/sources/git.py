@@ -10,6 +10,7 @@ from ..system import checkouts
 from ..system.processes import Runner
 
 _USUAL_BASES = ("origin/HEAD", "origin/main", "origin/master", "main", "master")
+_LONGEST_TREE = 64 << 20
 
 
 class Checkout:
@@ -39,6 +40,21 @@ class Checkout:
         if finished.status:
             raise UsageError(f"Git cannot read {self.root}: {finished.errors.strip()}")
         return os.fsdecode(finished.output).split("\0")[:-1]
+
+    def tree(self, commit: str) -> list[str]:
+        """The records of `ls-tree`. A few small trees can name each other so often that they hold billions of files."""
+        command = [*self._git, "ls-tree", "-z", "-r", "--full-tree", commit]
+        finished = self._runner.run_bounded(command, os.curdir, os.environ, _LONGEST_TREE)
+        if len(finished.output) > _LONGEST_TREE:
+            raise UsageError(f"the list of the files in {commit} is past the limit of {_LONGEST_TREE >> 20} MiB")
+        if finished.status:
+            raise UsageError(f"Git cannot read {self.root}: {finished.errors.strip()}")
+        return os.fsdecode(finished.output).split("\0")[:-1]
+
+    def size_of(self, blobs: Sequence[str]) -> int:
+        asked = "".join(f"{blob}\n" for blob in blobs).encode()
+        sizes = self._runner.run([*self._git, "cat-file", "--batch-check=%(objectsize)"], asked).output.splitlines()
+        return sum(int(size) for size in sizes if size.isdigit())
 
     def remote_urls(self) -> list[str]:
         lines = self._ask("config", "--get-regexp", r"^remote\..*\.url$").splitlines()

@@ -6,12 +6,13 @@ unchanged is read from there, and only the others are written out.
 
 import functools
 import os
-from collections.abc import Callable, Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple, Protocol
 
 from capi_normalizers import UsageError
 
 from .git import Checkout
+from .manifests import Budget
 from .storage import Disk, Kind, Listing, Stored
 
 _LINK, _GITLINK = "120000", "160000"
@@ -25,9 +26,17 @@ class _Entry(NamedTuple):
     id: str
 
 
+class Scratch(Protocol):
+    """Where files are written out, and how much may be."""
+
+    def new_folder(self) -> str: ...
+
+    def room_for_a_copy(self) -> Budget: ...
+
+
 class Revisions:
-    def __init__(self, checkout: Checkout, new_folder: Callable[[], str], is_checked_out: bool = True) -> None:
-        self.checkout, self._new_folder = checkout, new_folder
+    def __init__(self, checkout: Checkout, scratch: Scratch, is_checked_out: bool = True) -> None:
+        self.checkout, self._scratch = checkout, scratch
         self._index: dict[str, _Entry] = {}
         self._not_checked_out: set[str] = set()
         self._modified: set[str] = set()
@@ -47,7 +56,7 @@ class Revisions:
 
     def _read_tree(self, commit: str) -> dict[str, _Entry]:
         entries = {}
-        for record in self.checkout.records("ls-tree", "-z", "-r", "--full-tree", commit):
+        for record in self.checkout.tree(commit):
             about, _, path = record.partition("\t")
             mode, _, blob = about.split()
             entries[path] = _Entry(mode, blob)
@@ -80,7 +89,7 @@ class Revisions:
         if not not_added:
             return
         rules = {path: one for path, one in self._entries_of(base).items() if os.path.basename(path) == ".gitignore"}
-        folder = self._new_folder()
+        folder = self._scratch.new_folder()
         self._written_out(rules, folder, GIT_WORK_TREE=folder)  # Without the attributes of the change.
         if uncovered := self.checkout.ignored_under(folder, not_added):
             file = os.path.relpath(os.path.join(self.checkout.root, uncovered[0]))
@@ -98,7 +107,7 @@ class Revisions:
     def _revisions_of_submodule(self, path: str) -> "Revisions | None":
         if not (own := self.checkout.submodule(path)):
             return None
-        return Revisions(own, self._new_folder, os.path.lexists(os.path.join(own.root, ".git")))
+        return Revisions(own, self._scratch, os.path.lexists(os.path.join(own.root, ".git")))
 
     def _listing(
         self, entries: Mapping[str, _Entry], files: dict[str, Stored], submodules: dict[str, Listing]
@@ -115,7 +124,7 @@ class Revisions:
                 files[path] = _stored(entry, os.path.join(self.checkout.root, path))
             else:
                 elsewhere[path] = entry
-        files |= self._written_out(elsewhere, self._new_folder()) if elsewhere else {}
+        files |= self._written_out(elsewhere, self._scratch.new_folder()) if elsewhere else {}
         folders = {path for path, stored in files.items() if stored.kind is Kind.UNAVAILABLE}
         for folder, own_files in submodules.items():
             files |= {os.path.join(folder, path): stored for path, stored in own_files.files.items()}
@@ -129,7 +138,9 @@ class Revisions:
         """Through an index of its own, so that Git converts each file as it did those of the work tree."""
         if not entries:
             return {}
-        env |= {"GIT_INDEX_FILE": os.path.join(self._new_folder(), "index"), "GIT_LFS_SKIP_SMUDGE": "1"}
+        size = self.checkout.size_of([entry.id for entry in entries.values()])
+        self._scratch.room_for_a_copy().spend(size, "the files of another revision that the work tree lacks")
+        env |= {"GIT_INDEX_FILE": os.path.join(self._scratch.new_folder(), "index"), "GIT_LFS_SKIP_SMUDGE": "1"}
         plain = ("-c", "core.sparseCheckout=false", "-c", "core.splitIndex=false", "-c", "core.symlinks=true")
         records = os.fsencode("".join(f"{mode} {blob}\t{path}\0" for path, (mode, blob) in entries.items()))
         self.checkout.records(*plain, "update-index", "-z", "--index-info", stdin=records, env=env)

@@ -6,7 +6,7 @@ import subprocess
 from typing import Self
 
 # Its standard input is a pipe that only we hold, so that it ends when we do.
-_UNTIL_WE_END = "PATH=$PATH:/usr/bin:/bin; while read -r line; do last=$line; done"
+_UNTIL_WE_END = "trap '' HUP INT TERM; PATH=$PATH:/usr/bin:/bin; while read -r line; do last=$line; done"
 
 
 class Reaper:

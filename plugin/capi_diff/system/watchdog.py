@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 
 _LEAST_SECONDS = 5
 _SECONDS_FOR_EACH_MIB = 10
+_MOST_TIMES = 4
 
 
 class Overworked(BaseException):
@@ -19,10 +20,10 @@ def watching(seconds: float, bytes_read: Callable[[], int]) -> Iterator[None]:
     if signal.getitimer(signal.ITIMER_REAL)[1]:  # All of this command is watched already.
         yield
         return
-    start = time.process_time()
+    start, least = time.process_time(), max(seconds, _LEAST_SECONDS)
 
     def look(*_: object) -> None:
-        limit = max(seconds, _LEAST_SECONDS) + _SECONDS_FOR_EACH_MIB * bytes_read() / 2**20
+        limit = min(least + _SECONDS_FOR_EACH_MIB * bytes_read() / 2**20, _MOST_TIMES * least)
         if time.process_time() - start > limit:
             signal.setitimer(signal.ITIMER_REAL, 0)
             raise Overworked(f"this input is past the limit of {limit:.0f} s of processor time; raise --timeout")

@@ -81,3 +81,18 @@ def test_a_setting_that_a_secret_holds_too_is_still_shown(tmp_path, value, is_sh
     base = repo.save("base.yaml", secret, make("v1 ConfigMap", {"data": {"a": "b"}}))
     head = repo.save("head.yaml", secret, make("v1 ConfigMap", {"data": {"a": value}}))
     assert (value in repo.run("plan", head, "--base", base, status=1).stdout) is is_shown
+
+
+def test_a_secret_that_kustomize_keeps_to_itself_is_masked_where_it_is_copied(tmp_path):
+    kept = {"annotations": {"config.kubernetes.io/local-config": "true"}}
+    source = {"kind": "Secret", "name": "shop", "fieldPath": "data.cloud"}
+    settings = {
+        "resources": ["a.yaml"],
+        "secretGenerator": [{"name": "shop", "envs": ["a.env"], "options": kept | {"disableNameSuffixHash": True}}],
+        "replacements": [{"source": source, "targets": [{"select": {"kind": "ConfigMap"}, "fieldPaths": ["data.a"]}]}],
+    }
+    repo = Repository(tmp_path / "repo")
+    repo.save("app/kustomization.yaml", settings)
+    repo.save("app/a.env", "cloud=q7Rw2xLp9Zk4\n")
+    live = repo.save("app/a.yaml", make("v1 ConfigMap", {"data": {"a": "b"}}))
+    assert "data.a: b -> ***" in repo.run("diff", "app", "--live", live, status=1).stdout

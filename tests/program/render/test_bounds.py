@@ -15,8 +15,8 @@ import tempfile
 import pytest
 
 from support.objects import make
-from support.programs import run
-from support.repository import SOURCE, application_set, config, kustomization, release
+from support.programs import commit, git, run
+from support.repository import SOURCE, application, application_set, config, kustomization, release
 from webhook_process import until
 
 ENDLESS = "{{ range until 100000 }}{{ range until 100000 }}{{ end }}{{ end }}"
@@ -229,3 +229,31 @@ def test_a_templates_error_quotes_only_its_actions(repo):
     repo.save("hosts/a.yaml", make("fluxcd.controlplane.io/v1 ResourceSet", {"spec": spec}))
     error = refusal(repo, "--follow", "hosts")
     assert "typo | default" in error and "canary" not in error
+
+
+def pin(repo, tree):
+    pinned = git(repo.root, "commit-tree", "-m", "a", tree)
+    repo.save("hosts/a.yaml", application(f"{{path: app, targetRevision: {pinned}}}"))
+
+
+def tree_of(repo, mode_and_kind, member, count):
+    entries = "".join(f"{mode_and_kind} {member}\tname{number}\n" for number in range(count))
+    return subprocess.check_output(["git", "mktree"], cwd=repo.root, input=entries, text=True).strip()
+
+
+def blob_of(repo, text):
+    commit(repo.root)
+    return git(repo.root, "hash-object", "-w", str(repo.save("blob.txt", text)))
+
+
+def test_a_pinned_commit_whose_trees_multiply(repo):
+    tree = tree_of(repo, "100644 blob", blob_of(repo, "a"), 10)
+    for _ in range(8):
+        tree = tree_of(repo, "040000 tree", tree, 10)
+    pin(repo, tree)
+    assert "is past the limit of 64 MiB" in refusal(repo, "--follow", "hosts")
+
+
+def test_a_pinned_commit_with_many_names_for_one_file(repo):
+    pin(repo, tree_of(repo, "100644 blob", blob_of(repo, "a" * 100_000), 100))
+    assert "the files of another revision" in refusal(repo, "--follow", "hosts", "--max-input=1Mi")
