@@ -20,6 +20,7 @@ _BUILT_IN = re.compile(r"string|bool|u?int\d*|\[\].*|map\[.*")
 _MUTATING = re.compile(r"kubebuilder:webhook:(?=.*mutating=true).*\bresources=([a-z0-9;]+)")
 _RUNTIME = re.compile(r"sigs.k8s.io/controller-runtime v0\.([0-9]+)")
 _LAST_RUNTIME_THAT_DROPS = 19
+_FIRST_RUNTIME_THAT_SPARES = 23
 _ZERO_IS_A_VALUE = ("JSON", "RawExtension", "IntOrString", "Quantity")
 _CLOSE_ENOUGH = 0.8
 
@@ -39,6 +40,13 @@ def _ungroup(group: re.Match[str]) -> str:
     return re.sub(r"^(?=\w)", "type ", re.sub(r"^\t", "", group[1], flags=re.MULTILINE), flags=re.MULTILINE)
 
 
+def _by_runtime(minor: int) -> Defaulting:
+    """As in controller-runtime pkg/webhook/admission/defaulter_custom.go."""
+    if minor <= _LAST_RUNTIME_THAT_DROPS:
+        return Defaulting.DROPS
+    return Defaulting.SPARES if minor >= _FIRST_RUNTIME_THAT_SPARES else Defaulting.ADDS
+
+
 class Source:
     """The structs of one source tree."""
 
@@ -50,16 +58,16 @@ class Source:
         self.defaulting: dict[str, Defaulting] = {}
         """For each resource that has a mutating webhook."""
         runtime = _RUNTIME.search((root / "go.mod").read_text()) if (root / "go.mod").exists() else None
-        always_drops = bool(runtime and int(runtime[1]) <= _LAST_RUNTIME_THAT_DROPS)
+        usual = _by_runtime(int(runtime[1])) if runtime else Defaulting.ADDS
         for file in sorted(root.rglob("*.go")):
             if file.name.endswith(("_test.go", ".pb.go")) or "vendor" in file.relative_to(root).parts:
                 continue
             text = _GROUP.sub(_ungroup, file.read_text())
             self.basic.update(_BASIC.findall(text))
             self._pointers.update(f"{file.parent.name}.{name}" for name in _POINTER.findall(text))
-            drops = always_drops or "DefaulterRemoveUnknownOrOmitableFields" in text
+            drops = "DefaulterRemoveUnknownOrOmitableFields" in text
             for resources in _MUTATING.findall(text):
-                self.defaulting |= dict.fromkeys(resources.split(";"), Defaulting.DROPS if drops else Defaulting.ADDS)
+                self.defaulting |= dict.fromkeys(resources.split(";"), Defaulting.DROPS if drops else usual)
             for name, body in _STRUCT.findall(text):
                 self._bodies[name][file.parent] = body
         self.structs = [

@@ -150,7 +150,7 @@ class States:
         served = self._schemas.served(objects.group_kind(obj), objects.version(obj))
         if _is(RuleType.OMITTED, verdict.rule):
             return not served or is_zero(verdict.cursor.desired) or is_zero(verdict.cursor.live)
-        is_respelt = served is None or bool(served.defaulting or served.storage)
+        is_respelt = served is None or served.passes_through_go
         has_two_spellings = _is(RuleType.EQUIVALENT, verdict.rule) or verdict.rule is engine_rules.QUANTITY
         return has_two_spellings and not is_respelt
 

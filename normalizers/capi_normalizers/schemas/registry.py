@@ -97,6 +97,8 @@ class Defaulting(StrEnum):
 
     NONE = ""
     """It has no such webhook."""
+    SPARES = "spares"
+    """It leaves an object as it was written, unless it sets a default."""
     ADDS = "adds"
     """It adds the fields that Go always writes."""
     DROPS = "drops"
@@ -112,6 +114,11 @@ class Served(NamedTuple):
     storage: Node | None
     """The version that it is converted to and stored at, if that is another."""
     defaulting: Defaulting
+
+    @property
+    def passes_through_go(self) -> bool:
+        """Whether every object is stored as Go's types write it."""
+        return self.storage is not None or self.defaulting in (Defaulting.ADDS, Defaulting.DROPS)
 
 
 def file_name(kind: GroupKind) -> str:

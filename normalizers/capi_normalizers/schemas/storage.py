@@ -57,7 +57,7 @@ def as_stored(obj: Object, served: Served) -> Object:
     result = with_defaults(without_nulls(obj, served.root), served.root)
     if served.storage or served.defaulting is Defaulting.DROPS:
         result = _without_zeros(result, served.root, served.storage or UNKNOWN)
-    if served.storage or served.defaulting:
+    if served.passes_through_go:
         result = with_defaults(_with_what_go_writes(result, served.root), served.root)
     return result  # type: ignore[no-any-return]
 

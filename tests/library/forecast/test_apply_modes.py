@@ -38,3 +38,24 @@ def test_removing_a_groups_last_annotation(version, labels, verdict):
     """Watched on Cluster API v1.14.0, under a server-side apply."""
     report = plan([cluster(version, {}, labels)], [cluster(version, {"metadata": {"annotations": {"a": "b"}}}, labels)])
     assert (bool(report.refused), bool(report.unchecked)) == (verdict == "refused", verdict == "not checked")
+
+
+def nutanix_class(memory):
+    edits = {
+        "ClusterClass/standard /spec/patches": None,
+        "ClusterClass/standard /spec/workers/machineDeployments/0/infrastructure/templateRef": {
+            "apiVersion": "infrastructure.cluster.x-k8s.io/v1beta1",
+            "kind": "NutanixMachineTemplate",
+            "name": memory.lower(),
+        },
+    }
+    sizes = {"memorySize": memory, "systemDiskSize": "40Gi", "vcpuSockets": 2, "vcpusPerSocket": 1}
+    body = {"spec": {"template": {"spec": sizes | {"image": {"type": "name", "name": "a"}}}}}
+    template = make("infrastructure.cluster.x-k8s.io/v1beta1 NutanixMachineTemplate", body, memory.lower())
+    return [*fleet.edited(fleet.objects(), edits), template]
+
+
+def test_a_webhook_that_sets_no_default_respells_nothing_so_another_spelling_rolls():
+    """Watched with the provider's own webhook, at v1.10.3."""
+    report = plan(nutanix_class("4096Mi"), nutanix_class("4Gi"), namespace="fleet")
+    assert {one.effect for one in report.groups} == {"rollout"} and not report.refused
