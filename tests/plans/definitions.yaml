@@ -62,3 +62,15 @@ cases:
         schema: {openAPIV3Schema: {type: object, properties: {a: {type: array, items: {type: string}, x-kubernetes-list-type: set}}}}
     edit: {Cluster/stage /spec/topology/variables: [{name: v, value: {a: [b, b]}}]}
     passes: [refused]
+  - name: An item of a list gets the new default, since a sync replaces the list
+    base:
+      *schema :
+        name: v
+        required: false
+        schema: {openAPIV3Schema: {type: array, items: {type: object, properties: {id: {type: string}, key: {type: string, default: old}}}}}
+      ClusterClass/standard /spec/patches/0/definitions/0/jsonPatches/-: {op: add, path: /spec/template/spec/sshKeyName, valueFrom: {template: "{{ range .v }}{{ .key }}{{ else }}none{{ end }}"}}
+      Cluster/stage /spec/topology/variables: [{name: v, value: [{id: a, key: old}]}]
+    edit:
+      ClusterClass/standard /spec/variables/2/schema/openAPIV3Schema/items/properties/key/default: new
+      Cluster/stage /spec/topology/variables/0/value/0/key: null
+    groups: {stage/web: rollout 2}

@@ -41,10 +41,12 @@ def clusters_reached(context: Context, changed: Identity) -> list[Identity]:
     return sorted({cluster for used in classes for cluster in context.index(_class_users).get(used, [])})
 
 
-def variable_schemas(context: Context, cluster: Object, name: str) -> list[Object]:
+def variable_schemas(context: Context, cluster: Object, name: str, after_sync: bool = False) -> list[Object]:
     """Each schema that the Cluster's class, in the cluster or in Git, gives a variable."""
     identity = class_identity(cluster)
     classes = [context.live.get(identity), context.desired.get(identity)] if identity else []
+    if after_sync and classes and classes[1]:
+        classes = classes[1:]
     return [
         map_at(definition, "schema", "openAPIV3Schema")
         for cluster_class in classes

@@ -1,5 +1,6 @@
 """The tests by which silencing rules know what a controller, a tool or the API server wrote."""
 
+import itertools
 from collections import Counter
 from ipaddress import IPv4Network
 
@@ -20,7 +21,10 @@ def class_default(cursor: Cursor) -> bool:
     if variable is None or cursor.desired is not ABSENT or not isinstance(variable.live, dict):
         return False
     context, cluster = cursor.pair.context, cursor.pair.live
-    schemas = cluster_class.variable_schemas(context, cluster, text_at(variable.live, "name"))
+    # A sync replaces a list inside a value whole, and its items then get the class's new defaults.
+    inside = itertools.takewhile(lambda place: place is not variable, cursor.lineage())
+    is_defaulted_anew = any(place.indexes and place.git_sets_parent for place in inside)
+    schemas = cluster_class.variable_schemas(context, cluster, text_at(variable.live, "name"), is_defaulted_anew)
     if cursor is not variable:
         inner = cursor.live_location[len(variable.live_location) :]
         return inner[0] == "value" and any(same(cluster_class.default_at(s, inner[1:]), cursor.live) for s in schemas)

@@ -179,6 +179,10 @@ PREDICATES = {
         refusal_tests.gives_a_bad_name,
         ("holder",),
     ),
+    "empty-or-absent": Predicate(
+        "neither side has anything in it",
+        lambda cursor: all(side in (ABSENT, {}) for side in (cursor.desired, cursor.live)),
+    ),
     "no-count": Predicate("Git gives a string that is no percentage", refusal_tests.is_no_count),
     "shorter-than": Predicate(
         "Git gives a duration that is not 0, and shorter than `seconds`", refusal_tests.is_shorter_than, ("seconds",)

@@ -40,8 +40,10 @@ def refusals(blueprint: Blueprint, before: Blueprint | None) -> Iterator[Refusal
         if not before or entry != before.parts.get((section, name)):
             yield from _part_refusals(section, entry, sections.class_path(section, name))
     for name, variable in blueprint.definitions.inline.items():
-        if not before or variable != before.definitions.inline.get(name):
-            yield from in_variables.refusals(variable)
+        admitted = before.definitions.inline.get(name) if before else None
+        if variable != admitted:
+            known = set(in_variables.refusals(admitted)) if admitted else set()
+            yield from (refusal for refusal in in_variables.refusals(variable) if refusal not in known)
     earlier_patches = sections.named(list_at(earlier, "spec", "patches"))
     for name, patch in sections.named(list_at(owner, "spec", "patches")).items():
         complaints = list(_patch_complaints(patch, blueprint))

@@ -49,7 +49,9 @@ def as_validated(obj: Object, served: Served) -> Object:
     result: Object = with_defaults(obj, served.root)
     if served.defaulting is Defaulting.DROPS:
         result = _without_zeros(result, served.root, UNKNOWN)
-    return _with_what_go_writes(result, served.root) if served.defaulting else result
+    # A webhook that may change nothing cannot be counted on for a required scalar, and would refuse its zero.
+    zeros = {} if served.defaulting is Defaulting.SPARES else _ZEROS
+    return _with_what_go_writes(result, served.root, zeros) if served.defaulting else result
 
 
 def as_stored(obj: Object, served: Served) -> Object:
@@ -122,11 +124,11 @@ def _without_zeros(value: Json, node: Node, stored: Node) -> Json:
     return kept
 
 
-def _with_what_go_writes(value: Json, node: Node) -> Json:
+def _with_what_go_writes(value: Json, node: Node, zeros: Object = _ZEROS) -> Json:
     if not node.holds_always_written:
         return value
     if type(value) is list:
-        return [_with_what_go_writes(item, node.item()) for item in value]
+        return [_with_what_go_writes(item, node.item(), zeros) for item in value]
     if type(value) is not dict or not (node.fields or node.values):
         return value
     filled = dict(value)
@@ -134,6 +136,6 @@ def _with_what_go_writes(value: Json, node: Node) -> Json:
         inner = node.field(name)
         if inner.fields:
             filled[name] = {}
-        elif inner.type in _ZEROS and "format" not in inner.limits:
-            filled[name] = _ZEROS[inner.type]
-    return {name: _with_what_go_writes(item, node.field(name)) for name, item in filled.items()}
+        elif inner.type in zeros and "format" not in inner.limits:
+            filled[name] = zeros[inner.type]
+    return {name: _with_what_go_writes(item, node.field(name), zeros) for name, item in filled.items()}

@@ -59,3 +59,12 @@ def test_a_webhook_that_sets_no_default_respells_nothing_so_another_spelling_rol
     """Watched with the provider's own webhook, at v1.10.3."""
     report = plan(nutanix_class("4096Mi"), nutanix_class("4Gi"), namespace="fleet")
     assert {one.effect for one in report.groups} == {"rollout"} and not report.refused
+
+
+@pytest.mark.parametrize(("disk", "is_refused"), [({}, True), ({"nameSuffix": "data"}, False)])
+def test_such_a_webhook_supplies_no_required_string(disk, is_refused):
+    spec = {"vmSize": "a", "osDisk": {"osType": "Linux"}, "dataDisks": [{"diskSizeGB": 8, "lun": 0} | disk]}
+    template = make(
+        "infrastructure.cluster.x-k8s.io/v1beta1 AzureMachineTemplate", {"spec": {"template": {"spec": spec}}}
+    )
+    assert bool(plan([template], []).refused) is is_refused

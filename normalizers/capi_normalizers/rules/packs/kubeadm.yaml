@@ -288,6 +288,15 @@ rules:
     reason: This takes effect without replacing a machine.
     source: *up-to-date
     cases: [{at: spec.kubeadmConfigSpec.clusterConfiguration.dns.imageTag, live: v1.11.1, real: v1.11.3}]
+  - id: kubeadm/empty-join-control-plane
+    type: impact
+    effect: in-place
+    kinds: *plane
+    paths: [spec.kubeadmConfigSpec.joinConfiguration.controlPlane]
+    when: {test: empty-or-absent}
+    reason: The control plane's controller takes an empty controlPlane for none.
+    source: *up-to-date
+    cases: [{at: spec.kubeadmConfigSpec.joinConfiguration, live: {caCertPath: a}, real: {caCertPath: a, controlPlane: {}}}]
   - id: kubeadm/immutable-cluster-configuration
     type: impact
     effect: immutable
