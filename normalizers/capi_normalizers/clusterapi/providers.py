@@ -56,6 +56,11 @@ def core_accepts() -> dict[str, str]:
     return dict(_facts()["core_accepts"])
 
 
+def refusing_dry_runs(kind: GroupKind) -> str:
+    """The release that is known to, or the empty string."""
+    return text_at(_facts(), "refuses_dry_runs", "/".join(kind))
+
+
 def known(label: str) -> Provider | None:
     entry = _facts()["providers"].get(label)
     return Provider(**entry) if entry else None

@@ -17,6 +17,9 @@ prefixes:
 # The releases of the core provider that work with each contract (cluster-api docs/book/src/reference/versions.md).
 core_accepts: {v1beta1: ">=1.0.0 <1.16.0", v1beta2: ">=1.11.0"}
 
+# Templates whose webhook takes the topology controller's dry run for an edit, each with the release that was seen to.
+refuses_dry_runs: {infrastructure.cluster.x-k8s.io/GCPMachineTemplate: infrastructure-gcp v1.12.0}
+
 providers:
   cluster-api: &core
     source: kubernetes-sigs/cluster-api; for v1.16, issue 11920

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from ..model import paths
+from ..clusterapi import providers
+from ..model import objects, paths
 from ..model.values import Json, Location, Object, dig, map_at, same, text_at
 from ..refusals import Refusal
 from ..rules.catalog import Catalog
@@ -43,6 +44,16 @@ def of_validation(group: GroupTopology) -> Iterator[Refusal]:
     """For a group of which a template comes out otherwise than before."""
     for extension in group.blueprint.validating_extensions if group.blueprint else ():
         words = f"what its class makes was not checked by the extension {extension}, which only the cluster can call"
+        yield Refusal((), words, effect=EffectName.UNKNOWN)
+
+
+def of_rotation(template: Object) -> Iterator[Refusal]:
+    """Before the controller replaces a template, it tries the new content on the old one in a dry run."""
+    if release := providers.refusing_dry_runs(objects.group_kind(template)):
+        words = (
+            f"it may stall instead: the webhook of {release} refuses the dry run by which a class changes a "
+            f"{template['kind']}, and other releases were not checked"
+        )
         yield Refusal((), words, effect=EffectName.UNKNOWN)
 
 

@@ -156,6 +156,7 @@ class Forecaster:
         refusals = by_rules.of_creation(found) if is_replaced else by_rules.of_update(found)
         yield from _refused_writes(after["kind"], refusals)
         if is_replaced and found:
+            yield from doubts.of_rotation(after)
             replacement = self._of_new_machines(change)
             found = [
                 one if one.impact.rule is engine_rules.STATED_DEFAULT else one._replace(impact=replacement)

@@ -40,19 +40,19 @@ def test_removing_a_groups_last_annotation(version, labels, verdict):
     assert (bool(report.refused), bool(report.unchecked)) == (verdict == "refused", verdict == "not checked")
 
 
-def nutanix_class(memory):
+def with_workers_of(kind, name, spec):
+    reference = {"apiVersion": "infrastructure.cluster.x-k8s.io/v1beta1", "kind": kind, "name": name}
     edits = {
         "ClusterClass/standard /spec/patches": None,
-        "ClusterClass/standard /spec/workers/machineDeployments/0/infrastructure/templateRef": {
-            "apiVersion": "infrastructure.cluster.x-k8s.io/v1beta1",
-            "kind": "NutanixMachineTemplate",
-            "name": memory.lower(),
-        },
+        "ClusterClass/standard /spec/workers/machineDeployments/0/infrastructure/templateRef": reference,
     }
-    sizes = {"memorySize": memory, "systemDiskSize": "40Gi", "vcpuSockets": 2, "vcpusPerSocket": 1}
-    body = {"spec": {"template": {"spec": sizes | {"image": {"type": "name", "name": "a"}}}}}
-    template = make("infrastructure.cluster.x-k8s.io/v1beta1 NutanixMachineTemplate", body, memory.lower())
+    template = make(f"{reference['apiVersion']} {kind}", {"spec": {"template": {"spec": spec}}}, name)
     return [*fleet.edited(fleet.objects(), edits), template]
+
+
+def nutanix_class(memory):
+    sizes = {"memorySize": memory, "systemDiskSize": "40Gi", "vcpuSockets": 2, "vcpusPerSocket": 1}
+    return with_workers_of("NutanixMachineTemplate", memory.lower(), sizes | {"image": {"type": "name", "name": "a"}})
 
 
 def test_a_webhook_that_sets_no_default_respells_nothing_so_another_spelling_rolls():
@@ -68,3 +68,14 @@ def test_such_a_webhook_supplies_no_required_string(disk, is_refused):
         "infrastructure.cluster.x-k8s.io/v1beta1 AzureMachineTemplate", {"spec": {"template": {"spec": spec}}}
     )
     assert bool(plan([template], []).refused) is is_refused
+
+
+def test_a_template_whose_webhook_refuses_the_controllers_dry_run_may_stall():
+    """Watched with the provider's own webhook, at v1.12.0."""
+
+    def side(size):
+        return with_workers_of("GCPMachineTemplate", size, {"instanceType": size})
+
+    report = plan(side("large"), side("small"), namespace="fleet")
+    assert {one.effect for one in report.groups} == {"rollout"}
+    assert "refused" in report.effects and "refuses the dry run" in " ".join(report.warnings)
