@@ -15,6 +15,8 @@ from .groups import CONTROL_PLANE, GroupForecast, Reason
 
 Outcome = Reason | Stall | Refusal
 """A Refusal here is a check that could not be made."""
+_KINDS_IN_TURN = [CONTROL_PLANE, *(desired_state.WORKER_KINDS[section] for section in WORKERS)]
+_CREATES, _UPDATES, _DELETES = range(3)
 
 
 @dataclass
@@ -62,5 +64,7 @@ class ClusterForecast:
 def _step(group: GroupForecast) -> tuple[int, int]:
     """For each kind in turn, reconcile_state.go creates, then updates, then deletes, and ends at the first error."""
     effects = {reason.effect for reason in group.reasons if not reason.changes}
-    action = 0 if EffectName.CREATE in effects else 2 if EffectName.DELETE in effects else 1
-    return [CONTROL_PLANE, *map(desired_state.WORKER_KINDS.get, WORKERS)].index(group.kind), action
+    turn = _KINDS_IN_TURN.index(group.kind)
+    if EffectName.CREATE in effects:
+        return turn, _CREATES
+    return turn, _DELETES if EffectName.DELETE in effects else _UPDATES

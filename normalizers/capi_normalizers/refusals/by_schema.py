@@ -85,7 +85,7 @@ class Validation(NamedTuple):
         for typed in self.knowledge.catalog.for_kind(kind):
             is_of_durations = isinstance(typed, Equivalent) and typed.comparator is COMPARATORS["duration"]
             if is_of_durations and typed.scope.covers(version) and not (typed.scope.test or typed.scope.expectations):
-                yield from (root + own for root in typed.scope.roots(kind) for own in typed.scope.paths)
+                yield from typed.scope.places(kind)
 
     def _without_misreadings(
         self, found: list[Misfit], new: Object, old: Object | None, served: Served
@@ -106,7 +106,7 @@ class Validation(NamedTuple):
         kind = objects.group_kind(obj)
         for typed in self.knowledge.catalog.for_kind(kind):
             if isinstance(typed, Filled):
-                places = (root + own for root in typed.scope.roots(kind) for own in typed.scope.paths)
+                places = typed.scope.places(kind)
                 if any(
                     len(place) >= len(misfit.location) and paths.overlap(place, misfit.location) for place in places
                 ):

@@ -47,12 +47,7 @@ class RuleIndex:
         """Rules are taken in a fixed order, the cheap ones first, so the order of packs and rules never matters."""
         fitting = [typed for typed in rules if typed.scope.covers(version)]
         fitting.sort(key=lambda typed: (typed.scope.is_conditional, typed.rule.id))
-        return cls(
-            (typed, root + path, 0)
-            for typed in fitting
-            for root in typed.scope.roots(kind)
-            for path in typed.scope.paths
-        )
+        return cls((typed, place, 0) for typed in fitting for place in typed.scope.places(kind))
 
     def here(self, rule_type: type[OfType]) -> Sequence[tuple[OfType, Path]]:
         """The rules of a type whose path ends here, each with that path, whether or not its conditions hold."""

@@ -71,6 +71,10 @@ class Scope(NamedTuple):
     def roots(self, kind: GroupKind) -> tuple[Path, ...]:
         return self.kinds.get(kind) or self.kinds.get(ANY_KIND) or ()
 
+    def places(self, kind: GroupKind) -> list[Path]:
+        """Its paths, each from the top of an object of that kind."""
+        return [root + path for root in self.roots(kind) for path in self.paths]
+
     def covers(self, version: str) -> bool:
         return not self.versions or version in self.versions
 
@@ -184,7 +188,7 @@ def places_read(expectation: Expectation, scope: Scope, kind: GroupKind) -> Iter
     if not levels:
         yield from paths.parse_all(rest)
         return
-    for path in (root + own for root in scope.roots(kind) for own in scope.paths):
+    for path in scope.places(kind):
         mappings = [path[:depth] for depth, step in enumerate((*path, "")) if not _is_item(step)]
         if not _is_item(path[-1]):
             mappings.pop()

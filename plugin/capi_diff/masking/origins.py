@@ -56,8 +56,7 @@ def settings_of(command: Sequence[str]) -> Iterator[tuple[str, str]]:
     """Those of helm's `--set` that have a telling name."""
     for flag, _, setting in (word.partition("=") for word in command):
         key, _, value = setting.partition("=")
-        zone = zones.at_setting(key)
-        if flag.startswith("--set") and zones.is_secret(zone, value):
+        if flag.startswith("--set") and zones.is_secret(zones.at_setting(key), value):
             yield key, value
 
 

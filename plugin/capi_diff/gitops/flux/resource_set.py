@@ -187,8 +187,9 @@ def _with_copied_data(obj: Object, context: HostContext, allowance: templates.Al
     if not name or kind not in (objects.SECRET, ("", "ConfigMap")):
         return obj
     original = context.find(Identity(*kind, namespace, name), is_optional=kind == objects.SECRET) or {}
-    allowance.spend(sum(len(str(value)) for _, value in leaves(_data_of(original))))
-    return {key: original[key] for key in ("type",) if key in original} | obj | _data_of(original)
+    data = _data_of(original)
+    allowance.spend(sum(len(str(value)) for _, value in leaves(data)))
+    return {key: original[key] for key in ("type",) if key in original} | obj | data
 
 
 def _data_of(obj: Object) -> Object:
