@@ -10,7 +10,6 @@ from functools import cache, partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from capi_normalizers import Catalog, Identity, Report, load_pack
-from capi_normalizers.checks.remark import Level, Remark
 from capi_normalizers.drift import compare
 from capi_normalizers.drift.compare import Comparison
 from capi_normalizers.knowledge import Knowledge
@@ -32,6 +31,8 @@ from .system import watchdog
 from .system.console import Outcome
 
 if TYPE_CHECKING:
+    from capi_normalizers.checks.remark import Remark
+
     from .gitops.delivery import Delivery
     from .gitops.pruning import Pruning
     from .render.chart_traits import ClusterFacts
@@ -252,12 +253,13 @@ class Sides:
         whole, own = self._masked(reports)
         return formats.outcome(whole, own, self._run.settings, self._run.redactor)
 
-    def checked(self) -> tuple[Report, list[Remark]]:
+    def checked(self) -> tuple[Report, list["Remark"]]:
         report = self._parts[0].forecast(self._run.redactor.template_changes)
         return self._masked([report])[0], list(map(self._run.redactor.remark, self._remarks(report)))
 
-    def _remarks(self, report: Report, findings_only: bool = False) -> list[Remark]:
+    def _remarks(self, report: Report, findings_only: bool = False) -> list["Remark"]:
         from capi_normalizers.checks import run as checks
+        from capi_normalizers.checks.remark import Level, Remark
 
         fix = "put `---` between two objects, or remove one of the keys"
         duplicates = self._run.diagnostics.duplicate_keys.items()

@@ -38,6 +38,8 @@ class Compared(NamedTuple):
     reshaped: Object | None = None
     """`live`, if a field had to be moved to make it."""
     converted: bool = False
+    judged: Judgement | None = None
+    """It is kept only if there is a change, which the forecast works out from it. Its cursors take much room."""
 
     @property
     def api_version(self) -> str:
@@ -86,10 +88,9 @@ class Comparison(NamedTuple):
     is_plan: bool = False
 
     def judgement(self, identity: Identity) -> Judgement:
-        """Judge a pair again. Keeping every cursor would cost each run more than this costs the few that need it."""
         one = self.compared[identity]
         assert one.desired is not None and one.stored is not None
-        return judge(one.desired, one.stored, self.knowledge, one.basis)
+        return one.judged or judge(one.desired, one.stored, self.knowledge, one.basis)
 
 
 def with_live(
@@ -221,6 +222,7 @@ def compare_pair(pair: Pair, knowledge: Knowledge) -> Compared:
         changes=changes,
         reshaped=None if root.live is root.pair.history.stored else root.live,
         converted=root.pair.converted,
+        judged=judged if changes else None,
     )
 
 

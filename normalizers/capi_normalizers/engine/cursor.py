@@ -44,14 +44,8 @@ class ObjectPair(NamedTuple):
     """Whether `moved` rules converted `live` from another API version."""
     described: bool
     """Whether the kind's schema is known, from the bundled facts or a CRD."""
-
-    @property
-    def is_prediction(self) -> bool:
-        return self.basis.is_prediction
-
-    @property
-    def is_between_revisions(self) -> bool:
-        return self.basis is Basis.REVISION
+    is_prediction: bool
+    is_between_revisions: bool
 
 
 class Cursor:

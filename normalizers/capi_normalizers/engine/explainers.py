@@ -89,6 +89,10 @@ def omitted(cursor: Cursor, value: Json) -> Rule | None:
     return typed and typed.rule
 
 
+def omitted_by_git(cursor: Cursor) -> Rule | None:
+    return omitted(cursor, cursor.live) if not cursor.live or cursor.rules.omits_values else None
+
+
 def _zero_means_unset(cursor: Cursor, value: Json, by_name: bool) -> bool:
     """A rule that ends in `**` vouches only for the fields that the Go types hold plain."""
     if not is_zero(value):

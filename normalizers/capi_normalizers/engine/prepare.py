@@ -54,6 +54,8 @@ def prepare(desired: Object, live: Object, knowledge: Knowledge, basis: Basis = 
         basis,
         converted=version_moves is not None,
         described=knowledge.schemas.describes(kind),
+        is_prediction=basis.is_prediction,
+        is_between_revisions=basis is Basis.REVISION,
     )
     schema, rules = knowledge.schemas.root(kind, version), knowledge.catalog.index(kind, version)
     return Prepared(Cursor(pair, None, "", desired_body, live_body, schema, rules), webhook_moves)

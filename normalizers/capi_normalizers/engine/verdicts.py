@@ -13,6 +13,7 @@ from ..rules.rule import Rule
 from . import defaults, explainers, facts, walk
 from .cursor import Cursor
 from .explainers import Stock
+from .origin import Origin
 from .table import Row, Table, always
 
 
@@ -73,8 +74,8 @@ def part_by_part(cursor: Cursor, _: object = None) -> list[Verdict]:
     return _judge_each(walk.children(cursor))
 
 
-def by_origin(cursor: Cursor, _: object) -> list[Verdict]:
-    row, found = (CLAIMED if facts.is_claimed(cursor) else UNCLAIMED).first(cursor)
+def by_origin(cursor: Cursor, origin: Origin) -> list[Verdict]:
+    row, found = (CLAIMED if origin is Origin.CLAIMED else UNCLAIMED).first(cursor)
     return row.outcome(cursor, found)
 
 
@@ -136,12 +137,12 @@ ONLY_DESIRED: VerdictTable = Table(
 ONLY_LIVE: VerdictTable = Table(
     "A field that only the cluster has",
     _DELEGATED,
-    Row("A value that means the same as none", lambda c: explainers.omitted(c, c.live), explained),
+    Row("A value that means the same as none", explainers.omitted_by_git, explained),
     Row("An empty string where Git has null in a map", facts.null_stored_as_empty, explained),
     _STAMPED,
     Row("A mapping with fields", _live_fields, as_judged),
     Row("A list whose items are known one by one", facts.is_list_of_known_items, part_by_part),
-    Row("Any other value", always, by_origin),
+    Row("Any other value", facts.origin_of, by_origin),
 )
 CLAIMED: VerdictTable = Table(
     "A value that is claimed",

@@ -22,7 +22,7 @@ _VERSION = (*TOPOLOGY, "version")
 def of(before: ClusterScope | None, after: ClusterScope, states: States) -> Iterator[Refusal]:
     """One that is certain is a stall."""
     if not after.blueprint:
-        if lost := lost_class(after, states):
+        if lost := lost_class(None, after, states):
             yield lost
         elif not before or desired_state.groups_of(*after).keys() - desired_state.groups_of(*before).keys():
             yield _not_checked("what it adds was not checked against its class, which is not among the inputs")
@@ -36,20 +36,19 @@ def of(before: ClusterScope | None, after: ClusterScope, states: States) -> Iter
         yield from _impossible_upgrade(before, after)
 
 
-def lost_class(after: ClusterScope, states: States) -> Refusal | None:
-    """The webhook refuses an edit to a Cluster whose class does not exist. A new one is admitted, and stalls."""
-    used = cluster_class.class_identity(after.cluster)
-    if after.blueprint or used not in states.changed:
-        return None
-    return Refusal((*TOPOLOGY, "classRef"), f"names {used}, which is {_fate(used, states)}")
+def lost_class(before: ClusterScope | None, after: ClusterScope, states: States) -> Refusal | None:
+    """The webhook refuses an edit to a Cluster whose class does not exist. A new one is admitted, and stalls.
 
-
-def class_that_is_nowhere(before: ClusterScope, after: ClusterScope) -> Refusal | None:
-    """Inputs that held a Cluster's class are taken to hold its next one too, if that exists."""
-    if not before.blueprint or after.blueprint:
+    Inputs that held a Cluster's class `before` are taken to hold its next one too, if that exists.
+    """
+    if after.blueprint:
         return None
-    complaint = f"names {cluster_class.class_identity(after.cluster)}, which exists nowhere in the inputs"
-    return Refusal((*TOPOLOGY, "classRef"), complaint, engine_rules.NO_SUCH_CLASS)
+    used, path = cluster_class.class_identity(after.cluster), (*TOPOLOGY, "classRef")
+    if used in states.changed:
+        return Refusal(path, f"names {used}, which is {_fate(used, states)}")
+    if before and before.blueprint:
+        return Refusal(path, f"names {used}, which exists nowhere in the inputs", engine_rules.NO_SUCH_CLASS)
+    return None
 
 
 def _fate(absent: Identity, states: States) -> str:

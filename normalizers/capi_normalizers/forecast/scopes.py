@@ -64,10 +64,8 @@ class Scopes:
         before, after = self.before(identity), self.after(identity)
         if not after:
             return []
-        if before and (lost := obstacles.lost_class(after, self._states)):
+        if before and (lost := obstacles.lost_class(before, after, self._states)):
             return [lost]
-        if before and (nowhere := obstacles.class_that_is_nowhere(before, after)):
-            return [nowhere]
         is_unready = obstacles.is_never_reconciled(before.blueprint if before else None, after.blueprint, self._states)
         return list(by_class.of_cluster(before, after, self._states.before(identity), with_variables=not is_unready))
 

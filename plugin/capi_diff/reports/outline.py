@@ -223,10 +223,9 @@ def _legend(teller: Teller, explain: bool) -> Iterator[str]:
     report = teller.report
     yield from wording.ledger(report)
     if explained := wording.explained_count(report):
-        red = sum(bool(finding.red_under) for result in report.objects for finding in result.explained)
         if not explain:
             yield f"{count(explained, 'difference')} explained (--explain lists them)."
-        elif red:
+        elif red := sum(bool(finding.red_under) for result in report.objects for finding in result.explained):
             yield f"{count(explained, 'difference')} explained, of which {red:,} can keep a dashboard red."
         else:
             yield f"{count(explained, 'difference')} explained."

@@ -9,7 +9,6 @@ from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from capi_normalizers import ABSENT, Finding, Group, Identity, Report, Result
-from capi_normalizers.checks.remark import Remark
 from capi_normalizers.drift import json_patch
 from capi_normalizers.drift.compare import Compared, Comparison
 from capi_normalizers.drift.json_patch import Op, Operation
@@ -26,9 +25,11 @@ from ..masking.masker import Masker
 from ..masking.zones import Zone, inside, top
 
 if TYPE_CHECKING:
+    from capi_normalizers.checks.remark import Remark
     from capi_normalizers.forecast.groups import TemplateDiff
 
 MASK = masking.MASK
+_UNTOLD = Finding((), ABSENT, ABSENT, None)
 
 
 class ObjectPatch(NamedTuple):
@@ -88,8 +89,8 @@ class Redactor:
     def text(self, words: str) -> str:
         return self._either.sentence(words)
 
-    def remark(self, remark: Remark) -> Remark:
-        return Remark(remark.level, remark.id, remark.identity, self.text(remark.cause), self.text(remark.fix))
+    def remark(self, remark: "Remark") -> "Remark":
+        return remark._replace(cause=self.text(remark.cause), fix=self.text(remark.fix))
 
     def finding(self, found: Finding, one: Compared) -> Finding:
         """The finding as a report may show it. The sides of a reordering become the items' names."""
@@ -166,17 +167,18 @@ class Redactor:
     def _result(self, result: Result, one: Compared, explained_too: bool) -> Result:
         if not (result.drift or result.explained or result.notices):
             return result
-        zones = _Zones.of(one)
-        if explained_too:
-            explained = tuple(self._finding(found, zones) for found in result.explained)
-        else:
-            explained = (Finding((), ABSENT, ABSENT, None),) * len(result.explained)
         return result._replace(
-            drift=tuple(self._finding(found, zones) for found in result.drift),
-            explained=explained,
-            overwrites=tuple(self._finding(found, zones) for found in result.overwrites),
+            drift=self._findings(result.drift, one),
+            explained=self._findings(result.explained, one) if explained_too else (_UNTOLD,) * len(result.explained),
+            overwrites=self._findings(result.overwrites, one),
             notices=tuple(map(self.text, result.notices)),
         )
+
+    def _findings(self, findings: tuple[Finding, ...], one: Compared) -> tuple[Finding, ...]:
+        if not findings:
+            return ()
+        zones = _Zones.of(one)
+        return tuple(self._finding(found, zones) for found in findings)
 
     def patches(self, part: Report, comparison: Comparison) -> list[ObjectPatch]:
         return [self._patch(one, comparison) for _, one in _out_of_sync(part, comparison)]

@@ -14,12 +14,12 @@ from ..system.texts import Source
 _ENDINGS = (".yaml", ".yml", ".json")
 _LEFT_BY_EDITORS = ("._", ".#")
 _KEYS = ("apiversion", "kind", "metadata", "items")
-_KEY_IN_TEXT = re.compile(r"""(?i)(?:^|[\s{,"'])(apiVersion|kind|metadata)["']?\s*:""")
-_OF_A_TOOL = re.compile(
+_KEY_IN_TEXT = r"""(?i)(?:^|[\s{,"'])(apiVersion|kind|metadata)["']?\s*:"""
+_OF_A_TOOL = (
     r"kind\.x-k8s\.io|k3d\.io|skaffold|backstage\.io|eksctl\.io|(kubeadm|audit|[\w.]*config)\.k8s\.io"
     r"|clusterctl\.cluster\.x-k8s\.io|(kapp|kbld|vendir|imgpkg)\.(k14s\.io|carvel\.dev)|ctlptl\.dev|kuttl\.dev"
 )
-_YTT = re.compile(r"""(?m)^#@ ?load\(["']@ytt:""")
+_YTT = r"""(?m)^#@ ?load\(["']@ytt:"""
 
 
 def has_data_ending(path: str) -> bool:
@@ -28,12 +28,12 @@ def has_data_ending(path: str) -> bool:
 
 def manifests_in(source: Source) -> list[Document]:
     """Every document but a tool's own configuration, if any is meant as a manifest. Otherwise none."""
-    if "@ytt:" in source.text and _YTT.search(source.text):
+    if "@ytt:" in source.text and re.search(_YTT, source.text):
         return []
     try:
         documents = reader.read(source.text, source.name)
     except ManifestError:
-        if len({key.lower() for key in _KEY_IN_TEXT.findall(source.text)}) > 1:
+        if len({key.lower() for key in re.findall(_KEY_IN_TEXT, source.text)}) > 1:
             raise
         return []
     candidates = [document for document in documents if not is_configuration(document.value)]
@@ -52,7 +52,7 @@ def is_configuration(value: Json) -> bool:
     group, kind = objects.group_kind(value)
     if not kind or not text_at(value, "apiVersion"):
         return False
-    if _OF_A_TOOL.fullmatch(group):
+    if re.fullmatch(_OF_A_TOOL, group):
         return True
     has_no_place_in_a_cluster = not any(key.lower() in ("metadata", "items") for key in value)
     return has_no_place_in_a_cluster and not registry.bundled_facts((group, kind))

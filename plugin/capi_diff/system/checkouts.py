@@ -1,7 +1,10 @@
-"""Where a Git checkout ends on the disk. A commit may hold any link, so none may lead out of it."""
+"""Where a Git checkout ends on the disk. A commit may hold any link, so none may lead out of it.
 
+This does without pathlib, whose loading would add a twentieth to each start of the external diff.
+"""
+
+import itertools
 import os
-import pathlib
 from collections.abc import Iterator
 
 from capi_normalizers import UsageError
@@ -28,15 +31,14 @@ def is_gits_own(name: str) -> bool:
 
 
 def holds(root: str, path: str) -> bool:
-    real = pathlib.Path(os.path.realpath(path))
-    return real.is_relative_to(root) and not any(map(is_gits_own, real.relative_to(root).parts))
+    real = os.path.realpath(path)
+    return _lies_in(root, real) and not any(map(is_gits_own, os.path.relpath(real, root).split(os.sep)))
 
 
 def refuse_link_out(path: str) -> None:
     """And a path into `.git`, since a pull request's project file may name one."""
-    absolute = pathlib.Path(path).absolute()
-    for step in (absolute, *absolute.parents):
-        if step.is_symlink() and (root := root_of(str(step.parent))) and not holds(root, str(step)):
+    for step in _steps_to(os.path.join(os.getcwd(), path)):
+        if os.path.islink(step) and (root := root_of(os.path.dirname(step))) and not holds(root, step):
             link = os.path.relpath(step)
             raise UsageError(f"the symlink {link} leaves the repository; if you mean its target, name that instead")
     if (root := root_of(os.path.realpath(path))) and not holds(root, path):
@@ -45,8 +47,16 @@ def refuse_link_out(path: str) -> None:
 
 def path_beneath(top: str, path: str) -> str | None:
     """The path from a real folder, if it lies there. A link inside is not resolved, since a change may move it."""
-    absolute = pathlib.Path(os.path.abspath(path))
-    for start in (*reversed(absolute.parents), absolute):
-        if (real := start.resolve()).is_relative_to(top):
-            return str(real.relative_to(top) / absolute.relative_to(start))
+    for step in _steps_to(os.path.abspath(path)):
+        if _lies_in(top, real := os.path.realpath(step)):
+            return os.path.relpath(os.path.join(real, os.path.relpath(path, step)), top)
     return None
+
+
+def _lies_in(folder: str, absolute: str) -> bool:
+    return os.path.join(absolute, "").startswith(os.path.join(folder, ""))
+
+
+def _steps_to(absolute: str) -> Iterator[str]:
+    """Each folder from the root on, and then the path itself."""
+    return itertools.accumulate(filter(None, absolute.split(os.sep)), os.path.join, initial=os.sep)
