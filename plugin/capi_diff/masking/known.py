@@ -1,7 +1,7 @@
 """Values that are secrets wherever they stand, and finding them in a text that a chart or an error has reshaped.
 
-Rendering again with other values would show what depends on a secret, but only in Git's objects: not in the live ones,
-and not in an error. So the values are looked for, in a form that indenting, quoting and escaping leave the same.
+They are looked for in a form that indenting, quoting and escaping leave the same. `decoys` finds the other forms, but
+only in what we render ourselves.
 """
 
 import contextlib
@@ -43,6 +43,10 @@ class KnownSecrets:
         self._lengths: dict[str, frozenset[int]] = {}
         """Those of the pieces, by how they start."""
         self._lock, self._catching_up = threading.Lock(), threading.RLock()
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self._pending or self._pieces)
 
     def add_later(self, values: Iterator[Json]) -> None:
         """They are worked out only if there is ever a text to search."""

@@ -7,15 +7,15 @@ import os
 import shutil
 import tempfile
 import threading
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
 from concurrent.futures import Future
 from typing import NamedTuple, TypeVar, TypeVarTuple
 
 from capi_normalizers import InputError
-from capi_normalizers.model.values import Object
 
 from ..diagnostics import Diagnostics
-from ..masking import origins, quotations
+from ..masking import decoys, origins, quotations
+from ..masking.known import KnownSecrets
 from ..sources.manifests import Budget
 from ..system import processes, texts
 from ..system.processes import Finished, ProgramError, Runner
@@ -59,6 +59,7 @@ class Sandbox:
         self._at_the_end = contextlib.ExitStack()
         self._writing = threading.RLock()
         self._scratch, self._is_closed = "", False
+        self._out_of_secrets = KnownSecrets()
         self.steadies_charts = False
         """Whether a chart's random values are the same in each rendering."""
         self.cluster_facts: Callable[[], ClusterFacts] = ClusterFacts
@@ -107,36 +108,54 @@ class Sandbox:
         """Why these programs run without confinement, if they do. They must then be given nothing that reaches out."""
         return self.once(confinement.obstacle, tuple(self.once(_located, name) for name in programs))
 
-    def follow_annotations(self, annotations: Object) -> None:
-        """Those of a Secret, which a template may hand to a chart."""
-        self.diagnostics.secrets.add_later(origins.in_annotations(annotations))
+    def follow_secrets(self, values: list[str]) -> None:
+        """Values that were taken out of a Secret, and that a renderer may be handed."""
+        self._out_of_secrets.add(values)
+        self.diagnostics.secrets.add(values)
 
     def room_for_a_copy(self) -> Budget:
         """A file is read once, and copied for each link that leads to it."""
         return Budget(self._limit)
 
-    def output_of(self, command: list[str], files: Files, name: str) -> Source:
+    def output_of(self, command: list[str], files: Files, name: str, values: Collection[str] = ()) -> Source:
+        """`values` are the files that hold a chart's values or Flux's variables."""
         self.room_for_a_copy().spend(sum(map(len, files.values())), f"the copy of {name} for {command[0]}")
         contents = tuple((path, hashlib.sha256(data).digest()) for path, data in sorted(files.items()))
-        output = self._once((tuple(command), contents), lambda: self._run_on(command, files))
+        output = self._once((tuple(command), contents), lambda: self._run_on(command, files, values))
         return texts.decode(output, f"<{command[0]} on {name}>")
 
-    def _run_on(self, command: list[str], files: Files) -> bytes:
+    def _run_on(self, command: list[str], files: Files, values: Collection[str]) -> bytes:
         self.diagnostics.secrets.add_later(_secrets_handed_over(command, files))
+        finished = self._run_in_a_copy(command, files)
+        if not self._out_of_secrets.is_empty:
+            self._follow_dependents(finished, command, files, values)
+        errors = quotations.masked(finished.errors, command, files, self.diagnostics.secrets)
+        if finished.status:
+            raise RenderError(f"{command[0]} failed: {' '.join(errors.split())[:_LONGEST_ERROR]}")
+        self.diagnostics.warn(*(f"{command[0]}: {line}" for line in errors.splitlines()))
+        return finished.output
+
+    def _follow_dependents(self, real: Finished, command: list[str], files: Files, values: Collection[str]) -> None:
+        """Mask all that the renderer made of the secrets which it was handed."""
+        other_command = [decoys.in_argument(argument, self._out_of_secrets) for argument in command]
+        other_files = files | {path: decoys.in_values(files[path], self._out_of_secrets) for path in values}
+        if (other_command, other_files) == (command, files):
+            return
+        other = self._run_in_a_copy(other_command, other_files)
+        in_errors = decoys.words_in_errors(real.errors, other.errors)
+        for word in (*decoys.words_that_depend(real.output, other.output), *in_errors):
+            self.diagnostics.secrets.add_whole(word)
+
+    def _run_in_a_copy(self, command: list[str], files: Files) -> Finished:
         stage = self.new_folder({os.path.join("work", path): data for path, data in files.items()})
         try:
             finished = self._run(command, stage)
         finally:
             shutil.rmtree(stage, ignore_errors=True)
         self.budget.spend(len(finished.output), f"the output of {command[0]}")
-        errors = finished.errors.replace(os.path.join(stage, "work", ""), "")
-        if confinement.has_run_out_of_memory(errors):
+        if confinement.has_run_out_of_memory(finished.errors):
             raise RenderError(f"{command[0]} is past the limit of {confinement.MOST_MEMORY >> 30} GiB of memory")
-        errors = quotations.masked(errors, command, files, self.diagnostics.secrets)
-        if finished.status:
-            raise RenderError(f"{command[0]} failed: {' '.join(errors.split())[:_LONGEST_ERROR]}")
-        self.diagnostics.warn(*(f"{command[0]}: {line}" for line in errors.splitlines()))
-        return finished.output
+        return finished._replace(errors=finished.errors.replace(os.path.join(stage, "work", ""), ""))
 
     def _run(self, command: list[str], stage: str) -> Finished:
         """A renderer gets no cluster and no plugin. With a proxy that cannot be reached, it looks up no name either."""

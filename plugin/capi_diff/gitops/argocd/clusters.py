@@ -8,6 +8,7 @@ from capi_normalizers import Identity
 from capi_normalizers.model import objects
 from capi_normalizers.model.values import Object, map_at, text_at
 
+from ...masking import origins
 from ...render.source_tree import RenderError
 from ...sources import label_selector
 from ..context import HostContext
@@ -73,7 +74,8 @@ def known(context: HostContext, namespace: str) -> list[ClusterSecret]:
     for secret in beside or secrets:
         identity = objects.identify(secret)._replace(namespace="")
         cluster, other = ClusterSecret.parse(secret), found.get(identity)
-        context.sandbox.follow_annotations(cluster.annotations if cluster else {})
+        if cluster:
+            context.sandbox.follow_secrets(list(origins.in_annotations(cluster.annotations)))
         found[identity] = cluster or (other and other._replace(labels=objects.labels(secret)))
     for identity in (identity for identity, cluster in found.items() if not cluster):
         raise RenderError(f"its clusters generator needs {identity}, which is encrypted. {_HOW_TO_GIVE_THEM}")

@@ -208,7 +208,7 @@ class Kustomization(FluxHost):
             os.path.join("source", folder, ".keep"): b"",
         }
         try:
-            return ciphertexts.restored(sandbox.output_of(command, files, shown))
+            return ciphertexts.restored(sandbox.output_of(command, files, shown, ["kustomization.json"]))
         except RenderError as error:
             if unset := _UNSET.search(str(error)):
                 raise RenderError(self._about_unset(unset[1], referred)) from None

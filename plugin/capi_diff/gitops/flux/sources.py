@@ -131,7 +131,7 @@ class ValuesReference(NamedTuple):
         if self.kind == "Secret":
             values = {key: _decoded(value) for key, value in values.items()}
             values |= {key: str(value) for key, value in map_at(obj, "stringData").items()}
-            context.sandbox.diagnostics.secrets.add([value for value in values.values() if not is_unknown(value)])
+            context.sandbox.follow_secrets([value for value in values.values() if not is_unknown(value)])
         return values
 
 

@@ -1,0 +1,76 @@
+"""What a renderer makes of a secret is masked in whatever form, and what it makes of other values is not."""
+
+import base64
+import hashlib
+
+import pytest
+
+from support.objects import CONFIG_MAP, dump, make
+from support.programs import commit
+from support.repository import SOURCE, Repository, kustomization
+
+OLD, NEW = "Kq7!vexWm-3tRa", "Jd4!holNz-8pEu"
+RESHAPINGS = {
+    "reversed": ('splitList "" $v | reverse | join ""', lambda secret: secret[::-1]),
+    "hashed": ("sha256sum $v", lambda secret: hashlib.sha256(secret.encode()).hexdigest()),
+    "cut short": ("substr 4 9 $v", lambda secret: secret[4:9]),
+    "spread out": ('splitList "" $v | join "."', ".".join),
+    "encoded four times": ("b64enc $v | b64enc | b64enc | b64enc", lambda secret: encoded(secret, 4)),
+    "decoded and reversed": ('splitList "" (b64dec .Values.packed) | reverse | join ""', lambda secret: secret[::-1]),
+}
+
+
+def encoded(text, times=1):
+    return encoded(base64.b64encode(text.encode()).decode(), times - 1) if times else text
+
+
+def release_with(repo, template, secret, **settings):
+    chart = {"spec": {"chart": "chart", "sourceRef": {"kind": "GitRepository", "name": "git"}}}
+    spec = {"chart": chart, "valuesFrom": [{"kind": "Secret", "name": "shop"}], "values": settings}
+    values = dump({"cloud": secret, "packed": encoded(secret), "mode": "replicated"})
+    repo.chart()
+    head = "{{ $v := .Values.cloud }}\napiVersion: v1\nkind: ConfigMap\nmetadata: {name: shop}\ndata:\n"
+    repo.save("chart/templates/a.yaml", head + template)
+    release = make("helm.toolkit.fluxcd.io/v2 HelmRelease", {"spec": spec})
+    repo.save("hosts/all.yaml", SOURCE, release, make("v1 Secret", {"stringData": {"values.yaml": values}}))
+
+
+@pytest.mark.parametrize("name", RESHAPINGS)
+def test_a_reshaped_secret_is_masked_on_both_sides(tmp_path, name):
+    repo, (code, reshaped) = Repository(tmp_path / "repo"), RESHAPINGS[name]
+    template = '{{ if eq .Values.mode "replicated" }}\n  a: join {{ ' + code + " }} in {{ .Values.zone }}\n{{ end }}"
+    release_with(repo, template, OLD, zone="north")
+    commit(repo.root)
+    release_with(repo, template, NEW, zone="south")
+    shown = repo.run("plan", "--follow", "hosts", status=1).stdout
+    assert "join *** (live) in north" in shown and "join *** (desired) in south" in shown
+
+    live = repo.save("live.yaml", make(CONFIG_MAP, {"data": {"a": f"join {reshaped(OLD)} in north"}}))
+    shown = repo.run("diff", "--follow", "hosts", "--live", live, "-o", "json", status=1).stdout
+    assert reshaped(OLD) not in shown and reshaped(NEW) not in shown and "in south" in shown
+
+
+def test_a_block_that_a_decoy_switches_off_is_shown(tmp_path):
+    repo = Repository(tmp_path / "repo")
+    template = '  always: there\n{{ if hasPrefix "Jd4" $v }}\n  zone: {{ .Values.zone }}\n{{ end }}'
+    release_with(repo, template, NEW, zone="north")
+    commit(repo.root)
+    release_with(repo, template, NEW, zone="south")
+    assert "north -> south" in repo.run("plan", "--follow", "hosts", status=1).stdout
+
+
+def test_an_error_that_quotes_a_reshaped_secret_is_masked(tmp_path):
+    repo = Repository(tmp_path / "repo")
+    release_with(repo, '  a: {{ splitList "" $v | reverse | join "" | printf "weak: %s" | fail }}', NEW)
+    errors = repo.run("diff", "--follow", "hosts", "--live", "/dev/null", status=2).stderr
+    assert "weak: ***" in errors and NEW[::-1] not in errors
+
+
+def test_what_flux_cuts_out_of_a_variable_is_masked(tmp_path):
+    repo = Repository(tmp_path / "repo")
+    repo.save("app/a.yaml", make(CONFIG_MAP, {"data": {"a": "join ${cloud:4:5} now"}}))
+    sync = kustomization("{path: app, postBuild: {substituteFrom: [{kind: Secret, name: shop}]}}")
+    repo.save("hosts/all.yaml", SOURCE, sync, make("v1 Secret", {"stringData": {"cloud": NEW}}))
+    live = repo.save("live.yaml", make(CONFIG_MAP, {"data": {"b": "c"}}))
+    shown = repo.run("diff", "--follow", "hosts", "--live", live, status=1).stdout
+    assert "join *** now" in shown
