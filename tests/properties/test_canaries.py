@@ -110,7 +110,7 @@ def held_as_text(canaries):
     yield make(CONFIG_MAP, {"data": texts | {"copied": (copied := word("copied") + "a1")}}, "texts")
     yield secret(copied, "original")
     yield make("v1 Secret", {"stringData": {"a": {word("in braces"): None}}}, "slip")
-    yield make(THING, {"spec": {"patches": patches}})
+    yield make(THING, {"spec": {"patches": patches, "args": ["--from-literal", f"cloud={word('next argument')}"]}})
 
 
 def in_a_class(canaries):
@@ -132,6 +132,7 @@ def in_a_class(canaries):
         patched("users", valueFrom={"template": template}),
         patched("users/3/passwd", valueFrom={"template": '{{ index .builtin.cluster.metadata.annotations "a/b" }}'}),
         patched("users/4", valueFrom={"template": '{{ $own := "' + word("own variable") + '" }}passwd: {{ $own }}'}),
+        patched("users/5", valueFrom={"template": '{{ $h := .x | default "' + word("own") + '" }}passwd: {{ $h }}'}),
         patched("args", valueFrom={"template": "- --client-secret\n- {{ .argument }}"}),
         patched("files/1/content", valueFrom={"template": '{{ $a := printf "password = %s" .line }}{{ b64enc $a }}'}),
         patched("files/0/content", valueFrom={"template": JOINED_SECRET}),
@@ -164,6 +165,7 @@ RESHAPINGS = {
     "quote": "quote $v",
     "upper": "upper $v",
     "urlquery": "urlquery $v",
+    "urlquery-lower": "urlquery $v | lower",
     "html": "html $v",
     "dollars": 'replace "Z" "Z$$" $v',
     "snakecase": "snakecase $v",

@@ -14,7 +14,7 @@ _WIDE_VERB = re.compile(r"%[-+# 0-9.\[\]]*(\*|[0-9]{4})")
 
 
 def too_much() -> Unknowable:
-    return Unknowable("its template does too much work", is_runaway=True)
+    return Unknowable(f"its template does too much work, past the limit of {_MOST_WORK:,} steps", is_runaway=True)
 
 
 class Budget:

@@ -111,7 +111,10 @@ class Ledger:
             return f"no known source reads it, and it is not known which sources {self._blind[0]} leads to"
         if self._scope is Scope.HOSTED:
             return ""
-        if any(side.kind is Kind.LINK for side in sides) and one.before and one.after:
+        links = [side for side in sides if side.kind is Kind.LINK]
+        if any(self._leads_out(one.absolute, os.readlink(link.place)) for link in links):
+            return f"it is a link that leaves the repository, so what lies behind it is not read; {_EXCLUDE_IT}"
+        if links and one.before and one.after:
             return f"it is a link that now leads elsewhere, and no known source reads it; {_EXCLUDE_IT}"
         files = (
             side for side in sides if side.kind is Kind.FILE and os.path.getsize(side.place) < _LARGEST_LOOKED_INTO
@@ -119,6 +122,11 @@ class Ledger:
         return self._by_its_contents(
             one.shown, [self._contents(side.place, one.shown) for side in files], may_be_an_input
         )
+
+    def _leads_out(self, link: str, target: str) -> bool:
+        tree = self._change.head.main_tree()
+        inside = os.path.relpath(os.path.join(os.path.dirname(link), target), tree.root)
+        return os.path.isabs(target) or tree.leads_out(inside)
 
     def _by_its_contents(self, path: str, contents: Sequence[bytes], may_be_an_input: bool) -> str:
         documents = (

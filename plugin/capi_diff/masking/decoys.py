@@ -6,6 +6,7 @@ Whatever then comes out differently depends on a secret, and is one itself.
 
 import base64
 import contextlib
+import itertools
 import re
 import string
 from collections.abc import Iterator
@@ -16,7 +17,7 @@ from capi_normalizers.model import objects
 from capi_normalizers.model.values import Json, dig, leaves
 
 from .. import encoded
-from . import origins, shapes, texts
+from . import shapes, texts
 from .known import KnownSecrets
 
 _ALPHABETS = (string.ascii_lowercase, string.ascii_uppercase, string.digits[1:])
@@ -50,7 +51,7 @@ def _in_value(value: Json, key: str, secrets: KnownSecrets) -> Json:
 
 def _in_text(text: str, key: str, secrets: KnownSecrets) -> str:
     """A plain word may choose what a chart renders, so it stays unless its key is telling."""
-    if origins.is_a_plain_word(text) and not shapes.names_a_secret(key):
+    if shapes.is_a_plain_word(text) and not shapes.names_a_secret(key):
         return text
     return texts.replaced(text, texts.joined(secrets.spans(text)), lambda span: _decoy(text[slice(*span)]))
 
@@ -74,14 +75,26 @@ def words_that_depend(output: bytes, with_decoys: bytes) -> Iterator[str]:
         for location, value in leaves(obj):
             theirs = dig(counterpart, *location)
             if isinstance(value, str | int | float) and isinstance(theirs, str | int | float) and value != theirs:
-                yield from set(re.findall(_WORD, str(value))).difference(re.findall(_WORD, str(theirs)))
+                yield from _differing(re.findall(_WORD, str(value)), re.findall(_WORD, str(theirs)))
 
 
 def words_in_errors(errors: str, with_decoys: str) -> Iterator[str]:
     """Errors of different lengths are different errors, which tell nothing about each other."""
     real, other = re.findall(_WORD, errors), re.findall(_WORD, with_decoys)
     if len(real) == len(other):
-        yield from set(real).difference(other)
+        yield from _differing(real, other)
+
+
+def _differing(real: list[str], other: list[str]) -> Iterator[str]:
+    """Words that follow each other are one secret, since each alone may be too short to look for."""
+    if len(real) == len(other):
+        differs = [ours != theirs for ours, theirs in zip(real, other, strict=True)]
+    else:
+        shared = set(other)
+        differs = [word not in shared for word in real]
+    for is_secret, run in itertools.groupby(zip(real, differs, strict=True), key=lambda pair: pair[1]):
+        if is_secret:
+            yield " ".join(word for word, _ in run)
 
 
 def _objects(output: bytes) -> list[Json]:

@@ -77,14 +77,9 @@ def _in_values(data: bytes) -> list[str]:
 
 
 def _unlike_a_setting(key: str, value: str) -> Iterator[str]:
-    is_named = shapes.names_a_secret(key) and len(value) >= _SHORTEST_NAMED and not is_a_plain_word(value)
+    is_named = shapes.names_a_secret(key) and len(value) >= _SHORTEST_NAMED and not shapes.is_a_plain_word(value)
     if len(value) <= _LONGEST and not objects.is_placeholder_for(value, "") and (is_named or looks_random(value)):
         yield value
-
-
-def is_a_plain_word(value: str) -> bool:
-    """Such as `postgres`, which may be a chart's default."""
-    return re.fullmatch("[a-z]{,15}", value) is not None
 
 
 def looks_random(value: str) -> bool:

@@ -35,6 +35,11 @@ def names_a_secret(name: object) -> bool:
     return isinstance(name, str) and _secret_name().search(name[-40:]) is not None
 
 
+def is_a_plain_word(value: str) -> bool:
+    """Such as `postgres`, which may be a chart's default."""
+    return re.fullmatch("[a-z]{,15}", value) is not None
+
+
 def has_a_sign(text: str) -> bool:
     """A quick test that most ordinary text fails."""
     folded = text.casefold()

@@ -13,7 +13,8 @@ _DROPPED = " \a\b\t\n\v\f\r\x1b\"'`\\+$%_-"
 _ENTITIES = {"amp;": "&", "lt;": "<", "gt;": ">", "quot;": '"', "apos;": "'"}
 _ESCAPE = (
     r"\\++(?:U000[0-9a-fA-F]{5}|u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2}|[abtnvfre])?"
-    r"|%[C-F][0-9A-F](?:%[89AB][0-9A-F])++|%[0-7][0-9A-F]|&(?:#[0-9]{2,5}|#[xX][0-9a-fA-F]{2,4}|amp|lt|gt|quot|apos);"
+    r"|(?i:%[C-F][0-9A-F](?:%[89AB][0-9A-F])++|%[0-7][0-9A-F])"
+    r"|&(?:#[0-9]{2,5}|#[xX][0-9a-fA-F]{2,4}|amp|lt|gt|quot|apos);"
 )
 
 

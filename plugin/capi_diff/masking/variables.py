@@ -4,9 +4,10 @@ import bisect
 import re
 from collections.abc import Iterator
 
+from capi_normalizers.clusterapi import references
 from capi_normalizers.model import objects
 from capi_normalizers.model.objects import Context
-from capi_normalizers.model.values import Json, Location, Object, dig, leaves, list_at, text_at
+from capi_normalizers.model.values import ABSENT, Json, Location, Object, dig, leaves, list_at, text_at
 from capi_normalizers.topology import patches, variables
 
 from . import Span, shapes, texts, zones
@@ -14,8 +15,13 @@ from .zones import Zone
 
 _MOST_ACTIONS = 1000
 """All that a longer template reads counts as secret, since the work grows with the square of this."""
+_LONGEST_COMMAND = 200
 _LITERAL = ("",)
 """Starts a location that stands for a string which the template itself gives to one of its variables."""
+_SECRET = (Zone.NAMED, Zone.HIDDEN)
+_THROUGH_A_LIST = r"/(?:[0-9]++|-)(?:/|$)"
+_STRING = r'"((?:[^"\\]|\\.)*+)"?'
+_LOOKS_UP = r"\b(?:index|get|dig|pluck)\b"
 _STAND_IN = "xxxxxxxx"
 _VARIABLE = r"\$\w++(?!\.)"
 _DECLARATION = r"(?:\$\w++\s*+,\s*+)?(\$\w++)\s*+:?="
@@ -33,8 +39,10 @@ def secret_values(context: Context) -> Iterator[Json]:
     yield from _by_name(clusters, classes)
     read: set[str | int] = set()
     secret: set[str | int] = set()
-    for operation in (operation for obj in classes for operation in _operations(obj)):
-        locations = list(_read_into_secrets(operation))
+    for operation, is_all_secret in (one for obj in classes for one in _writes(obj, context)):
+        if is_all_secret:
+            yield from _written_as_secrets(dig(operation, "value"))
+        locations = list(_read_into_secrets(operation, is_all_secret))
         yield from (location[1] for location in locations if location[:1] == _LITERAL)
         locations = [location for location in locations if location[:1] != _LITERAL]
         if any("metadata" in location for location in locations if location[:1] == ("builtin",)):
@@ -82,12 +90,27 @@ def _last_name(location: Location) -> list[str]:
 def _operations(cluster_class: Object) -> Iterator[Object]:
     for patch in list_at(cluster_class, "spec", "patches"):
         for definition in list_at(patch, "definitions"):
-            yield from (one for one in list_at(definition, "jsonPatches") if dig(one, "valueFrom"))
+            yield from (one for one in list_at(definition, "jsonPatches") if isinstance(one, dict))
 
 
-def _read_into_secrets(operation: Object) -> Iterator[Location]:
+def _writes(cluster_class: Object, context: Context) -> Iterator[tuple[Object, bool]]:
+    """Each operation, and whether it writes into a secret field of any template of the class."""
+    used = {reference.target for reference in references.of(cluster_class)}
+    templates = [obj for identity in used for side in (context.desired, context.live) if (obj := side.get(identity))]
+    for operation in _operations(cluster_class):
+        pointer = text_at(operation, "path")
+        reached = {zones.at_pointer(Zone.CLUSTER_API, pointer)}
+        if reached.isdisjoint(_SECRET) and re.search(_THROUGH_A_LIST, pointer):
+            reached.update(zones.written_by(pointer, template) for template in templates)
+        yield operation, not reached.isdisjoint(_SECRET)
+
+
+def _written_as_secrets(value: Json) -> Iterator[Json]:
+    return (one for zone, one in zones.scalars(Zone.NAMED, value) if one is not ABSENT and zones.is_secret(zone, one))
+
+
+def _read_into_secrets(operation: Object, is_all_secret: bool) -> Iterator[Location]:
     name, template = (text_at(operation, "valueFrom", field) for field in ("variable", "template"))
-    is_all_secret = zones.at_pointer(Zone.CLUSTER_API, text_at(operation, "path")) in (Zone.NAMED, Zone.HIDDEN)
     if is_all_secret and name:
         yield patches.variable_location(name)
     elif is_all_secret or shapes.has_a_sign(template) or "protectedSettings" in template:
@@ -111,7 +134,7 @@ def _trimmed(template: str) -> str:
 def _builds_a_secret(code: str) -> bool:
     """As `dict "passwd" .hash` does, or `printf` with a Secret's text."""
     takes_keys = re.search(r"\b(?:dict|set)\b", code) is not None
-    literals = re.findall(r'"((?:[^"\\]|\\.)*+)"?', code)
+    literals = re.findall(_STRING, code)
     for literal in (*literals, "\n".join(literals)):  # `join` and `cat` put lines together.
         is_a_key = takes_keys and zones.inside(Zone.CLUSTER_API, literal) is Zone.NAMED
         if is_a_key or any(texts.spans(literal.replace(r"\n", "\n").replace("%", "x"), Zone.CLUSTER_API)):
@@ -163,13 +186,12 @@ class _Scope:
         reads = patches.read_by(f"{{{{ {code} }}}}")
         if patches.EVERYTHING in reads:
             reads |= self._dots[-1]
-        if re.search(r"\b(?:index|get|dig|pluck)\b", code):
+        if re.search(_LOOKS_UP, code):
             reads.update((key,) for key in re.findall(r'"([^"]*+)"', code))
         for name in re.findall(_VARIABLE, code):
             reads |= self._variables.get(name, set())
         if declared := re.search(_DECLARATION, code):
-            own = re.fullmatch(r'\s*+["`](.*)["`]\s*+(?:\|.*)?', code[declared.end() :])
-            self._variables[declared[1]] = reads | ({(*_LITERAL, own[1])} if own else set())
+            self._variables[declared[1]] = reads | {(*_LITERAL, own) for own in _own_values(code[declared.end() :])}
         if self._depth_of_named:
             self._read_in_named |= reads
         match re.findall(r"\w+", code)[:2]:
@@ -190,6 +212,16 @@ class _Scope:
                 if len(self._dots) == self._depth_of_named:
                     self._depth_of_named = 0
         return reads
+
+
+def _own_values(pipeline: str) -> Iterator[str]:
+    """Its strings, but for formats and the keys that it looks up."""
+    yield from re.findall(r"`([^`]*+)`", pipeline)
+    for string in re.finditer(_STRING, pipeline):
+        command = pipeline[max(string.start() - _LONGEST_COMMAND, 0) : string.start()]
+        is_a_key = re.search(_LOOKS_UP, re.split(r"[|()]", command)[-1])
+        if not is_a_key and not command.rstrip().endswith("printf"):
+            yield string[1]
 
 
 def _stated(clusters: list[Object]) -> Iterator[tuple[str, Location, Json]]:

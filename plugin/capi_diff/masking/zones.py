@@ -140,6 +140,8 @@ def _told_by_a_neighbour(step: str | int, holder: Json) -> Zone | None:
     """As in `[--password, x]`, `{name: DB_PASSWORD, value: x}` and `{path: /spec/passwd, value: x}`."""
     if isinstance(step, int):
         flag = dig(holder, step - 1)
+        if flag == "--from-literal":
+            return Zone.LITERALS
         is_named = isinstance(flag, str) and flag.startswith("-") and "=" not in flag and names_a_secret(flag)
         return Zone.NAMED if is_named else None
     if _is_whole_secret(holder):
@@ -217,6 +219,17 @@ def at_pointer(zone: Zone, pointer: str) -> Zone:
         return Zone.HIDDEN
     for step in pointer.split("/")[1:]:
         zone = inside(zone, step.replace("~1", "/").replace("~0", "~"))
+    return zone
+
+
+def written_by(pointer: str, template: Json) -> Zone:
+    """The zone that a JSON Patch's path leads to in one object, where a neighbour may tell more than the path."""
+    zone, holder = Zone.CLUSTER_API, template
+    for word in pointer.split("/")[1:]:
+        step: str | int = word.replace("~1", "/").replace("~0", "~")
+        if isinstance(holder, list):
+            step = int(word) if re.fullmatch("[0-9]{1,9}", word) else len(holder)
+        zone, holder = inside(zone, step, (holder,)), dig(holder, step)
     return zone
 
 

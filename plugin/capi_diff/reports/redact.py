@@ -19,10 +19,10 @@ from capi_normalizers.results import Status
 from capi_normalizers.traces import Edit, TemplateChange, Trace
 
 from .. import masking
-from ..masking import counterparts
+from ..masking import counterparts, shapes
 from ..masking.known import KnownSecrets
 from ..masking.masker import Masker
-from ..masking.zones import Zone, inside, top
+from ..masking.zones import Zone, inside, is_secret, scalars, top
 
 if TYPE_CHECKING:
     from capi_normalizers.checks.remark import Remark
@@ -107,6 +107,8 @@ class Redactor:
     def template_changes(self, diff: "TemplateDiff", most: int) -> list[TemplateChange]:
         # Nothing else compares two templates that have different names.
         self._known.add(list(counterparts.of(diff.findings, self._known)))
+        # A patch may have put a variable into a secret field in a way that its text does not show.
+        self._known.add(list(_in_secret_fields(diff)))
         return [self._template_change(found, diff) for found in diff.findings[:most]]
 
     def _template_change(self, found: Finding, diff: "TemplateDiff") -> TemplateChange:
@@ -229,6 +231,15 @@ def _followed_values(context: Context) -> Iterator[Json]:
         from ..masking import variables  # The external diff seldom has a class, and must start fast.
 
         yield from variables.secret_values(context)
+
+
+def _in_secret_fields(diff: "TemplateDiff") -> Iterator[str]:
+    zones = _Zones(objects.group_kind(diff.after), diff.after, diff.before)
+    for found in (found for found in diff.findings if not found.is_order):
+        zone = zones.at(found.desired_location, found.live_location)
+        for inner, value in (*scalars(zone, found.desired), *scalars(zone, found.live)):
+            if isinstance(value, str) and is_secret(inner, value) and not shapes.is_a_plain_word(value):
+                yield value
 
 
 def _out_of_sync(part: Report, comparison: Comparison) -> list[tuple[Result, Compared]]:

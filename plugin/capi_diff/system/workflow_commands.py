@@ -9,7 +9,7 @@ import re
 from typing import Any
 
 _ANYWHERE = "##["
-_AT_THE_START = r"(?m)^([^\S\n]*+):(?=:[A-Za-z])"
+_AT_THE_START = r"(?<![^\r\n])([^\S\r\n]*+):(?=:[A-Za-z])"
 
 
 def _has_one(text: str) -> bool:
@@ -40,7 +40,7 @@ def out_of_yaml(text: str) -> str:
     with contextlib.suppress(yaml.YAMLError):  # Of what is printed, libyaml fails only on some escapes in JSON.
         for token in yaml.scan(text, yaml.CSafeLoader):
             start, written = token.start_mark.index, text[token.start_mark.index : token.end_mark.index]
-            takes_escapes = written.startswith('"') and "\n" not in written
+            takes_escapes = written.startswith('"') and not re.search(r"[\r\n]", written)
             if isinstance(token, yaml.ScalarToken) and _has_one(written) and not takes_escapes:
                 pieces += [text[position:start], writer.quoted(token.value)]
                 position = start + len(written.rstrip())

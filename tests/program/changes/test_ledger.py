@@ -243,3 +243,11 @@ def test_a_changed_host_that_reads_another_repository_could_do_anything(repo):
     repo.change({"app.yaml": before}, {"app.yaml": after})
     assert "--repo" in repo.plan("--fail-on", "delete", status=1).doubts
     assert "--repo" in repo.plan("--follow", ".", status=2).errors
+
+
+@pytest.mark.parametrize(("target", "fate"), [("../../outside", "not-understood"), ("../README.md", "unused")])
+def test_a_new_link_that_leaves_the_repository_is_not_understood(repo, target, fate):
+    repo.change({"clusters/web.yaml": workers(), "README.md": "#"}, {})
+    (repo.root.parent / "outside").mkdir(exist_ok=True)
+    (repo.root / "clusters/more").symlink_to(target)
+    assert repo.plan(status=0 if fate == "unused" else 2).fates == {"clusters/more": fate}

@@ -15,6 +15,7 @@ RESHAPINGS = {
     "hashed": ("sha256sum $v", lambda secret: hashlib.sha256(secret.encode()).hexdigest()),
     "cut short": ("substr 4 9 $v", lambda secret: secret[4:9]),
     "spread out": ('splitList "" $v | join "."', ".".join),
+    "in single letters": ('splitList "" $v | join " "', " ".join),
     "encoded four times": ("b64enc $v | b64enc | b64enc | b64enc", lambda secret: encoded(secret, 4)),
     "decoded and reversed": ('splitList "" (b64dec .Values.packed) | reverse | join ""', lambda secret: secret[::-1]),
 }

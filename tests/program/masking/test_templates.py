@@ -96,3 +96,29 @@ def test_a_secret_that_kustomize_keeps_to_itself_is_masked_where_it_is_copied(tm
     repo.save("app/a.env", "cloud=q7Rw2xLp9Zk4\n")
     live = repo.save("app/a.yaml", make("v1 ConfigMap", {"data": {"a": "b"}}))
     assert "data.a: b -> ***" in repo.run("diff", "app", "--live", live, status=1).stdout
+
+
+@pytest.mark.parametrize(("flag", "is_shown"), [("oidc-client-secret", False), ("oidc-client-id", True)])
+@pytest.mark.parametrize("way", ["variable", "value", "item of another patch"])
+def test_a_patch_is_judged_by_the_item_that_it_lands_in(tmp_path, flag, is_shown, way):
+    arguments = "/spec/template/spec/kubeadmConfigSpec/clusterConfiguration/apiServer/extraArgs"
+    item = {"name": flag, "value": "unset"}
+
+    def side(word):
+        given = {"value": f"canary-{word}"} if way == "value" else {"valueFrom": {"variable": "x"}}
+        operations = [{"op": "replace", "path": f"{arguments}/0/value", **given}]
+        edits = {
+            "ClusterClass/standard /spec/variables/-": load("{name: x, required: false}")
+            | load("schema: {openAPIV3Schema: {type: string}}"),
+            "Cluster/prod /spec/topology/variables/-": {"name": "x", "value": f"canary-{word}"},
+            "ClusterClass/standard /spec/patches/2/enabledIf": "true",
+            "ClusterClass/standard /spec/patches/2/definitions/0/jsonPatches": operations,
+        }
+        if way == "item of another patch":
+            operations.insert(0, {"op": "add", "path": arguments, "value": [item]})
+        else:
+            edits[f"KubeadmControlPlaneTemplate/standard {arguments}"] = [item]
+        return save(tmp_path / f"{word}.yaml", *fleet.edited(fleet.objects(), edits))
+
+    report = capi_diff("plan", side("new"), "--base", side("old"), "-n", "fleet", "-o", "json", status=1).stdout
+    assert ("canary" in report) == is_shown

@@ -78,7 +78,9 @@ AS_JSON = json.dumps(make(CONFIG_MAP, {"data": {"a": "\U0001f600", "b": "##[erro
 
 @pytest.mark.parametrize("command", ["render", "normalize"])
 @pytest.mark.parametrize(
-    "text", [WRITTEN, "\ufeff" + WRITTEN, WRITTEN.replace("\n", "\r\n"), AS_JSON], ids=["yaml", "bom", "crlf", "json"]
+    "text",
+    [WRITTEN, "\ufeff" + WRITTEN, WRITTEN.replace("\n", "\r\n"), WRITTEN.replace("\n    ::e", "\r    ::e"), AS_JSON],
+    ids=["yaml", "bom", "crlf", "cr", "json"],
 )
 def test_printed_manifests_hold_no_command_and_are_the_same(command, text):
     done = capi_diff(command, "-", stdin=text, status=0)
