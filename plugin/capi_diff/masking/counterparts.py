@@ -8,7 +8,8 @@ from capi_normalizers.model import objects
 from capi_normalizers.model.paths import Path
 from capi_normalizers.model.values import Json, leaves
 
-from .known import KnownSecrets
+from . import texts
+from .known import SHORTEST_PART, KnownSecrets
 
 _LABEL = r"""[\s-]*+(?:["']?([\w.-]++)["']?\s*+[:=](?!//|=|$))?"""
 
@@ -28,7 +29,16 @@ def of(findings: Sequence[Finding], known: KnownSecrets) -> Iterator[Json]:
             if isinstance(theirs, str) and "\n" in theirs.strip() and "\n" in ours.strip():
                 yield from _in_lines(ours, theirs, known)
             elif not _holds_one(str(theirs), known):
-                yield theirs
+                yield _in_the_secrets_place(ours, theirs, known) if isinstance(theirs, str) else theirs
+
+
+def _in_the_secrets_place(ours: str, theirs: str, known: KnownSecrets) -> str:
+    """Without the text that stands around Git's secret too, which is then not masked wherever else it stands."""
+    spans = texts.joined(known.spans(ours))
+    if not spans or objects.is_placeholder_for(ours, ""):
+        return theirs
+    inner = theirs.removeprefix(ours[: spans[0][0]]).removesuffix(ours[spans[-1][1] :])
+    return inner if len(re.sub(r"[\W_]", "", inner)) >= SHORTEST_PART else theirs
 
 
 def _scalars(values: Iterable[tuple[Path, Json]]) -> dict[Path, Json]:

@@ -1,7 +1,7 @@
 """Values that are secrets wherever they stand, and finding them in a text that a chart or an error has reshaped.
 
-They are looked for in a form that indenting, quoting and escaping leave the same. `decoys` finds the other forms, but
-only in what we render ourselves.
+They are looked for in a form that indenting, quoting and escaping leave the same. `dependents` finds the other forms,
+but only in what we render ourselves.
 """
 
 import contextlib
@@ -19,7 +19,7 @@ from . import Span, spellings
 
 _SHORTEST_WORD = 4
 """Anything shorter would mask most ordinary values."""
-_SHORTEST_PART = 6
+SHORTEST_PART = 6
 """From this length on, a secret is found inside a word too."""
 _PIECE = 32
 """A longer secret is kept as overlapping pieces, which bounds the work for each character of a text."""
@@ -95,12 +95,12 @@ class KnownSecrets:
 
     def _spans(self, text: str, decoder: Decoder, depth: int) -> Iterator[Span]:
         for start, end in self._as_they_are(text):
-            if end - start >= _SHORTEST_PART or _stands_alone(text, start, end):
+            if end - start >= SHORTEST_PART or _stands_alone(text, start, end):
                 yield start, end
         for spelling in spellings.of(text):
             for start, end in self._as_they_are(spelling.bare):
                 span = spelling.origin(start, end)
-                if end - start >= _SHORTEST_PART or _stands_alone(text, *span):
+                if end - start >= SHORTEST_PART or _stands_alone(text, *span):
                     yield span
         for run in encoded.runs(text) if depth < _DEEPEST else ():
             if self._may_encode_one(run[0], decoder, depth):

@@ -194,7 +194,7 @@ def _template(chart: Files, release: Release, sandbox: Sandbox, name: str) -> Ou
     if sandbox.obstacle("helm") or not release.checks_schema:  # A schema is helm's only way out.
         command.append("--skip-schema-validation")
     command += _flags(release, files, sandbox)
-    values_files = [path for path in files if path.startswith("values-")]
+    values_files = {path: () for path in files if path.startswith("values-")}
     return Output([sandbox.output_of(command, files, name, values_files)], charts=[traits.told(facts)])
 
 

@@ -7,14 +7,16 @@ import os
 import shutil
 import tempfile
 import threading
-from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from concurrent.futures import Future
 from typing import NamedTuple, TypeVar, TypeVarTuple
 
 from capi_normalizers import InputError
+from capi_normalizers.model.values import Location
 
 from ..diagnostics import Diagnostics
 from ..masking import decoys, origins, quotations
+from ..masking.dependents import Dependents
 from ..masking.known import KnownSecrets
 from ..sources.manifests import Budget
 from ..system import processes, texts
@@ -30,6 +32,8 @@ _LONGEST_ERROR = 2000
 _NO_SUCH_PROXY = "http://127.0.0.1:0"
 _T = TypeVar("_T")
 _Arguments = TypeVarTuple("_Arguments")
+Values = Mapping[str, Location]
+"""The files that hold a chart's values or Flux's variables, each with their place in it."""
 
 
 class Output(NamedTuple):
@@ -117,14 +121,13 @@ class Sandbox:
         """A file is read once, and copied for each link that leads to it."""
         return Budget(self._limit)
 
-    def output_of(self, command: list[str], files: Files, name: str, values: Collection[str] = ()) -> Source:
-        """`values` are the files that hold a chart's values or Flux's variables."""
+    def output_of(self, command: list[str], files: Files, name: str, values: Values | None = None) -> Source:
         self.room_for_a_copy().spend(sum(map(len, files.values())), f"the copy of {name} for {command[0]}")
         contents = tuple((path, hashlib.sha256(data).digest()) for path, data in sorted(files.items()))
-        output = self._once((tuple(command), contents), lambda: self._run_on(command, files, values))
+        output = self._once((tuple(command), contents), lambda: self._run_on(command, files, values or {}))
         return texts.decode(output, f"<{command[0]} on {name}>")
 
-    def _run_on(self, command: list[str], files: Files, values: Collection[str]) -> bytes:
+    def _run_on(self, command: list[str], files: Files, values: Values) -> bytes:
         self.diagnostics.secrets.add_later(_secrets_handed_over(command, files))
         finished = self._run_in_a_copy(command, files)
         if not self._out_of_secrets.is_empty:
@@ -135,16 +138,21 @@ class Sandbox:
         self.diagnostics.warn(*(f"{command[0]}: {line}" for line in errors.splitlines()))
         return finished.output
 
-    def _follow_dependents(self, real: Finished, command: list[str], files: Files, values: Collection[str]) -> None:
+    def _follow_dependents(self, real: Finished, command: list[str], files: Files, values: Values) -> None:
         """Mask all that the renderer made of the secrets which it was handed."""
-        other_command = [decoys.in_argument(argument, self._out_of_secrets) for argument in command]
-        other_files = files | {path: decoys.in_values(files[path], self._out_of_secrets) for path in values}
+        secrets = self._out_of_secrets
+        other_command = [decoys.in_argument(argument, secrets) for argument in command]
+        other_files = files | {path: decoys.in_file(files[path], place, secrets) for path, place in values.items()}
         if (other_command, other_files) == (command, files):
             return
+        if command[0] == "helm":
+            other_command.append("--skip-schema-validation")
         other = self._run_in_a_copy(other_command, other_files)
-        in_errors = decoys.words_in_errors(real.errors, other.errors)
-        for word in (*decoys.words_that_depend(real.output, other.output), *in_errors):
-            self.diagnostics.secrets.add_whole(word)
+        output, other_output = (one.output.decode(errors="replace") for one in (real, other))
+        dependents = Dependents([*other_command, *_texts_among(other_files), other_output, other.errors])
+        for secret in {*dependents.in_output(output, other_output), *dependents.in_errors(real.errors, other.errors)}:
+            self._out_of_secrets.add_whole(secret)  # A Kustomization may hand it on to a chart.
+            self.diagnostics.secrets.add_whole(secret)
 
     def _run_in_a_copy(self, command: list[str], files: Files) -> Finished:
         stage = self.new_folder({os.path.join("work", path): data for path, data in files.items()})
@@ -185,6 +193,15 @@ def _in_a_packed_chart(archive: bytes) -> list[str]:
         return list(origins.handed_over((), chart_files.unpacked(archive, "")))
     except InputError:
         return []  # Nor does helm take it.
+
+
+def _texts_among(files: Files) -> Iterator[str]:
+    for path, data in files.items():
+        yield path
+        yield data.decode(errors="replace")
+        if path.endswith(".tgz"):
+            with contextlib.suppress(InputError):
+                yield from (inner.decode(errors="replace") for inner in chart_files.unpacked(data, "").values())
 
 
 def _located(program: str) -> str:

@@ -25,10 +25,10 @@ def encoded(text, times=1):
     return encoded(base64.b64encode(text.encode()).decode(), times - 1) if times else text
 
 
-def release_with(repo, template, secret, **settings):
+def release_with(repo, template, secret, beside=None, **settings):
     chart = {"spec": {"chart": "chart", "sourceRef": {"kind": "GitRepository", "name": "git"}}}
     spec = {"chart": chart, "valuesFrom": [{"kind": "Secret", "name": "shop"}], "values": settings}
-    values = dump({"cloud": secret, "packed": encoded(secret), "mode": "replicated"})
+    values = dump({"cloud": secret, "packed": encoded(str(secret)), "mode": "replicated"} | (beside or {}))
     repo.chart()
     head = "{{ $v := .Values.cloud }}\napiVersion: v1\nkind: ConfigMap\nmetadata: {name: shop}\ndata:\n"
     repo.save("chart/templates/a.yaml", head + template)
@@ -49,6 +49,44 @@ def test_a_reshaped_secret_is_masked_on_both_sides(tmp_path, name):
     live = repo.save("live.yaml", make(CONFIG_MAP, {"data": {"a": f"join {reshaped(OLD)} in north"}}))
     shown = repo.run("diff", "--follow", "hosts", "--live", live, "-o", "json", status=1).stdout
     assert reshaped(OLD) not in shown and reshaped(NEW) not in shown and "in south" in shown
+
+
+@pytest.mark.parametrize("secret", [3456, "3456", 7392.0418, "ПарольЖираф", "MTIzNDU2", "ISEhISEh"])
+def test_any_kind_of_value_gets_a_decoy(tmp_path, secret):
+    repo = Repository(tmp_path / "repo")
+    release_with(repo, "  a: join {{ toString $v | sha256sum }}", secret)
+    live = repo.save("live.yaml", make(CONFIG_MAP, {"data": {"b": "c"}}))
+    assert "join ***" in repo.run("diff", "--follow", "hosts", "--live", live, status=1).stdout
+
+
+@pytest.mark.parametrize(
+    ("made", "setting"),
+    [
+        ("demo-controlplane-{{ sha256sum $v | trunc 8 }}", "controlplane-large"),
+        ("demo-controlplane-{{ sha256sum $v | trunc 5 }}", "controlplane-large"),
+        ("https://downloads.example.com/releases/agent?id={{ $v }}", "https://downloads.example.com/releases/v2"),
+        ('{{ hasPrefix "Jd4" $v }}', "True"),
+        ('{{ hasPrefix "Jd4" $v | ternary "https" "ftp" }}', "https"),
+        ('[{{ if hasPrefix "Jd4" $v }}first step, {{ end }}{{ .Values.setting }}, last]', "swapoff all"),
+    ],
+)
+def test_what_stands_around_a_secret_is_shown_elsewhere(tmp_path, made, setting):
+    repo = Repository(tmp_path / "repo")
+    release_with(repo, f"  a: {made}\n  b: {{{{ quote .Values.setting }}}}", NEW, setting=setting)
+    earlier = made.partition("{{")[0] + "0a1b2c3d"
+    live = repo.save("live.yaml", make(CONFIG_MAP, {"data": {"a": earlier, "b": "old"}}))
+    shown = repo.run("diff", "--follow", "hosts", "--live", live, "-o", "json", status=1).stdout
+    assert f'"desired": "{setting}"' in shown
+
+
+def test_a_chart_that_fails_on_a_decoy_shows_only_what_its_files_hold(tmp_path):
+    repo = Repository(tmp_path / "repo")
+    template = (
+        '{{ if ne .Values.pull "Always" }}{{ fail "no" }}{{ end }}\n  a: join {{ sha256sum $v }} in {{ .Values.zone }}'
+    )
+    release_with(repo, template, NEW, {"pull": "Always"}, zone="south")
+    live = repo.save("live.yaml", make(CONFIG_MAP, {"data": {"b": "c"}}))
+    assert "join *** in south" in repo.run("diff", "--follow", "hosts", "--live", live, status=1).stdout
 
 
 def test_a_block_that_a_decoy_switches_off_is_shown(tmp_path):

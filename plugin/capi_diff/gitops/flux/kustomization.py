@@ -208,7 +208,8 @@ class Kustomization(FluxHost):
             os.path.join("source", folder, ".keep"): b"",
         }
         try:
-            return ciphertexts.restored(sandbox.output_of(command, files, shown, ["kustomization.json"]))
+            built = sandbox.output_of(command, files, shown, {"kustomization.json": ("spec", "postBuild")})
+            return ciphertexts.restored(built)
         except RenderError as error:
             if unset := _UNSET.search(str(error)):
                 raise RenderError(self._about_unset(unset[1], referred)) from None

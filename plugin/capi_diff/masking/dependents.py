@@ -1,0 +1,78 @@
+"""What a renderer makes of a secret, such as its hash or its reverse, which no search for the secret would find.
+
+The renderer has run a second time, with `decoys`. A word that stands nowhere in that run, neither in what it read nor
+in what it printed, may depend on a secret. So if that run fails, all that the renderer worked out is taken for one.
+"""
+
+import itertools
+import re
+from collections.abc import Iterable, Iterator
+
+from capi_normalizers import ABSENT, ManifestError
+from capi_normalizers.kubeyaml import reader
+from capi_normalizers.model.values import Json, dig
+
+from .known import SHORTEST_PART
+
+_WORD = r"[^\W_]++"
+_SHORTEST_TELLING = 4
+"""A shorter word may stand elsewhere by chance."""
+
+
+class Dependents:
+    """`innocent` are the texts that the run with decoys read and printed."""
+
+    def __init__(self, innocent: Iterable[str]) -> None:
+        self._innocent = {word for text in innocent for word in re.findall(_WORD, text.casefold())}
+
+    def in_output(self, output: str, with_decoys: str) -> Iterator[str]:
+        for ours, theirs in _differing_scalars(_documents(output), _documents(with_decoys)):
+            yield from self._in_text(ours, theirs)
+
+    def in_errors(self, errors: str, with_decoys: str) -> Iterator[str]:
+        """Errors of different lengths are different errors, which tell nothing about each other."""
+        if len(errors.split()) == len(with_decoys.split()):
+            yield from self._in_text(errors, with_decoys)
+
+    def _in_text(self, text: str, counterpart: str) -> Iterator[str]:
+        """Words that follow each other are one secret, since each alone may be too short to look for."""
+        words, theirs = list(re.finditer(_WORD, text)), re.findall(_WORD, counterpart)
+        beside = theirs if len(theirs) == len(words) else [""] * len(words)
+        pairs = zip(words, beside, strict=True)
+        for depends, run in itertools.groupby(pairs, key=lambda pair: self._depends(pair[0][0], pair[1])):
+            if depends:
+                found = [word for word, _ in run]
+                yield _long_enough(text, found[0].start(), found[-1].end())
+
+    def _depends(self, word: str, counterpart: str) -> bool:
+        if counterpart and len(word) < _SHORTEST_TELLING:
+            return word != counterpart
+        return word != counterpart and word.casefold() not in self._innocent
+
+
+def _long_enough(text: str, start: int, end: int) -> str:
+    """A part of a text, with so much of what is joined to it that it will be found there."""
+    if end - start >= 2 * SHORTEST_PART or len(re.sub(r"[\W_]", "", text[start:end])) >= SHORTEST_PART:
+        return text[start:end]
+    before = re.split(r"\s", text[max(start - SHORTEST_PART, 0) : start])[-1]
+    return before + text[start:end] + re.split(r"\s", text[end : end + SHORTEST_PART])[0]
+
+
+def _differing_scalars(ours: Json, theirs: Json) -> Iterator[tuple[str, str]]:
+    """Each with its counterpart, if it has one. Items have one only in a list of the same length."""
+    if isinstance(ours, dict):
+        for name, inner in ours.items():
+            yield from _differing_scalars(inner, dig(theirs, name))
+    elif isinstance(ours, list):
+        items = theirs if isinstance(theirs, list) and len(theirs) == len(ours) else [ABSENT] * len(ours)
+        for sides in zip(ours, items, strict=True):
+            yield from _differing_scalars(*sides)
+    elif type(ours) in (str, int, float) and ours != theirs:
+        yield str(ours), str(theirs) if type(theirs) in (str, int, float) else ""
+
+
+def _documents(output: str) -> list[Json]:
+    try:
+        return [document.value for document in reader.read(output, "")]
+    except ManifestError:
+        return []
