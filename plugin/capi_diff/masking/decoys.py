@@ -16,38 +16,54 @@ from .known import KnownSecrets
 _ALPHABETS = (string.ascii_lowercase, string.ascii_uppercase, string.digits[1:])
 _NEXT = str.maketrans("0" + "".join(_ALPHABETS), "5" + "".join(signs[1:] + signs[0] for signs in _ALPHABETS))
 """No digit becomes a zero, which could not start a number."""
+_SETTING = r"[A-Za-z][a-z]{,14}|v?[0-9]{1,3}\.[0-9]{1,3}\.[0-9]{1,3}"
+"""One word, or a version."""
+_OF_JSON = r'\\u[0-9a-fA-F]{4}|\\.|"[A-Za-z_]{1,40}+"\s*+:|\b(?:true|false|null)\b'
 
 
 def in_file(data: bytes, place: Location, secrets: KnownSecrets) -> bytes:
     """With decoys for the secrets at and beneath a place in each document. It stays as it is if there are none."""
-    with contextlib.suppress(ManifestError):
+    try:
         documents = [document.value for document in reader.read(data.decode(errors="replace"), "")]
-        if (decoys := [_in_value(one, "", place, secrets) for one in documents]) != documents:
-            return "---\n".join(map(writer.dump, decoys)).encode()
-    return data
+    except ManifestError:
+        return data
+    decoys = [_at(place, document, secrets) for document in documents]
+    return data if decoys == documents else "---\n".join(map(writer.dump, decoys)).encode()
 
 
 def in_argument(argument: str, secrets: KnownSecrets) -> str:
-    setting = re.fullmatch(r"(--set[\w-]*=([^=]*)=)(.*)", argument, re.DOTALL)
-    return setting[1] + _in_text(setting[3], setting[2], secrets) if setting else argument
+    setting = re.fullmatch(r"(--set[\w-]*=[^=]*=)(.*)", argument, re.DOTALL)
+    return setting[1] + _in_text(setting[2], secrets) if setting else argument
 
 
-def _in_value(value: Json, key: str, place: Location, secrets: KnownSecrets) -> Json:
+def _at(place: Location, value: Json, secrets: KnownSecrets) -> Json:
+    if not place:
+        return _in_value(value, secrets)
+    return value | {name: _at(place[1:], value[name], secrets) for name in place[:1] if name in value}
+
+
+def _in_value(value: Json, secrets: KnownSecrets, is_named: bool = False) -> Json:
+    """An ordinary setting may choose what a chart renders, so it stays unless it lies beneath a telling name."""
     if isinstance(value, dict):
-        names = value.keys() & place[:1] if place else value
-        return value | {name: _in_value(value[name], str(name), place[1:], secrets) for name in names}
+        return {
+            _in_key(key, secrets): _in_value(inner, secrets, is_named or shapes.names_a_secret(key))
+            for key, inner in value.items()
+        }
     if isinstance(value, list):
-        return [_in_value(item, key, place, secrets) for item in value]
+        return [_in_value(item, secrets, is_named) for item in value]
     if type(value) in (int, float) and any(secrets.spans(str(value))):
         digits, e, exponent = str(value).partition("e")
         return type(value)(digits.translate(_NEXT) + e + exponent)
-    return _in_text(value, key, secrets) if isinstance(value, str) else value
+    if isinstance(value, str) and (is_named or not re.fullmatch(_SETTING, value)):
+        return _in_text(value, secrets)
+    return value
 
 
-def _in_text(text: str, key: str, secrets: KnownSecrets) -> str:
-    """A plain word may choose what a chart renders, so it stays unless its key is telling."""
-    if shapes.is_a_plain_word(text) and not shapes.names_a_secret(key):
-        return text
+def _in_key(key: str, secrets: KnownSecrets) -> str:
+    return _in_text(key, secrets) if shapes.looks_random(key) else key
+
+
+def _in_text(text: str, secrets: KnownSecrets) -> str:
     return texts.replaced(text, texts.joined(secrets.spans(text)), lambda span: _decoy(text[slice(*span)]))
 
 
@@ -66,5 +82,7 @@ def _in_base64(text: str) -> str:
 
 
 def _shifted(text: str) -> str:
-    """A letter from outside ASCII becomes one from inside."""
-    return re.sub(r"[^\W_a-zA-Z0-9]", "x", text).translate(_NEXT)
+    """A letter from outside ASCII becomes one from inside. JSON stays JSON, with the same keys."""
+    pieces = re.split(f"({_OF_JSON})", text) if text.lstrip().startswith("{") else [text]
+    pieces[::2] = (re.sub(r"[^\W_a-zA-Z0-9]", "x", piece).translate(_NEXT) for piece in pieces[::2])
+    return "".join(pieces)

@@ -12,9 +12,11 @@ from capi_normalizers import ABSENT, ManifestError
 from capi_normalizers.kubeyaml import reader
 from capi_normalizers.model.values import Json, dig
 
+from . import shapes
 from .known import SHORTEST_PART
 
 _WORD = r"[^\W_]++"
+_ORDINARY = r"(?:[A-Z]*+[a-z]{2,}+)*+[A-Z]*+"
 _SHORTEST_TELLING = 4
 """A shorter word may stand elsewhere by chance."""
 
@@ -30,9 +32,11 @@ class Dependents:
             yield from self._in_text(ours, theirs)
 
     def in_errors(self, errors: str, with_decoys: str) -> Iterator[str]:
-        """Errors of different lengths are different errors, which tell nothing about each other."""
+        """Unless both runs end alike, the renderer's own words are known only by being ordinary ones."""
         if len(errors.split()) == len(with_decoys.split()):
             yield from self._in_text(errors, with_decoys)
+        else:
+            yield from self._in_text(errors, re.sub(_WORD, _if_ordinary, errors))
 
     def _in_text(self, text: str, counterpart: str) -> Iterator[str]:
         """Words that follow each other are one secret, since each alone may be too short to look for."""
@@ -50,6 +54,11 @@ class Dependents:
         return word != counterpart and word.casefold() not in self._innocent
 
 
+def _if_ordinary(word: re.Match[str]) -> str:
+    """A word of prose, a name in camel case, or a line's number. Anything else becomes another word."""
+    return word[0] if len(word[0]) < _SHORTEST_TELLING or re.fullmatch(_ORDINARY, word[0]) else "x"
+
+
 def _long_enough(text: str, start: int, end: int) -> str:
     """A part of a text, with so much of what is joined to it that it will be found there."""
     if end - start >= 2 * SHORTEST_PART or len(re.sub(r"[\W_]", "", text[start:end])) >= SHORTEST_PART:
@@ -62,6 +71,8 @@ def _differing_scalars(ours: Json, theirs: Json) -> Iterator[tuple[str, str]]:
     """Each with its counterpart, if it has one. Items have one only in a list of the same length."""
     if isinstance(ours, dict):
         for name, inner in ours.items():
+            if dig(theirs, name) is ABSENT and shapes.looks_random(name):
+                yield name, ""
             yield from _differing_scalars(inner, dig(theirs, name))
     elif isinstance(ours, list):
         items = theirs if isinstance(theirs, list) and len(theirs) == len(ours) else [ABSENT] * len(ours)

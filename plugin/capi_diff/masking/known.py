@@ -15,7 +15,7 @@ from capi_normalizers.model.values import Json, leaves
 
 from .. import encoded
 from ..encoded import Decoder
-from . import Span, spellings
+from . import Span, shapes, spellings
 
 _SHORTEST_WORD = 4
 """Anything shorter would mask most ordinary values."""
@@ -57,12 +57,20 @@ class KnownSecrets:
         if isinstance(value, str):
             self._add_text(value, decoder or Decoder(value), depth)
         elif isinstance(value, dict | list):
-            for _, leaf in leaves(value):
+            for location, leaf in leaves(value):
+                for key in (key for key in location if isinstance(key, str) and key not in self._added):
+                    self._add_key(key)
                 if leaf:
                     self.add(leaf, decoder, depth)
         elif isinstance(value, int | float) and not isinstance(value, bool):
             self.add_whole(str(value))
             self.add_whole(re.sub(r"\.?0*e", "e", f"{value:.14e}"))  # As Go prints a float, which helm makes of it.
+
+    def _add_key(self, key: str) -> None:
+        """As in a mapping from tokens to roles."""
+        if shapes.looks_random(key):
+            self._added.add(key)
+            self.add_whole(key)
 
     def _add_text(self, text: str, decoder: Decoder, depth: int) -> None:
         if text in self._added:

@@ -1,10 +1,12 @@
 """A value's copy without its secrets."""
 
+import itertools
 import json
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from capi_normalizers import ABSENT
-from capi_normalizers.model.values import Json, dig, same, too_deep
+from capi_normalizers.model.values import Json, Object, dig, same, too_deep
 
 from . import MASK, Span, shapes, texts, zones
 from .known import KnownSecrets
@@ -28,7 +30,8 @@ class Masker(NamedTuple):
         if zone in (Zone.HIDDEN, Zone.NAMED) and isinstance(value, dict) and None in value.values():
             return self._mask(other is not ABSENT and not same(value, other))  # YAML reads `{secret}` as such a key.
         if isinstance(value, dict):
-            return {k: self(zones.inside(zone, k, (value, other)), v, dig(other, k)) for k, v in value.items()}
+            shown = (self(zones.inside(zone, k, (value, other)), v, dig(other, k)) for k, v in value.items())
+            return dict(zip(self._keys(value), shown, strict=True))
         if isinstance(value, list):
             return [self(zones.inside(zone, i, (value, other)), v, dig(other, i)) for i, v in enumerate(value)]
         if zones.is_secret(zone, value) or (not isinstance(value, str) and any(self.known.spans(json.dumps(value)))):
@@ -38,6 +41,16 @@ class Masker(NamedTuple):
         if zone is Zone.ANNOTATION and (copy := self.copy_in(value, Zone.CLUSTER_API, other)):
             return copy
         return self._text(zone, value, other)
+
+    def key(self, name: str) -> str:
+        """A key is masked only if it is a known secret and no ordinary name."""
+        is_secret = not self.known.is_empty and shapes.looks_random(name) and any(self.known.spans(name))
+        return self.mask if is_secret else name
+
+    def _keys(self, mapping: Object) -> Iterator[str]:
+        """Masked keys get a number, so that they stay apart."""
+        numbers = itertools.count(1)
+        return (name if self.key(name) == name else f"{self.mask} {next(numbers)}" for name in mapping)
 
     def _text(self, zone: Zone, text: str, other: Json) -> str:
         found = self._spans(zone, text)

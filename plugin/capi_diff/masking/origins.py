@@ -7,7 +7,6 @@ import contextlib
 import functools
 import json
 import os
-import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from capi_normalizers import ManifestError
@@ -72,20 +71,17 @@ def _in_values(data: bytes) -> list[str]:
                     beside = text_at(dig(document.value, *location[:-1]), "name") if location[-1] == "value" else ""
                     found += _unlike_a_setting(beside or str(location[-1]), value)
                 elif isinstance(value, str) and shapes.has_a_sign(value):  # A chart may parse a text among its values.
-                    found += filter(looks_random, (value[start:end] for start, end in texts.spans(value, Zone.PLAIN)))
+                    found += filter(
+                        shapes.looks_random, (value[start:end] for start, end in texts.spans(value, Zone.PLAIN))
+                    )
     return found
 
 
 def _unlike_a_setting(key: str, value: str) -> Iterator[str]:
     is_named = shapes.names_a_secret(key) and len(value) >= _SHORTEST_NAMED and not shapes.is_a_plain_word(value)
-    if len(value) <= _LONGEST and not objects.is_placeholder_for(value, "") and (is_named or looks_random(value)):
+    if (
+        len(value) <= _LONGEST
+        and not objects.is_placeholder_for(value, "")
+        and (is_named or shapes.looks_random(value))
+    ):
         yield value
-
-
-def looks_random(value: str) -> bool:
-    """One word, with a long stretch of both cases and digits, or of hexadecimal."""
-    if re.search(r"\s", value):
-        return False
-    stretches = re.findall(r"[A-Za-z0-9]{10,}", value)
-    is_mixed = any(all(re.search(signs, one) for signs in ("[a-z]", "[A-Z]", "[0-9]")) for one in stretches)
-    return is_mixed or re.fullmatch(r"[0-9a-fA-F]{32,}", value) is not None

@@ -9,7 +9,7 @@ import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
-from . import MASK, origins, texts
+from . import MASK, origins, shapes, texts
 from .known import KnownSecrets
 from .zones import Zone
 
@@ -47,7 +47,7 @@ def of_unapplied_secrets(files: Mapping[str, bytes]) -> Iterator[str]:
     if any(b"config.kubernetes.io/local-config" in data for data in files.values()):
         for secret in _secrets_among((), files):
             parts = (part for line in secret.splitlines() for part in (line.strip(), line.partition("=")[2].strip()))
-            yield from filter(origins.looks_random, parts)
+            yield from filter(shapes.looks_random, parts)
 
 
 def _secrets_among(command: Sequence[str], files: Mapping[str, bytes]) -> Iterator[str]:
@@ -60,7 +60,7 @@ def _secrets_among(command: Sequence[str], files: Mapping[str, bytes]) -> Iterat
     for path, text in contents.items():
         for entry, zone in _files_named_in(text) if "ecret" in text else ():
             # A literal may stand among the files by mistake.
-            yield from filter(origins.looks_random, entry.split("=")[1:] if zone is Zone.HIDDEN else ())
+            yield from filter(shapes.looks_random, entry.split("=")[1:] if zone is Zone.HIDDEN else ())
             name = entry.rpartition("=")[2] if zone is Zone.HIDDEN else entry
             named = contents.get(os.path.normpath(os.path.join(os.path.dirname(path), name)), "")
             yield from [named] if zone is Zone.HIDDEN else _secrets_in(named, zone)

@@ -130,6 +130,7 @@ class Sandbox:
     def _run_on(self, command: list[str], files: Files, values: Values) -> bytes:
         self.diagnostics.secrets.add_later(_secrets_handed_over(command, files))
         finished = self._run_in_a_copy(command, files)
+        self.budget.spend(len(finished.output), f"the output of {command[0]}")
         if not self._out_of_secrets.is_empty:
             self._follow_dependents(finished, command, files, values)
         errors = quotations.masked(finished.errors, command, files, self.diagnostics.secrets)
@@ -147,8 +148,11 @@ class Sandbox:
             return
         if command[0] == "helm":
             other_command.append("--skip-schema-validation")
-        other = self._run_in_a_copy(other_command, other_files)
-        output, other_output = (one.output.decode(errors="replace") for one in (real, other))
+        try:
+            other = self._run_in_a_copy(other_command, other_files)
+        except (RenderError, ProgramError):  # A decoy may take the renderer past a limit that the secret does not.
+            other = Finished(1, b"", "")
+        output, other_output = ("" if one.status else one.output.decode(errors="replace") for one in (real, other))
         dependents = Dependents([*other_command, *_texts_among(other_files), other_output, other.errors])
         for secret in {*dependents.in_output(output, other_output), *dependents.in_errors(real.errors, other.errors)}:
             self._out_of_secrets.add_whole(secret)  # A Kustomization may hand it on to a chart.
@@ -160,7 +164,6 @@ class Sandbox:
             finished = self._run(command, stage)
         finally:
             shutil.rmtree(stage, ignore_errors=True)
-        self.budget.spend(len(finished.output), f"the output of {command[0]}")
         if confinement.has_run_out_of_memory(finished.errors):
             raise RenderError(f"{command[0]} is past the limit of {confinement.MOST_MEMORY >> 30} GiB of memory")
         return finished._replace(errors=finished.errors.replace(os.path.join(stage, "work", ""), ""))

@@ -124,6 +124,8 @@ class Redactor:
         return tuple(map(self._step, path))
 
     def _step(self, step: paths.Step) -> paths.Step:
+        if isinstance(step, str):
+            return self._either.key(step)
         if isinstance(step, paths.Key):
             return paths.Key(tuple(self._either(Zone.PLAIN, dict(step.fields)).items()))
         return paths.Member(self._either(Zone.PLAIN, step.value)) if isinstance(step, paths.Member) else step
@@ -196,10 +198,15 @@ class Redactor:
         edits = [operation for operation in operations if operation.op is not Op.TEST]
         values = (found for found in one.drift if not found.is_order)
         sets_secret = any(not same(self._finding(found, zones).desired, found.desired) for found in values)
-        if sets_secret or any(not same(shown(edit), edit.value) for edit in edits):
-            return ObjectPatch(one.identity, one.api_version, one.status, [], [edit.location for edit in edits])
+        names_secret = any(self._location(step.location) != step.location for step in operations)
+        if sets_secret or names_secret or any(not same(shown(edit), edit.value) for edit in edits):
+            places = [self._location(edit.location) for edit in edits]
+            return ObjectPatch(one.identity, one.api_version, one.status, [], places)
         guards = [guard for test in operations if test.op is Op.TEST for guard in _public_guards(test, shown(test))]
         return ObjectPatch(one.identity, one.api_version, one.status, [*guards, *edits], [])
+
+    def _location(self, location: Location) -> Location:
+        return tuple(self._either.key(step) if isinstance(step, str) else step for step in location)
 
     def bodies(self, part: Report, comparison: Comparison) -> dict[tuple[Identity, str], Bodies]:
         """By identity and source."""

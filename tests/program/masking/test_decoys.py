@@ -6,7 +6,7 @@ import hashlib
 import pytest
 
 from support.objects import CONFIG_MAP, dump, make
-from support.programs import commit
+from support.programs import FORMATS, commit
 from support.repository import SOURCE, Repository, kustomization
 
 OLD, NEW = "Kq7!vexWm-3tRa", "Jd4!holNz-8pEu"
@@ -81,10 +81,8 @@ def test_what_stands_around_a_secret_is_shown_elsewhere(tmp_path, made, setting)
 
 def test_a_chart_that_fails_on_a_decoy_shows_only_what_its_files_hold(tmp_path):
     repo = Repository(tmp_path / "repo")
-    template = (
-        '{{ if ne .Values.pull "Always" }}{{ fail "no" }}{{ end }}\n  a: join {{ sha256sum $v }} in {{ .Values.zone }}'
-    )
-    release_with(repo, template, NEW, {"pull": "Always"}, zone="south")
+    template = '{{ if ne .Values.pull "IfNotPresent" }}{{ fail "no" }}{{ end }}\n  a: join {{ sha256sum $v }} in {{ .Values.zone }}'
+    release_with(repo, template, NEW, {"pull": "IfNotPresent"}, zone="south")
     live = repo.save("live.yaml", make(CONFIG_MAP, {"data": {"b": "c"}}))
     assert "join *** in south" in repo.run("diff", "--follow", "hosts", "--live", live, status=1).stdout
 
@@ -98,11 +96,47 @@ def test_a_block_that_a_decoy_switches_off_is_shown(tmp_path):
     assert "north -> south" in repo.run("plan", "--follow", "hosts", status=1).stdout
 
 
-def test_an_error_that_quotes_a_reshaped_secret_is_masked(tmp_path):
+@pytest.mark.parametrize("condition", ["true", 'hasPrefix "Jd4" $v'], ids=["both runs fail", "only the real one"])
+def test_an_error_that_quotes_a_reshaped_secret_is_masked(tmp_path, condition):
     repo = Repository(tmp_path / "repo")
-    release_with(repo, '  a: {{ splitList "" $v | reverse | join "" | printf "weak: %s" | fail }}', NEW)
+    release_with(repo, "{{ if " + condition + ' }}{{ sha256sum $v | printf "weak: %s" | fail }}{{ end }}', NEW)
     errors = repo.run("diff", "--follow", "hosts", "--live", "/dev/null", status=2).stderr
-    assert "weak: ***" in errors and NEW[::-1] not in errors
+    assert "execution error at (chart/templates/a.yaml:" in errors and "weak: ***" in errors
+
+
+@pytest.mark.parametrize("code", ["$token", "sha256sum $token | trunc 40"])
+def test_a_secret_that_is_a_key_is_masked(tmp_path, code):
+    repo, tokens = Repository(tmp_path / "repo"), ["Qv7mZk2Rw9TxLp4H", "Bn3sYd8Fc5GuJe6K", "Wa1oHi4Mx7PzCr2V"]
+    template = "  all: {{ toJson .Values.clients | quote }}\n{{ range $token, $role := .Values.clients }}"
+    template += "\n  {{ " + code + " }}: {{ $role }}\n{{ end }}"
+    release_with(repo, template, OLD, {"clients": dict.fromkeys(tokens[:1], "read")})
+    commit(repo.root)
+    release_with(repo, template, OLD, {"clients": dict.fromkeys(tokens[1:], "write")})
+    hidden = [*tokens, *(hashlib.sha256(token.encode()).hexdigest()[:12] for token in tokens)]
+    for output in FORMATS:
+        done = repo.run("plan", "--follow", "hosts", "-o", output, status=1)
+        assert [word for word in hidden if word in done.stdout + done.stderr] == [], output
+
+
+@pytest.mark.parametrize(
+    ("beside", "code"),
+    [
+        ({"account": '{"key": "a\\nb1234", "on": true}'}, "(mustFromJson .Values.account).key"),
+        ({"version": "v1.31.2"}, 'semverCompare ">1.0.0" .Values.version'),
+    ],
+)
+def test_settings_beside_a_secret_do_not_break_a_release(tmp_path, beside, code):
+    repo = Repository(tmp_path / "repo")
+    release_with(repo, "{{ $_ := " + code + " }}\n  disk: {{ .Values.size }}Gi", NEW, beside, size=80)
+    live = repo.save("live.yaml", make(CONFIG_MAP, {"data": {"b": "c"}}))
+    assert "80Gi" in repo.run("diff", "--follow", "hosts", "--live", live, status=1).stdout
+
+
+def test_a_limit_that_only_the_decoy_passes_fails_no_release(tmp_path):
+    repo = Repository(tmp_path / "repo")
+    release_with(repo, '  a: {{ repeat (hasPrefix "Jd4" $v | ternary 1 2000000) "x" }}', NEW)
+    live = repo.save("live.yaml", make(CONFIG_MAP, {"data": {"b": "c"}}))
+    assert "data.a: x" in repo.run("diff", "--follow", "hosts", "--live", live, "--max-input", "1Mi", status=1).stdout
 
 
 def test_what_flux_cuts_out_of_a_variable_is_masked(tmp_path):
