@@ -15,6 +15,7 @@ from support.repository import SOURCE, Repository, application, kustomization
 
 SEEDS = range(3)
 CLASS = "cluster.x-k8s.io/v1beta2 ClusterClass"
+BUILT_SECRET = '{{ dict "kind" "Secret" "stringData" (dict "a" .built) | toJson | quote }}'
 JOINED_SECRET = r'{{ list "kind: Secret" "stringData:" (printf "  a: %s" .joined) | join "\n" | b64enc }}'
 
 
@@ -109,6 +110,7 @@ def held_as_text(canaries):
     ]
     yield make(CONFIG_MAP, {"data": texts | {"copied": (copied := word("copied") + "a1")}}, "texts")
     yield secret(copied, "original")
+    yield secret(word("misspelt group"), "misspelt") | {"apiVersion": "core/v1"}
     yield make("v1 Secret", {"stringData": {"a": {word("in braces"): None}}}, "slip")
     yield make(THING, {"spec": {"patches": patches, "args": ["--from-literal", f"cloud={word('next argument')}"]}})
 
@@ -133,6 +135,7 @@ def in_a_class(canaries):
         patched("users/3/passwd", valueFrom={"template": '{{ index .builtin.cluster.metadata.annotations "a/b" }}'}),
         patched("users/4", valueFrom={"template": '{{ $own := "' + word("own variable") + '" }}passwd: {{ $own }}'}),
         patched("users/5", valueFrom={"template": '{{ $h := .x | default "' + word("own") + '" }}passwd: {{ $h }}'}),
+        patched("files/2/content", valueFrom={"template": BUILT_SECRET}),
         patched("args", valueFrom={"template": "- --client-secret\n- {{ .argument }}"}),
         patched("files/1/content", valueFrom={"template": '{{ $a := printf "password = %s" .line }}{{ b64enc $a }}'}),
         patched("files/0/content", valueFrom={"template": JOINED_SECRET}),
@@ -141,6 +144,7 @@ def in_a_class(canaries):
         {"name": "vcenterCredentials", "value": {"pass": word("variable beneath")}},
         {"name": "hash", "value": word("variable by a patch")},
         {"name": "joined", "value": word("joined lines")},
+        {"name": "built", "value": word("built by dict")},
         {"name": "argument", "value": word("after a flag")},
         {"name": "line", "value": word("in a declaration")},
         {"name": "admin", "value": {"digest": word("variable by a template")}},

@@ -10,6 +10,7 @@ from capi_normalizers.rules.rule import EffectName
 from ..gitops import reading, unhosted
 from ..gitops.follow import Follower
 from ..gitops.rendering import Rendering
+from ..render.source_tree import NotAtHand
 from ..system.console import count
 from ..system.parallel import Pool
 from . import destinations, needs, own_values
@@ -154,7 +155,9 @@ class Survey:
     def _lies_elsewhere(self, source: Source) -> bool:
         """Whether a host that nobody asked to follow has no file here. It is then a wrapper that was not rendered."""
         was_asked_for = Scope.UNHOSTED not in self._scope or not source.is_hosted
-        return not was_asked_for and all(side.error and not (side.usage.files or side.jobs) for side in source.sides)
+        if was_asked_for or any(side.usage.files or side.jobs for side in source.sides):
+            return False
+        return all(isinstance(side.error, NotAtHand) for side in source.sides)
 
     def skipped(self) -> Iterator[Skipped]:
         for source in self.sources:

@@ -12,7 +12,7 @@ from capi_normalizers.model.values import Json, Object
 from ..render import fetching
 from ..render.fetching import OciArtifact
 from ..render.sandbox import Sandbox
-from ..render.source_tree import FileName, FilesRead, RenderError, SourceTree
+from ..render.source_tree import FileName, FilesRead, NotAtHand, SourceTree
 from ..sources.storage import Disk
 from ..system import texts
 from . import fields
@@ -21,7 +21,7 @@ from .repositories import Repositories, branch_or_pin, shown
 from .revision import Revision
 
 
-class NotInGit(RenderError):
+class NotInGit(NotAtHand):
     """An object that a host refers to has not been found, so far."""
 
     def __init__(self, identity: Identity, words: str = "") -> None:
@@ -116,7 +116,7 @@ class HostContext:
         advice = "name its checkout with --repo URL=FOLDER"
         self.usage.obstacle = if_unknown or f"{shown(url)} is no remote of this repository; {advice}"
         if path and os.path.normpath(path.strip("/")) == os.curdir and not repositories.resembles_own(url):
-            raise RenderError(self.usage.obstacle)
+            raise NotAtHand(self.usage.obstacle)
         return self.watched(repositories.own)
 
 

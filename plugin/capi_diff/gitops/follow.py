@@ -8,7 +8,7 @@ from capi_normalizers import Identity
 from capi_normalizers.model.values import Object
 from capi_normalizers.results import Unseen
 
-from ..render.source_tree import RenderError
+from ..render.source_tree import NotAtHand, RenderError
 from ..system.parallel import Pool
 from . import kinds
 from .context import HostContext, NotInGit
@@ -244,7 +244,7 @@ class Follower:
         above = self._by_host.get(host.parent)
         if not above or not above.error:
             return None
-        return RenderError(f"{above.host.name} delivers it, and that cannot be rendered: {above.error}")
+        return NotAtHand(f"{above.host.name} delivers it, and that cannot be rendered: {above.error}")
 
     def _why_passed_over(self, made: Rendering) -> str:
         given = self.revision.settings

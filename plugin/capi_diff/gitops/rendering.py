@@ -17,7 +17,7 @@ from capi_normalizers.schemas import registry
 from ..render import chart_files
 from ..render.chart_traits import ChartTraits
 from ..render.sandbox import Job
-from ..render.source_tree import RenderError
+from ..render.source_tree import NotAtHand
 from ..sources import recognition
 from ..sources.manifests import Entry, Reader
 from ..system import texts
@@ -54,7 +54,7 @@ class Rendering:
             if host.obj and not is_waiting:
                 made.error = reach.record(host, context) or error
         if context.usage.obstacle and (context.is_last_resort or not isinstance(made.error, NotInGit)):
-            made.error = RenderError(context.usage.obstacle)
+            made.error = NotAtHand(context.usage.obstacle)
         return made
 
     @property

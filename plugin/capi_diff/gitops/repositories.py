@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 from capi_normalizers import UsageError
 
 from ..project_file import LocalRepository
-from ..render.source_tree import RenderError, SourceTree
+from ..render.source_tree import NotAtHand, SourceTree
 from ..sources.git import Checkout
 from ..sources.revisions import Revisions
 from ..sources.storage import Disk
@@ -96,14 +96,14 @@ class Repositories:
         )
         if (_PINNED.fullmatch(revision) and not tip) or (checkout and checkout.commit(f"refs/tags/{revision}")):
             if not checkout or not (commit := checkout.commit(revision)):
-                raise RenderError(f"it is pinned to {revision}, which the local repository does not hold; fetch it")
+                raise NotAtHand(f"it is pinned to {revision}, which the local repository does not hold; fetch it")
         elif checkout and checkout.branch() == revision:
             return tree
         elif not takes_branch_from_git:
             tree.reader.diagnostics.warn(f"the sources that track the branch {revision} were read from the checkout")
             return tree
         elif not checkout or not (commit := tip or ""):
-            raise RenderError(f"its branch changes, and the local repository does not hold {revision}; fetch it")
+            raise NotAtHand(f"its branch changes, and the local repository does not hold {revision}; fetch it")
         elif tree is self.own and self._may_be_the_target(checkout, revision, commit):
             return tree
         return SourceTree(Revisions(checkout, self._sandbox).commit(commit), tree.reader, pin=revision)

@@ -13,8 +13,6 @@ from .known import KnownSecrets
 from .zones import Zone
 
 _LONGEST_LABEL = 80
-_LONGEST_TEXT = 4 << 20
-"""A longer one is masked unread. An API server takes no request of that size."""
 
 
 class Masker(NamedTuple):
@@ -60,7 +58,7 @@ class Masker(NamedTuple):
         return texts.replaced(text, found, lambda span: self._mask(_with_its_label(text, span) not in theirs))
 
     def _spans(self, zone: Zone, text: str) -> list[Span]:
-        if len(text) > _LONGEST_TEXT:
+        if len(text) > texts.LONGEST:
             return [(0, len(text))]
         return texts.joined([*texts.spans(text, zone), *self.known.spans(text)])
 

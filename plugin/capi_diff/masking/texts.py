@@ -3,11 +3,15 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 
+from capi_normalizers.model.values import Json
+
 from .. import encoded
 from ..encoded import Decoder
 from . import Span, enclosures, shapes, zones
 from .zones import Zone
 
+LONGEST = 4 << 20
+"""A longer text is masked unread. An API server takes no request of that size."""
 _DEEPEST = 6
 """Of texts inside texts. Whatever lies deeper goes whole."""
 _SHORTEST_ENCODED = 16
@@ -24,6 +28,17 @@ _IN_A_URL = r"(?<![^\s,])(?=[^\s,]*%3[Aa])[^\s,]++"
 def spans(text: str, zone: Zone) -> list[Span]:
     """By shape, by place if the text is YAML or JSON, and likewise inside base64, which then goes whole."""
     return _Search(text).spans(text, zone, 0)
+
+
+def secrets_in(zone: Zone, value: Json) -> Iterator[str]:
+    """Those of a value's secrets that no ordinary setting is likely to equal."""
+    for inner, text in zones.scalars(zone, value):
+        if not isinstance(text, str) or shapes.is_a_plain_word(text):
+            continue
+        if zones.is_secret(inner, text):
+            yield text
+        elif len(text) <= LONGEST:
+            yield from filter(shapes.looks_random, (text[start:end] for start, end in spans(text, inner)))
 
 
 class _Search:

@@ -19,6 +19,7 @@ _LONGEST_COMMAND = 200
 _LITERAL = ("",)
 """Starts a location that stands for a string which the template itself gives to one of its variables."""
 _SECRET = (Zone.NAMED, Zone.HIDDEN)
+_OF_A_SECRET = ("Secret", "stringData")
 _THROUGH_A_LIST = r"/(?:[0-9]++|-)(?:/|$)"
 _STRING = r'"((?:[^"\\]|\\.)*+)"?'
 _LOOKS_UP = r"\b(?:index|get|dig|pluck)\b"
@@ -136,7 +137,7 @@ def _builds_a_secret(code: str) -> bool:
     takes_keys = re.search(r"\b(?:dict|set)\b", code) is not None
     literals = re.findall(_STRING, code)
     for literal in (*literals, "\n".join(literals)):  # `join` and `cat` put lines together.
-        is_a_key = takes_keys and zones.inside(Zone.CLUSTER_API, literal) is Zone.NAMED
+        is_a_key = takes_keys and (literal in _OF_A_SECRET or zones.inside(Zone.CLUSTER_API, literal) in _SECRET)
         if is_a_key or any(texts.spans(literal.replace(r"\n", "\n").replace("%", "x"), Zone.CLUSTER_API)):
             return True
     return False

@@ -73,7 +73,8 @@ PATCHES = (Zone.SECRET_PATCH, Zone.ANY_PATCH)
 
 
 def top(kind: GroupKind) -> Zone:
-    if kind == objects.SECRET:
+    """A Secret is known by its kind alone, since its group may be misspelt."""
+    if kind[1] == objects.SECRET[1]:
         return Zone.SECRET
     return Zone.CLUSTER_API if objects.is_cluster_api(kind[0]) else Zone.PLAIN
 

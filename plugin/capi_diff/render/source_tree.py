@@ -15,6 +15,7 @@ from ..system import checkouts, texts
 from ..system.texts import Source
 
 MOST_BEHIND_LINKS = 10_000
+_MOST_STEPS = 200
 _LONGEST_CHAIN = 40
 Files = dict[str, bytes]
 """Contents, by their path from the top of a repository."""
@@ -34,6 +35,10 @@ FilesRead = dict[FileName, bytes]
 
 class RenderError(InputError):
     """A source cannot be rendered, or must not be."""
+
+
+class NotAtHand(RenderError):
+    """A source may well be sound, but what it needs lies outside this checkout."""
 
 
 class _LeadsOut(Exception):
@@ -100,6 +105,8 @@ class SourceTree:
 
     def _resolved(self, path: str, links: int = 0) -> tuple[str, Kind]:
         if path not in self._real:
+            if path.count(os.sep) > _MOST_STEPS:
+                raise RenderError(f"a path that starts with {path[:40]} is past the limit of {_MOST_STEPS} folders")
             above, name = os.path.split(path)
             if os.path.isabs(path) or name == os.pardir or "\0" in name or checkouts.is_gits_own(name):
                 raise _LeadsOut

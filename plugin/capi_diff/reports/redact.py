@@ -19,10 +19,10 @@ from capi_normalizers.results import Status
 from capi_normalizers.traces import Edit, TemplateChange, Trace
 
 from .. import masking
-from ..masking import counterparts, shapes
+from ..masking import counterparts, texts
 from ..masking.known import KnownSecrets
 from ..masking.masker import Masker
-from ..masking.zones import Zone, inside, is_secret, scalars, top
+from ..masking.zones import Zone, inside, top
 
 if TYPE_CHECKING:
     from capi_normalizers.checks.remark import Remark
@@ -244,9 +244,8 @@ def _in_secret_fields(diff: "TemplateDiff") -> Iterator[str]:
     zones = _Zones(objects.group_kind(diff.after), diff.after, diff.before)
     for found in (found for found in diff.findings if not found.is_order):
         zone = zones.at(found.desired_location, found.live_location)
-        for inner, value in (*scalars(zone, found.desired), *scalars(zone, found.live)):
-            if isinstance(value, str) and is_secret(inner, value) and not shapes.is_a_plain_word(value):
-                yield value
+        for side in (found.desired, found.live):
+            yield from texts.secrets_in(zone, side)
 
 
 def _out_of_sync(part: Report, comparison: Comparison) -> list[tuple[Result, Compared]]:

@@ -251,3 +251,20 @@ def test_a_new_link_that_leaves_the_repository_is_not_understood(repo, target, f
     (repo.root.parent / "outside").mkdir(exist_ok=True)
     (repo.root / "clusters/more").symlink_to(target)
     assert repo.plan(status=0 if fate == "unused" else 2).fates == {"clusters/more": fate}
+
+
+@pytest.mark.parametrize(
+    ("source", "status"),
+    [
+        ({"path": "c", "directory": {"exclude": "{a,b}" * 40}}, 2),
+        ({"path": "a/" * 10_000}, 2),
+        ({"path": "missing"}, 2),
+        ({"path": ".", "repoURL": "https://git.example.com/another.git"}, 0),
+    ],
+    ids=["past a limit", "too deep", "no such path", "elsewhere"],
+)
+def test_a_new_host_that_fails_is_excused_only_if_its_files_lie_elsewhere(repo, source, status):
+    host = synced("c", "new")
+    host["spec"]["source"] |= source
+    plan = repo.change({"c/a.yaml": config("a")}, {"hosts/new.yaml": host}).plan("--fail-on", "delete", status=status)
+    assert "internal error" not in plan.errors

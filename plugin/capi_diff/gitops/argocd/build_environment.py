@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from ...render.source_tree import RenderError
+from ...render.source_tree import NotAtHand
 
 _VARIABLE = re.compile(r"\$(?:\{([^}]{0,253}+)\}|\{|([-*#$@!?0-9])|(\w+))", re.ASCII)
 
@@ -25,7 +25,7 @@ class BuildEnvironment(NamedTuple):
         def value(found: re.Match[str]) -> str:
             name = "".join(found.groups(""))
             if name.startswith(("ARGOCD_APP_REVISION", "KUBE_")):
-                raise RenderError(f"it uses ${name}, which only Argo CD knows")
+                raise NotAtHand(f"it uses ${name}, which only Argo CD knows")
             return str(known.get(name, ""))
 
         return _VARIABLE.sub(value, text)

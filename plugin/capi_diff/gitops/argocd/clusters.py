@@ -9,7 +9,7 @@ from capi_normalizers.model import objects
 from capi_normalizers.model.values import Object, map_at, text_at
 
 from ...masking import origins
-from ...render.source_tree import RenderError
+from ...render.source_tree import NotAtHand, RenderError
 from ...sources import label_selector
 from ..context import HostContext
 from .templating import Templating, normalized
@@ -67,7 +67,7 @@ def known(context: HostContext, namespace: str) -> list[ClusterSecret]:
         if objects.group_kind(obj) == objects.SECRET and objects.labels(obj).get(_SECRET_TYPE) == "cluster"
     ]
     if not secrets and in_files is None:
-        raise RenderError(f"its clusters generator needs Argo CD's clusters, and Git holds none. {_HOW_TO_GIVE_THEM}")
+        raise NotAtHand(f"its clusters generator needs Argo CD's clusters, and Git holds none. {_HOW_TO_GIVE_THEM}")
     # Argo CD reads its own namespace alone, which is the ApplicationSet's unless it may take them from any.
     beside = [obj for obj in secrets if objects.identify(obj).namespace in ("", namespace)]
     found: dict[Identity, ClusterSecret | None] = {}
@@ -78,7 +78,7 @@ def known(context: HostContext, namespace: str) -> list[ClusterSecret]:
             context.sandbox.follow_secrets(list(origins.in_annotations(cluster.annotations)))
         found[identity] = cluster or (other and other._replace(labels=objects.labels(secret)))
     for identity in (identity for identity, cluster in found.items() if not cluster):
-        raise RenderError(f"its clusters generator needs {identity}, which is encrypted. {_HOW_TO_GIVE_THEM}")
+        raise NotAtHand(f"its clusters generator needs {identity}, which is encrypted. {_HOW_TO_GIVE_THEM}")
     return sorted(filter(None, found.values()), key=lambda cluster: cluster.name)
 
 

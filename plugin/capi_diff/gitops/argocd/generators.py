@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator
 from capi_normalizers.model.values import Json, Object, dig, list_at, map_at, merged, text_at
 
 from ...render import globs
-from ...render.source_tree import RenderError, SourceTree
+from ...render.source_tree import NotAtHand, RenderError, SourceTree
 from ...sources import label_selector
 from .. import templates
 from ..context import HostContext, parsed
@@ -51,7 +51,7 @@ class Generators:
         if kind == "clusters":
             return self._of_clusters(settings)
         if kind not in ("matrix", "merge"):
-            raise RenderError(f"its {kind} generator needs more than Git")
+            raise NotAtHand(f"its {kind} generator needs more than Git")
         if depth >= _DEEPEST_NESTING:
             raise RenderError("its generators are nested deeper than Argo CD allows")
         children = list(map(map_at, list_at(settings, "generators")))

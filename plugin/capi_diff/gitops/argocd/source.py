@@ -12,7 +12,7 @@ from ...render import fetching, helm, kustomize
 from ...render.fetching import OciArtifact, RemoteChart
 from ...render.helm import Release
 from ...render.sandbox import Job, Output
-from ...render.source_tree import RenderError, SourceTree
+from ...render.source_tree import NotAtHand, RenderError, SourceTree
 from .. import fields
 from ..context import HostContext
 from . import plugin
@@ -101,7 +101,7 @@ def readings(
 def _job(source: ApplicationSource, places: Places, context: HostContext) -> Job | None:
     """None for a source that only lends its files to the others."""
     if not source.repo_url:
-        raise RenderError("it has no source, or one without a repoURL")
+        raise NotAtHand("it has no source, or one without a repoURL")
     if source.chart:
         remote = RemoteChart(source.repo_url, source.chart, source.target_revision)
         return helm.of_remote(remote, _release(source.sections, places), context.sandbox)
@@ -175,7 +175,7 @@ def _with_overrides(sections: Object, tree: SourceTree, folder: str, name: str, 
 def _plugin_parameters(settings: Object, tree: SourceTree, folder: str) -> plugin.Parameters:
     if (name := text_at(settings, "name")) != "capi-diff":
         tree.read_all(folder)
-        raise RenderError(f"it needs the plugin {name or 'that Argo CD discovers'}, and none is run")
+        raise NotAtHand(f"it needs the plugin {name or 'that Argo CD discovers'}, and none is run")
     try:
         return plugin.parameters(list_at(settings, "parameters"))
     except UsageError as error:

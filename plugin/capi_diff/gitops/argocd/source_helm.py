@@ -10,7 +10,7 @@ from capi_normalizers.model.values import Object, dig, list_at, text_at
 
 from ...render import globs, helm
 from ...render.helm import ChartFile, Release, ValueFile
-from ...render.source_tree import RenderError, SourceTree
+from ...render.source_tree import NotAtHand, RenderError, SourceTree
 from .build_environment import BuildEnvironment
 
 _REFERENCE = re.compile(r"(?P<scheme>secrets://|)\$(?P<ref>[\w-]+)/")
@@ -39,7 +39,7 @@ class Located(NamedTuple):
     def matches(self) -> list["Located"]:
         """In the order of doublestar.FilepathGlob, which takes a folder's own files before those beneath it."""
         if not self.tree:
-            raise RenderError(f"the value files {self.name} lie inside a remote chart; name each of them")
+            raise NotAtHand(f"the value files {self.name} lie inside a remote chart; name each of them")
         pattern = os.path.normpath(os.path.join(self.folder, self.name)).lstrip("/")
         top = self.tree.join(".", os.path.dirname(re.split(r"[*?\[{]", pattern)[0]), f"the value file {self.name}")
         paths = self.tree.walk(top, through_links=True) if self.tree.is_folder(top) else ()
@@ -113,7 +113,7 @@ class SourceHelm(NamedTuple):
             settings.append(("set-string" if force_string else "set", name, places.environment.expanded(value)))
         for name, path in self.file_parameters:
             if not isinstance(contents := places.located(path).contents(is_optional=False), bytes):
-                raise RenderError("a file parameter cannot be a URL, or lie inside a remote chart")
+                raise NotAtHand("a file parameter cannot be a URL, or lie inside a remote chart")
             settings.append(("set-file", name, contents))
         return Release(
             self.release_name or places.environment.name,

@@ -16,7 +16,7 @@ from ...render import chart_files, helm, kustomize
 from ...render.fetching import RemoteChart
 from ...render.helm import ChartFile, Release, ValueFile
 from ...render.sandbox import Job, Output, Sandbox
-from ...render.source_tree import RenderError
+from ...render.source_tree import NotAtHand, RenderError
 from .. import hooks
 from ..context import HostContext, parsed
 from ..host import Host, Removal
@@ -167,7 +167,7 @@ class HelmRelease(FluxHost):
             if reference.kind == "OCIRepository":
                 return self._of_remote(oci_artifact(spec).as_chart(), [], context)
             if reference.kind != "HelmChart":
-                raise RenderError(f"its chart comes from {reference}, whose files only the cluster holds")
+                raise NotAtHand(f"its chart comes from {reference}, whose files only the cluster holds")
             chart = HelmChartSpec.parse(spec, reference.namespace)
         inside = [ChartFile(name, chart.ignore_missing_values_files) for name in chart.values_files]
         if chart.source.kind == "HelmRepository":
@@ -228,7 +228,7 @@ class HelmRelease(FluxHost):
                 values = merged(values, inline)
                 _set_at_target_path(values, reference, data[key])
             elif is_unknown(data[key]):
-                raise RenderError(f"its values in {what} are encrypted as a whole, or lie only in the cluster")
+                raise NotAtHand(f"its values in {what} are encrypted as a whole, or lie only in the cluster")
             else:
                 values = merged(values, clone(map_at(parsed(data[key], what))))
         return map_at(merged(values, inline))

@@ -21,7 +21,7 @@ from capi_normalizers.model.values import Json, Object, leaves, list_at, map_at,
 from capi_normalizers.ownership.gitops_markers import Tool
 
 from ...render.sandbox import Job, Output
-from ...render.source_tree import RenderError
+from ...render.source_tree import NotAtHand, RenderError
 from ...sources import label_selector
 from ...system.texts import Source
 from .. import templates
@@ -156,7 +156,7 @@ class ResourceSet(FluxHost):
             beside = (one for one in context.find_all(_PROVIDER) if objects.identify(one).namespace in ("", namespace))
             chosen = [one for one in beside if label_selector.admits(selector, objects.labels(one))]
             if not chosen:
-                raise RenderError("no ResourceSetInputProvider in Git matches the selector of its inputsFrom")
+                raise NotAtHand("no ResourceSetInputProvider in Git matches the selector of its inputsFrom")
             names |= {objects.identify(one).name for one in chosen}
         return [map_at(context.find(Identity(*_PROVIDER, namespace, name))) for name in sorted(names)]
 
@@ -164,7 +164,7 @@ class ResourceSet(FluxHost):
 def _static_input(provider: Object) -> Object:
     """It lacks `id`, which the operator makes of the provider's UID. A template that uses that fails."""
     if text_at(provider, "spec", "type") != "Static":
-        raise RenderError(f"{objects.identify(provider)} asks a service, and only a Static provider is followed")
+        raise NotAtHand(f"{objects.identify(provider)} asks a service, and only a Static provider is followed")
     return {key: value for key, value in map_at(provider, "spec", "defaultValues").items() if key != "id"}
 
 

@@ -12,7 +12,7 @@ from capi_normalizers.model import objects
 from capi_normalizers.model.values import Json, Object, dig, list_at, map_at, text_at
 
 from ...render.fetching import OciArtifact
-from ...render.source_tree import RenderError
+from ...render.source_tree import NotAtHand, RenderError
 from ..context import HostContext, NotInGit
 from ..host import Host
 from .artifact import Artifact, Include
@@ -39,7 +39,7 @@ class SourceReference(NamedTuple):
 
     def spec(self, context: HostContext) -> Object:
         if not self.kind or not self.name:
-            raise RenderError("its sourceRef lacks a kind or a name; if a patch sets them, follow what applies that")
+            raise NotAtHand("its sourceRef lacks a kind or a name; if a patch sets them, follow what applies that")
         return map_at(context.find(Identity(SOURCE_GROUP, *self)), "spec")
 
     def published(self, context: HostContext, path: str) -> OciArtifact | None:
@@ -55,7 +55,7 @@ class SourceReference(NamedTuple):
         is_a_range = text_at(spec, "ref", "semver") and not text_at(spec, "ref", "digest")
         if is_a_range or text_at(spec, "layerSelector", "mediaType") not in _FIRST_LAYER:
             cause = f"{self} picks its artifact by semver or its layer by type, which is followed only for a chart"
-            raise RenderError(f"{cause}; name a folder with its files with --repo {self}=FOLDER")
+            raise NotAtHand(f"{cause}; name a folder with its files with --repo {self}=FOLDER")
         return oci_artifact(spec)
 
     def artifact(self, context: HostContext, path: str, depth: int = 0) -> Artifact:

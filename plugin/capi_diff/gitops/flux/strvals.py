@@ -30,10 +30,12 @@ def parse_into(values: Object, text: str, as_strings: bool) -> None:
 
 def set_at(values: Object, path: str, value: Json) -> None:
     steps = [int(index[:9]) if index else _unescaped(key) for index, key in _STEP.findall(path)]
+    if len(steps) > _DEEPEST:
+        raise RenderError(f"one of its targetPaths is past the limit of {_DEEPEST} steps")
     holder: Json = values
     for step, following in zip(steps, [*steps[1:], None], strict=False):
         fits = isinstance(holder, list if isinstance(step, int) else dict)
-        if not fits or len(steps) > _DEEPEST:
+        if not fits:
             raise RenderError(f"its targetPath {path} does not fit its other values")
         if isinstance(step, int):
             if step > len(holder) + _WIDEST_GAP:
