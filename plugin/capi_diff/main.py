@@ -1,6 +1,5 @@
 """The process: signals, the garbage collector and the exit."""
 
-import contextlib
 import gc
 import os
 import signal
@@ -18,13 +17,14 @@ def main() -> NoReturn:
         # Ended like an interrupt, a run stops its children and removes its temporary files. nohup stays in force.
         if signal.getsignal(ending) is not signal.SIG_IGN:
             signal.signal(ending, signal.default_int_handler)
+    status = 2
     try:
         from . import cli  # Only now, since the collector would slow its loading down.
 
         status = cli.run(sys.argv[1:])
+        if sys.stderr:
+            sys.stderr.flush()
     except (KeyboardInterrupt, OSError):
-        status = 2
-    with contextlib.suppress(OSError, AttributeError):
-        sys.stderr.flush()
+        pass  # Any call from here to the exit could be interrupted again.
     # A normal exit would flush a broken stdout again, and spend long on freeing a large input.
     os._exit(status)

@@ -191,6 +191,7 @@ def handed_over(canaries, repo):
     lines += ["  cut: {{ trunc 14 .Values.long }}", '  split: {{ splitList ":" .Values.pair | last }}']
     lines += ["  parameter: a{{ toString .Values.vcenter.password | b64enc }}"]
     lines += ["  default: join {{ .Values.hcloud.token }}", "  env: {{ (first .Values.env).value | b64enc }}"]
+    lines += ["  digits: {{ .Values.db.password | int64 | quote }}", "  beneath: join {{ .Values.credentials.a }}"]
     lines += ["  parsed: join {{ (fromYaml .Values.text).password }}"]
     lines += ["  integer: {{ int .Values.number }}", "  decoded: {{ b64dec .Values.encoded }}"]
     repo.chart()
@@ -204,6 +205,8 @@ def handed_over(canaries, repo):
     own = {"vcenter": {"password": canaries.word("the release's own values")}}
     own["env"] = [{"name": "DB_PASSWORD", "value": canaries.word("a named pair").lower() + "1"}]
     own["text"] = f"user: ops\npassword: {canaries.word('a text among the values')}a1\n"
+    own["db"] = {"password": canaries.number("a password of digits")}
+    own["credentials"] = {"a": canaries.word("beneath a name")[:8] + "-a1!"}
     by_path = {"kind": "Secret", "name": "one", "valuesKey": "cloud", "targetPath": "texts.set"}
     yield from (secret(dump(whole), "values", "values.yaml"), secret(canaries.word("targetPath"), "one"))
     yield from (SOURCE, release([{"kind": "Secret", "name": "values"}, by_path], own))

@@ -60,7 +60,9 @@ def alternatives(text: str) -> list[str]:
             pending += [text[: found.start()] + part + text[found.end() :] for part in reversed(found[1].split(","))]
         else:
             done[text] = None
-    raise PackError("the braces stand for too many paths; split the rule")
+    raise PackError(
+        f"the braces stand for too many paths, past the limit of {_MOST_ALTERNATIVES:,} steps; split them up"
+    )
 
 
 @lru_cache(maxsize=4096)

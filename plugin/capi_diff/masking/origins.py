@@ -7,19 +7,21 @@ import contextlib
 import functools
 import json
 import os
+import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from capi_normalizers import ManifestError
 from capi_normalizers.kubeyaml import reader
 from capi_normalizers.model import objects
 from capi_normalizers.model.objects import Context
-from capi_normalizers.model.values import Object, dig, leaves, map_at, text_at
+from capi_normalizers.model.values import Json, Object, dig, leaves, map_at, text_at
 
 from .. import encoded
 from . import shapes, texts, zones
 from .zones import Zone
 
 _SHORTEST_NAMED = 8
+_OF_A_PASSWORD = ("[a-z]", "[A-Z]", "[0-9]", r"[^\w.:-]")
 _LONGEST = 16 << 10
 _FLUX_SETTINGS = "kustomization.json"
 
@@ -31,19 +33,20 @@ def in_secrets(context: Context) -> Iterator[str]:
             for key, value in map_at(objects.comparable(secret), "data").items():
                 if isinstance(value, str) and len(value) <= 2 * _LONGEST:
                     with contextlib.suppress(encoded.TooLarge):
-                        yield from _unlike_a_setting(key, encoded.Decoder(value).as_text(value).strip())
+                        if _is_unlike_a_setting(key, text := encoded.Decoder(value).as_text(value).strip()):
+                            yield text
 
 
 def in_annotations(annotations: Object) -> Iterator[str]:
     """Those of a cluster's Secret, which Argo CD hands to templates. Most are settings."""
-    for key, value in annotations.items():
-        yield from _unlike_a_setting(key, str(value))
+    return (str(value) for key, value in annotations.items() if _is_unlike_a_setting(key, str(value)))
 
 
-def handed_over(command: Sequence[str], files: Mapping[str, bytes]) -> Iterator[str]:
+def handed_over(command: Sequence[str], files: Mapping[str, bytes]) -> Iterator[Json]:
     """A chart's values and Flux's variables, at or beneath a telling name."""
     for key, value in settings_of(command):
-        yield from _unlike_a_setting(key, files[value].decode(errors="replace") if value in files else value)
+        if _is_unlike_a_setting(key, text := files[value].decode(errors="replace") if value in files else value):
+            yield text
     charts = [os.path.dirname(path) for path in files if os.path.basename(path) == "Chart.yaml"]
     no_values = tuple(os.path.join(chart, folder, "") for chart in charts for folder in ("templates", "crds"))
     for path, data in files.items():
@@ -60,16 +63,17 @@ def settings_of(command: Sequence[str]) -> Iterator[tuple[str, str]]:
 
 
 @functools.lru_cache(maxsize=256)  # Many sources share a chart.
-def _in_values(data: bytes) -> list[str]:
-    found, text = list[str](), data.decode(json.detect_encoding(data), "replace")
+def _in_values(data: bytes) -> list[Json]:
+    found, text = list[Json](), data.decode(json.detect_encoding(data), "replace")
     with contextlib.suppress(ManifestError):
         for document in reader.read(text, "") if shapes.has_a_sign(text) else ():
             secrets = zones.scalars(Zone.PLAIN, document.value)
-            named = {value for zone, value in secrets if isinstance(value, str) and zones.is_secret(zone, value)}
+            named = {value for zone, value in secrets if zones.is_secret(zone, value)}
             for location, value in leaves(document.value):
-                if location and isinstance(value, str) and value in named:
+                if location and isinstance(value, str | int | float) and value in named:
                     beside = text_at(dig(document.value, *location[:-1]), "name") if location[-1] == "value" else ""
-                    found += _unlike_a_setting(beside or str(location[-1]), value)
+                    if _is_unlike_a_setting(beside or str(location[-1]), str(value)):
+                        found.append(value)
                 elif isinstance(value, str) and shapes.has_a_sign(value):  # A chart may parse a text among its values.
                     found += filter(
                         shapes.looks_random, (value[start:end] for start, end in texts.spans(value, Zone.PLAIN))
@@ -77,11 +81,9 @@ def _in_values(data: bytes) -> list[str]:
     return found
 
 
-def _unlike_a_setting(key: str, value: str) -> Iterator[str]:
-    is_named = shapes.names_a_secret(key) and len(value) >= _SHORTEST_NAMED and not shapes.is_a_plain_word(value)
-    if (
-        len(value) <= _LONGEST
-        and not objects.is_placeholder_for(value, "")
-        and (is_named or shapes.looks_random(value))
-    ):
-        yield value
+def _is_unlike_a_setting(key: str, value: str) -> bool:
+    if len(value) > _LONGEST or objects.is_placeholder_for(value, ""):
+        return False
+    is_named = shapes.names_a_secret(key) and not shapes.is_a_plain_word(value)
+    is_mixed = all(re.search(signs, value) for signs in _OF_A_PASSWORD) and not re.search(r"[\s/]", value)
+    return shapes.looks_random(value) or (len(value) >= _SHORTEST_NAMED and (is_named or is_mixed))

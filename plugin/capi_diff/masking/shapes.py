@@ -41,12 +41,12 @@ def is_a_plain_word(value: str) -> bool:
 
 
 def looks_random(value: str) -> bool:
-    """One word, with a long stretch of both cases and digits, or of hexadecimal."""
+    """One word, with a long stretch of both cases and digits, or of hexadecimal or base32."""
     if re.search(r"\s", value):
         return False
     stretches = re.findall(r"[A-Za-z0-9]{10,}", value)
     is_mixed = any(all(re.search(signs, one) for signs in ("[a-z]", "[A-Z]", "[0-9]")) for one in stretches)
-    return is_mixed or re.fullmatch(r"[0-9a-fA-F]{32,}", value) is not None
+    return is_mixed or re.fullmatch(r"[0-9a-fA-F]{32,}|(?=.*[2-7])[A-Z2-7]{16,}=*", value) is not None
 
 
 def has_a_sign(text: str) -> bool:

@@ -12,7 +12,7 @@ from concurrent.futures import Future
 from typing import NamedTuple, TypeVar, TypeVarTuple
 
 from capi_normalizers import InputError
-from capi_normalizers.model.values import Location
+from capi_normalizers.model.values import Json, Location, Object
 
 from ..diagnostics import Diagnostics
 from ..masking import decoys, origins, quotations
@@ -117,6 +117,10 @@ class Sandbox:
         self._out_of_secrets.add(values)
         self.diagnostics.secrets.add(values)
 
+    def follow_annotations(self, annotations: Object) -> None:
+        """Those of a Secret, which a template may hand to a chart."""
+        self.follow_secrets(list(origins.in_annotations(annotations)))
+
     def room_for_a_copy(self) -> Budget:
         """A file is read once, and copied for each link that leads to it."""
         return Budget(self._limit)
@@ -182,7 +186,7 @@ class Sandbox:
         return self.runner.run_bounded(confined.command([programs[0], *command[1:]]), work, env, room, confined.launch)
 
 
-def _secrets_handed_over(command: list[str], files: Files) -> Iterator[str]:
+def _secrets_handed_over(command: list[str], files: Files) -> Iterator[Json]:
     yield from quotations.of_unapplied_secrets(files)
     yield from origins.handed_over(command, files)
     for path, data in files.items():
@@ -191,7 +195,7 @@ def _secrets_handed_over(command: list[str], files: Files) -> Iterator[str]:
 
 
 @functools.lru_cache(maxsize=64)
-def _in_a_packed_chart(archive: bytes) -> list[str]:
+def _in_a_packed_chart(archive: bytes) -> list[Json]:
     try:
         return list(origins.handed_over((), chart_files.unpacked(archive, "")))
     except InputError:

@@ -157,8 +157,15 @@ class SourceTree:
         folder, name = os.path.split(path)
         return self.storage.kind(os.path.normpath(os.path.join(self.real(folder), name))) is Kind.LINK
 
+    def _leads_to_nothing(self, path: str) -> bool:
+        return not self.exists(path) and self.is_folder(os.path.dirname(path)) and self.is_link(path)
+
     def read(self, path: str) -> bytes:
         if not self.is_file(real := self.real(path)):
+            if self._leads_to_nothing(path):
+                for name in (path, real):  # A change to either may have broken it.
+                    self._log[FileName(self.absolute(name), self._pin)] = real.encode(errors="replace")
+                raise RenderError(f"the symlink {self.shown(path)} leads to nothing")
             raise RenderError(f"{self.shown(path)}: no such file")
         data = self.reader.kept(self.storage.place(real), lambda: self.shown(path))
         for name in {path, real}:
@@ -186,8 +193,11 @@ class SourceTree:
         return False
 
     def walk(self, folder: str, through_links: bool, skips: Callable[[str], bool] | None = None) -> Iterator[str]:
-        """Every file beneath a folder, hidden ones too. Links can give one folder any number of paths."""
-        waiting, behind_links = [(folder, {self.real(folder)}, False)], 0
+        """Every file beneath a folder, hidden ones too. Links can give one folder any number of paths.
+
+        With `through_links`, the links that lead to nothing come last, so that reading them fails as it does for helm.
+        """
+        waiting, behind_links, broken = [(folder, {self.real(folder)}, False)], 0, list[str]()
         while waiting:
             here, above, is_linked = waiting.pop()
             entries = [path for path in self.entries(here) if not (skips and skips(path))]
@@ -196,9 +206,11 @@ class SourceTree:
                 limit = f"the limit of {MOST_BEHIND_LINKS:,} files and folders"
                 raise RenderError(f"the symlinks in {self.shown(folder)} lead to more than {limit}")
             yield from filter(self.is_file, entries)
+            broken += filter(self._leads_to_nothing, entries if through_links else ())
             for path in filter(self.is_folder, reversed(entries)):
                 if (through_links or not self.is_link(path)) and self.real(path) not in above:
                     waiting.append((path, above | {self.real(path)}, is_linked or self.is_link(path)))
+        yield from broken
 
     def check_links(self, folder: str = os.curdir) -> None:
         for path in self.entries(folder):

@@ -1,6 +1,7 @@
 """Running other programs: no shell, a time limit, and no child left behind."""
 
 import contextlib
+import errno
 import io
 import os
 import re
@@ -161,6 +162,11 @@ class Runner:
                 process = launcher(lambda: subprocess.Popen(command, **options))
             except FileNotFoundError:
                 raise not_on_path(command[0]) from None
+            except OSError as error:
+                if error.errno != errno.E2BIG:
+                    raise
+                name = os.path.basename(command[0])
+                raise ProgramError(f"the arguments for {name} are past the system's limit on their length") from None
             except ValueError:
                 name = os.path.basename(command[0])
                 raise ProgramError(f"an argument for {name} holds a character that none can") from None

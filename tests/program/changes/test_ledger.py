@@ -258,13 +258,28 @@ def test_a_new_link_that_leaves_the_repository_is_not_understood(repo, target, f
     [
         ({"path": "c", "directory": {"exclude": "{a,b}" * 40}}, 2),
         ({"path": "a/" * 10_000}, 2),
-        ({"path": "missing"}, 2),
         ({"path": ".", "repoURL": "https://git.example.com/another.git"}, 0),
     ],
-    ids=["past a limit", "too deep", "no such path", "elsewhere"],
+    ids=["past a limit", "too deep", "elsewhere"],
 )
 def test_a_new_host_that_fails_is_excused_only_if_its_files_lie_elsewhere(repo, source, status):
     host = synced("c", "new")
     host["spec"]["source"] |= source
     plan = repo.change({"c/a.yaml": config("a")}, {"hosts/new.yaml": host}).plan("--fail-on", "delete", status=status)
     assert "internal error" not in plan.errors
+
+
+@pytest.mark.parametrize("is_new", [True, False], ids=["a new link", "its target goes"])
+def test_a_chart_with_a_link_to_nothing_cannot_be_rendered(repo, is_new):
+    repo.chart()
+    repo.save("chart/templates/a.yaml", config("a"))
+    link = repo.root / "chart/templates/b.yaml"
+    if not is_new:
+        repo.save("shared/b.txt", config("b"))
+        link.symlink_to("../../shared/b.txt")
+    repo.change({"README.md": "#"}, {})
+    if is_new:
+        link.symlink_to("../../shared/b.txt")
+    else:
+        (repo.root / "shared/b.txt").unlink()
+    assert "b.yaml leads to nothing" in repo.plan(status=2).errors

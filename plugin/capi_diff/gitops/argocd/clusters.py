@@ -8,7 +8,6 @@ from capi_normalizers import Identity
 from capi_normalizers.model import objects
 from capi_normalizers.model.values import Object, map_at, text_at
 
-from ...masking import origins
 from ...render.source_tree import NotAtHand, RenderError
 from ...sources import label_selector
 from ..context import HostContext
@@ -75,7 +74,7 @@ def known(context: HostContext, namespace: str) -> list[ClusterSecret]:
         identity = objects.identify(secret)._replace(namespace="")
         cluster, other = ClusterSecret.parse(secret), found.get(identity)
         if cluster:
-            context.sandbox.follow_secrets(list(origins.in_annotations(cluster.annotations)))
+            context.sandbox.follow_annotations(cluster.annotations)
         found[identity] = cluster or (other and other._replace(labels=objects.labels(secret)))
     for identity in (identity for identity, cluster in found.items() if not cluster):
         raise NotAtHand(f"its clusters generator needs {identity}, which is encrypted. {_HOW_TO_GIVE_THEM}")

@@ -130,7 +130,7 @@ def _of_artifact(source: ApplicationSource, places: Places, context: HostContext
 def _of_path(source: ApplicationSource, tree: SourceTree, places: Places, context: HostContext) -> Job:
     folder, sandbox = tree.join(".", source.path or ".", f"the path {source.path}"), context.sandbox
     if not tree.is_folder(folder):
-        raise RenderError(f"its path {folder} does not exist")
+        raise NotAtHand(f"its path {folder} does not exist")
     environment = places.environment
     sections = _with_overrides(source.sections, tree, folder, environment.name, context)
     stated = [name for name in _TYPES if isinstance(sections.get(name), dict)]

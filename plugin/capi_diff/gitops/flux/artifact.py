@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from capi_normalizers.model import units
 
-from ...render.source_tree import RenderError, SourceTree
+from ...render.source_tree import NotAtHand, RenderError, SourceTree
 from ...sources import storage
 from ...sources.storage import Kind
 
@@ -56,7 +56,7 @@ class Artifact:
         """Where a host's `path` leads."""
         folder = self.tree.join(".", path.lstrip("/") or ".", f"the path {path}")
         if not self.tree.is_folder(folder):
-            raise RenderError(f"its path {folder} does not exist")
+            raise NotAtHand(f"its path {folder} does not exist")
         leads_to_some = any(_holds(folder, one) for one in self._sparse_checkout)
         if not (leads_to_some or self._is_checked_out(folder) or _origin(self._includes, folder)):
             raise RenderError(f"its path {folder} is outside its source's sparseCheckout")
