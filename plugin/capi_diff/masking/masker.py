@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -42,8 +43,10 @@ class Masker(NamedTuple):
 
     def key(self, name: str) -> str:
         """A key is masked only if it is a known secret and no ordinary name."""
-        is_secret = not self.known.is_empty and shapes.looks_random(name) and any(self.known.spans(name))
-        return self.mask if is_secret else name
+        if self.known.is_empty or not re.search("[0-9]", name):
+            return name
+        found = texts.joined(self.known.spans(name))
+        return self.mask if found == [(0, len(name))] or (found and shapes.looks_random(name)) else name
 
     def _keys(self, mapping: Object) -> Iterator[str]:
         """Masked keys get a number, so that they stay apart."""

@@ -8,11 +8,12 @@ import tarfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 
-from .source_tree import Files, RenderError
+from .source_tree import MOST_FOLDERS, Files, RenderError
 
 MOST_BYTES = 100 << 20
 """What one archive may unpack to, with those inside it. It is helm's own limit."""
 _DEEPEST = 10
+_LONGEST_PATH = 1000
 _REFERENCE_OUT = re.compile(
     rb'"\$(ref|dynamicRef|recursiveRef)"\s*:\s*"(?!#)|"\$schema"\s*:\s*"(?!https?://json-schema\.org/)'
 )
@@ -45,6 +46,9 @@ class _Unpacker:
                     path = os.path.normpath(member.name.replace("\\", "/").partition("/")[2])
                     if os.path.isabs(path) or path.split(os.sep)[0] == os.pardir or member.issparse():
                         raise RenderError(f"{self._name} holds a file that lies outside the chart, or is sparse")
+                    if path.count(os.sep) > MOST_FOLDERS or len(path) > _LONGEST_PATH:
+                        limit = f"{MOST_FOLDERS} folders or {_LONGEST_PATH:,} characters"
+                        raise RenderError(f"{self._name} holds a path that is past the limit of {limit}")
                     if member.isfile() and (stream := members.extractfile(member)):
                         found[path] = stream.read()
                 if plain[members.offset :][: tarfile.BLOCKSIZE].strip(b"\0"):

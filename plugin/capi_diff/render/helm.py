@@ -73,7 +73,8 @@ def _with_dependencies(tree: SourceTree, folder: str, depth: int, count: Iterato
     if not is_chart(tree, folder):
         raise RenderError(f"{tree.shown(folder)} holds no Chart.yaml")
     if depth > _DEEPEST_DEPENDENCY:
-        raise RenderError(f"the dependencies of {tree.shown(folder)} form a cycle")
+        limit = f"the limit of {_DEEPEST_DEPENDENCY} inside each other"
+        raise RenderError(f"the dependencies of {tree.shown(folder)} form a cycle, or are past {limit}")
     if next(count) > _MOST_DEPENDENCIES:
         raise RenderError(f"{tree.shown(folder)} is past the limit of {_MOST_DEPENDENCIES} dependencies of one chart")
     chart = Chart({os.path.relpath(path, folder): tree.read(path) for path in paths_in(tree, folder)}, {})

@@ -15,7 +15,7 @@ from ..system import checkouts, texts
 from ..system.texts import Source
 
 MOST_BEHIND_LINKS = 10_000
-_MOST_STEPS = 200
+MOST_FOLDERS = 200
 _LONGEST_CHAIN = 40
 Files = dict[str, bytes]
 """Contents, by their path from the top of a repository."""
@@ -105,8 +105,8 @@ class SourceTree:
 
     def _resolved(self, path: str, links: int = 0) -> tuple[str, Kind]:
         if path not in self._real:
-            if path.count(os.sep) > _MOST_STEPS:
-                raise RenderError(f"a path that starts with {path[:40]} is past the limit of {_MOST_STEPS} folders")
+            if path.count(os.sep) > MOST_FOLDERS:
+                raise RenderError(f"a path that starts with {path[:40]} is past the limit of {MOST_FOLDERS} folders")
             above, name = os.path.split(path)
             if os.path.isabs(path) or name == os.pardir or "\0" in name or checkouts.is_gits_own(name):
                 raise _LeadsOut

@@ -16,6 +16,7 @@ from .manifests import Budget
 from .storage import Disk, Kind, Listing, Stored
 
 _LINK, _GITLINK = "120000", "160000"
+_ATTRIBUTES = ".gitattributes"
 _SKIPS_THE_WORK_TREE = "S"
 
 
@@ -63,7 +64,11 @@ class Revisions:
         return entries
 
     def commit(self, commit: str) -> Listing:
-        return self._listing(self._entries_of(commit), {}, {})
+        """Where the work tree has other attributes, Git may have converted any of its files in another way."""
+        entries = self._entries_of(commit)
+        has_the_same_attributes = _named(_ATTRIBUTES, entries) == _named(_ATTRIBUTES, self._index)
+        is_edited = not self._modified.isdisjoint(_named(_ATTRIBUTES, entries))
+        return self._listing(entries, {}, {}, reads_the_work_tree=has_the_same_attributes and not is_edited)
 
     def work_tree(self, base: str = "") -> Listing:
         """`base` is the commit that it is going to be compared with."""
@@ -88,9 +93,8 @@ class Revisions:
         """A change must not uncover what a job wrote, by a rule or a file of that name. To skip it could hide edits."""
         if not not_added:
             return
-        rules = {path: one for path, one in self._entries_of(base).items() if os.path.basename(path) == ".gitignore"}
         folder = self._scratch.new_folder()
-        self._written_out(rules, folder, GIT_WORK_TREE=folder)  # Without the attributes of the change.
+        self._written_out(_named(".gitignore", self._entries_of(base)), folder)
         if uncovered := self.checkout.ignored_under(folder, not_added):
             file = os.path.relpath(os.path.join(self.checkout.root, uncovered[0]))
             raise UsageError(f"Git ignores {file} at the base, and not after the change; `git add` it, or remove it")
@@ -110,7 +114,11 @@ class Revisions:
         return Revisions(own, self._scratch, os.path.lexists(os.path.join(own.root, ".git")))
 
     def _listing(
-        self, entries: Mapping[str, _Entry], files: dict[str, Stored], submodules: dict[str, Listing]
+        self,
+        entries: Mapping[str, _Entry],
+        files: dict[str, Stored],
+        submodules: dict[str, Listing],
+        reads_the_work_tree: bool = True,
     ) -> Listing:
         """It adds the entries to `files` and `submodules`."""
         elsewhere = {}
@@ -120,11 +128,13 @@ class Revisions:
                     submodules[path] = own.commit(entry.id)
                 else:
                     files[path] = Stored(Kind.UNAVAILABLE, entry.id)
-            elif self._is_in_the_work_tree(path, entry):
+            elif reads_the_work_tree and self._is_in_the_work_tree(path, entry):
                 files[path] = _stored(entry, os.path.join(self.checkout.root, path))
             else:
                 elsewhere[path] = entry
-        files |= self._written_out(elsewhere, self._scratch.new_folder()) if elsewhere else {}
+        if elsewhere:
+            written = self._written_out(elsewhere | _named(_ATTRIBUTES, entries), self._scratch.new_folder())
+            files |= {path: written[path] for path in elsewhere}
         folders = {path for path, stored in files.items() if stored.kind is Kind.UNAVAILABLE}
         for folder, own_files in submodules.items():
             files |= {os.path.join(folder, path): stored for path, stored in own_files.files.items()}
@@ -134,18 +144,24 @@ class Revisions:
     def _is_in_the_work_tree(self, path: str, entry: _Entry) -> bool:
         return self._index.get(path) == entry and path not in self._modified and path not in self._not_checked_out
 
-    def _written_out(self, entries: Mapping[str, _Entry], folder: str, **env: str) -> dict[str, Stored]:
-        """Through an index of its own, so that Git converts each file as it did those of the work tree."""
+    def _written_out(self, entries: Mapping[str, _Entry], folder: str) -> dict[str, Stored]:
+        """With an index and a work tree of their own, so that only the attributes among them convert a file."""
         if not entries:
             return {}
         size = self.checkout.size_of([entry.id for entry in entries.values()])
         self._scratch.room_for_a_copy().spend(size, "the files of another revision that the work tree lacks")
-        env |= {"GIT_INDEX_FILE": os.path.join(self._scratch.new_folder(), "index"), "GIT_LFS_SKIP_SMUDGE": "1"}
+        index = os.path.join(self._scratch.new_folder(), "index")
+        env = {"GIT_INDEX_FILE": index, "GIT_WORK_TREE": folder, "GIT_LFS_SKIP_SMUDGE": "1"}
         plain = ("-c", "core.sparseCheckout=false", "-c", "core.splitIndex=false", "-c", "core.symlinks=true")
         records = os.fsencode("".join(f"{mode} {blob}\t{path}\0" for path, (mode, blob) in entries.items()))
         self.checkout.records(*plain, "update-index", "-z", "--index-info", stdin=records, env=env)
         self.checkout.records(*plain, "checkout-index", "--all", f"--prefix={folder}{os.sep}", env=env)
         return {path: _stored(entry, os.path.join(folder, path)) for path, entry in entries.items()}
+
+
+def _named(name: str, entries: Mapping[str, _Entry]) -> dict[str, _Entry]:
+    """The disk may ignore letter case."""
+    return {path: entry for path, entry in entries.items() if path[-len(name) - 1 :].casefold() in (name, f"/{name}")}
 
 
 def _stored(entry: _Entry, place: str) -> Stored:

@@ -116,3 +116,15 @@ def test_another_branch_is_read_from_git(repo):
     assert repo.plan().groups == ROLLS
     repo.write({"app.yaml": synced("c", source={"targetRevision": "unheard-of"})})
     assert "fetch it" in repo.plan(status=2).errors
+
+
+@pytest.mark.parametrize("is_deleted", [True, False], ids=["it is deleted", "a checkout converts it"])
+def test_the_base_is_read_with_its_own_attributes(repo, is_deleted):
+    base = {"hosts/a.yaml": synced("c"), "c/web.yaml": workers(), "c/a.yaml": config("a")}
+    repo.change(base, {".gitattributes": "web.yaml working-tree-encoding=UTF-7-IMAP\n"})
+    git(repo.root, "add", ".gitattributes")
+    (repo.root / "c/web.yaml").unlink()
+    if not is_deleted:
+        git(repo.root, "checkout-index", "--force", "--index", "c/web.yaml")
+    plan = repo.plan("--fail-on", "delete")
+    assert plan.groups == ["delete web"] if is_deleted else plan.status != 0

@@ -104,6 +104,14 @@ def test_an_error_that_quotes_a_reshaped_secret_is_masked(tmp_path, condition):
     assert "execution error at (chart/templates/a.yaml:" in errors and "weak: ***" in errors
 
 
+@pytest.mark.parametrize(("secret", "is_shown"), [("maple-otter-4471", False), ("replicas", True)])
+def test_a_value_that_becomes_a_key_is_masked_unless_it_is_an_ordinary_name(tmp_path, secret, is_shown):
+    repo = Repository(tmp_path / "repo")
+    release_with(repo, "  {{ $v }}: read", secret)
+    live = repo.save("live.yaml", make(CONFIG_MAP, {"data": {"b": "c"}}))
+    assert (secret in repo.run("diff", "--follow", "hosts", "--live", live, status=1).stdout) == is_shown
+
+
 @pytest.mark.parametrize("code", ["$token", "sha256sum $token | trunc 40"])
 def test_a_secret_that_is_a_key_is_masked(tmp_path, code):
     repo, tokens = Repository(tmp_path / "repo"), ["Qv7mZk2Rw9TxLp4H", "Bn3sYd8Fc5GuJe6K", "Wa1oHi4Mx7PzCr2V"]

@@ -86,3 +86,9 @@ def test_headers_that_trickle_in_run_into_the_time_out(repo):
         stack.callback(over.set)
         repo.save("app/kustomization.yaml", {"resources": [f"http://{host}/a.yaml"]})
         assert "raise --timeout" in repo.run("render", "app", "--allow-remote", "--timeout=1", status=2).stderr
+
+
+def test_a_path_in_an_archive_has_a_limit():
+    deep = tarfile.TarInfo("chart/" + "a/" * 10_000 + "b").tobuf()
+    with pytest.raises(RenderError, match="past the limit of 200 folders"):
+        chart_files.unpacked(gzip.compress(deep + FIRST + REST), "it")
