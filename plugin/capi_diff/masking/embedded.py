@@ -19,12 +19,17 @@ ACTION = re.compile(r"\{\{(?:[^{}]|\{(?!\{)|\}(?!\}))*+\}\}")
 _CONTROL_LINE = re.compile(rf"^[ \t]*+(?:{ACTION.pattern}[ \t]*+)++$", re.MULTILINE)
 _KEY = re.compile(r"""[ \t-]*+["']?([\w./-]++)["']?[ \t]*+:(?:\s++|$)""")
 _KIND_SECRET = re.compile(r"""kind\\*+["']?\s*+:\s*+\\*+["']?Secret(?:List)?\b|stringData\\*+["']?\s*+:""")
-_KIND_AT_A_QUOTE = re.compile(r"""(?m)["']kind: *+Secret[ \t\r]*+$|^[ \t]*+kind: *+Secret["']""")
-"""A script's quote spoils the kind of what still reads as YAML."""
+_SPOILT = re.compile(
+    r"""(?m)["']kind: *+Secret[ \t\r]*+$|^[ \t]*+kind: *+Secret["']"""
+    r"""|\}\}["' \t]*+(?:kind|Secret|data|stringData)\b|\b(?:Secret["' \t]*+|(?:kind|data|stringData):?)\{\{"""
+)
+"""A script's quote or a template's action spoils the kind, or a key, of what still reads as YAML."""
+_SECRET_AFTER_AN_ACTION = re.compile(r"""\}\}["' \t]*+Secret\b""")
 _IN_BRACES = r"""\\.|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+'|\{\{[^{}]*+\}\}|\{[^{}]*+\}|[^}]"""
 _FLOW_DATA = re.compile(
     rf"""(?:[dD]ata|annotations)\\*+["']?\s*+:(?:[ \t]*+|\s*+(?!\{{[{{%]))\{{((?:{_IN_BRACES})++)"""
 )
+_ONLY_DATA = r"""[ \t]*+(?:["']?(?:data|stringData)["']?:\s*+)++"""
 _VALUE = re.compile(r"""value\\*+["']?:[ \t]*+(\S.*)""")
 _NO_PART_OF_THE_YAML = ("#", "{{", "{%", "%{", "<%")
 """How a comment starts, and a line of some template language."""
@@ -54,7 +59,7 @@ def scalars(text: str, zone: Zone) -> Iterator[Scalar]:
             found = list(zones.scalars(zone, _tree(text[start:end])))
         except (yaml.YAMLError, UnicodeError, _Unreadable):
             found = []
-        if not found or _KIND_AT_A_QUOTE.search(text[start:end]):
+        if not found or _SPOILT.search(text[start:end]):
             for first, last in _by_lines(text[start:end], zone):
                 span = (start + first, start + last)
                 yield Scalar(Zone.HIDDEN, text[span[0] : span[1]], span, False)
@@ -147,7 +152,8 @@ def _located(event: Any, text: str) -> _Located:
 
 def _by_lines(text: str, zone: Zone) -> Iterator[Span]:
     """What is indented beneath a Secret's data or a telling name, as in a script or a patch with a slip."""
-    is_of_a_secret = zone is Zone.SECRET_PATCH or _KIND_SECRET.search(text) is not None
+    says_so = _KIND_SECRET.search(ACTION.sub(" ", text)) or _KIND_SECRET.search(text)
+    is_of_a_secret = zone is Zone.SECRET_PATCH or bool(says_so or _SECRET_AFTER_AN_ACTION.search(text))
     if is_of_a_secret:
         yield from (found.span(1) for found in _FLOW_DATA.finditer(text))
     if zone is Zone.SECRET_PATCH:
@@ -163,12 +169,18 @@ def _in_lines(text: str, zone: Zone, is_of_a_secret: bool) -> Iterator[Span]:
         indent, key = len(line[1]), _KEY.match(line[0])
         name, rest = (key[1], line[0][key.end() :].strip()) if key else ("", "")
         value = (line.start() + (key.end() if key else indent), line.end())
+        printed = ACTION.sub("", line[0])
+        if line[2].startswith("{{") and printed.strip():
+            indent = len(printed) - len(printed.lstrip())
         if beneath is not None and indent > beneath:
             keys_at = indent if keys_at is None else keys_at
             if not key or indent > keys_at:
                 yield line.span(2)
             elif rest.strip("|>+-"):
                 yield value
+            continue
+        if is_of_a_secret and printed != line[0] and re.fullmatch(_ONLY_DATA, printed):
+            beneath, keys_at = indent, None
             continue
         if line[2].startswith(_NO_PART_OF_THE_YAML):
             continue
