@@ -21,6 +21,8 @@ class Document(NamedTuple):
     """Line and name of each key that overrode an earlier one."""
     dropped_tail: bool = False
     """Whether text after a `...` line was ignored."""
+    aliased: int = 0
+    """About how many characters its aliases add when they are written out."""
 
 
 class Problem(Exception):

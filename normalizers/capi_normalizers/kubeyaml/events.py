@@ -10,6 +10,8 @@ from yaml.events import AliasEvent, MappingStartEvent, ScalarEvent, SequenceStar
 from ..model.values import MAX_DEPTH, Json
 from . import TOO_DEEP, Document, Problem, scalars
 
+_CHARACTERS_OF_A_NODE = 16
+"""Its indentation and punctuation."""
 MAX_ALIAS_NODES = 1_000_000
 MAX_ALIAS_CHARACTERS = 64 * 2**20
 _SLIPS = (
@@ -31,13 +33,18 @@ class Builder:
         self._resolved: dict[str, Json] = {}
         self._alias_nodes = self._alias_characters = 0
 
+    @property
+    def _aliased(self) -> int:
+        return self._alias_characters + _CHARACTERS_OF_A_NODE * self._alias_nodes
+
     def document(self, text: str, line: int) -> Document:
         try:
             parser = CParser(text if text.endswith("\n") else text + "\n")
             parser.get_event()
             if type(parser.get_event()) is StreamEndEvent:
                 return Document(None, line, 0, 0)
-            document = self._build(parser, line)
+            before = self._aliased
+            document = self._build(parser, line)._replace(aliased=self._aliased - before)
             end: Any = parser.get_event()
             if end.explicit:
                 tail = text.splitlines()[end.start_mark.line + 1 :]

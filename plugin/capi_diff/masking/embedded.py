@@ -31,8 +31,8 @@ _FLOW_DATA = re.compile(
 )
 _ONLY_DATA = r"""[ \t]*+(?:["']?(?:data|stringData)["']?:\s*+)++"""
 _VALUE = re.compile(r"""value\\*+["']?:[ \t]*+(\S.*)""")
-_NO_PART_OF_THE_YAML = ("#", "{{", "{%", "%{", "<%")
-"""How a comment starts, and a line of some template language."""
+_NO_PART_OF_THE_YAML = ("#", "{{", "{%", "%{", "<%", "$", "`")
+"""How a comment starts, and a line that a shell or some template language fills in."""
 
 
 class Scalar(NamedTuple):

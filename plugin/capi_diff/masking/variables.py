@@ -20,6 +20,8 @@ _LITERAL = ("",)
 """Starts a location that stands for a string which the template itself gives to one of its variables."""
 _SECRET = (Zone.NAMED, Zone.HIDDEN)
 _OF_A_SECRET = ("Secret", "stringData")
+_KIND_OF_A_VARIABLE = r"""(?<=kind: )["']?\{\{[^{}]*+\}\}["']?(?=[ \t]*+(?:\n|\\n))"""
+"""Beside `data`, it may be a Secret."""
 _THROUGH_A_LIST = r"/(?:[0-9]++|-)(?:/|$)"
 _STRING = r'"((?:[^"\\]|\\.)*+)"?'
 _LOOKS_UP = r"\b(?:index|get|dig|pluck)\b"
@@ -112,6 +114,8 @@ def _written_as_secrets(value: Json) -> Iterator[Json]:
 
 def _read_into_secrets(operation: Object, is_all_secret: bool) -> Iterator[Location]:
     name, template = (text_at(operation, "valueFrom", field) for field in ("variable", "template"))
+    if "data:" in template:
+        template = re.sub(_KIND_OF_A_VARIABLE, "Secret", template)
     if is_all_secret and name:
         yield patches.variable_location(name)
     elif is_all_secret or shapes.has_a_sign(template) or "protectedSettings" in template:

@@ -120,6 +120,7 @@ class Reader:
         self._parsed.spend(len(source.text), source.name)
         self.diagnostics.characters_parsed += len(source.text)
         for document in recognition.manifests_in(source) if was_found else yaml_reader.read(source.text, source.name):
+            self._parsed.spend(document.aliased, f"{source.name}, with its aliases written out")
             entries = list(_entries(document, source))
             for line, key in document.duplicates if entries else ():
                 owner = next((entry for entry in reversed(entries) if entry.line <= line), entries[0])

@@ -57,3 +57,11 @@ def test_the_deepest_input_that_is_allowed_is_compared(diff, output):
         return [HEAD + "a: " + "{a: " * (MAX_DEPTH - 1) + leaf + "}" * (MAX_DEPTH - 1)]
 
     assert "deepest" in diff(nested("deepest"), nested("other"), "-o", output, status=1).stdout
+
+
+def test_what_aliases_add_counts_as_input(tmp_path):
+    for name in "abc":
+        text = f"apiVersion: v1\nkind: Thing\nmetadata: {{name: {name}}}\na: &a {'x' * 1000}\nb: [{'*a, ' * 400}]\n"
+        (tmp_path / f"{name}.yaml").write_text(text)
+    assert capi_diff("render", tmp_path / "a.yaml", "--max-input", "1Mi", status=0).stdout
+    assert "with its aliases written out" in capi_diff("render", tmp_path, "--max-input", "1Mi", status=2).stderr
