@@ -18,7 +18,9 @@ from .zones import Zone
 ACTION = re.compile(r"\{\{(?:[^{}]|\{(?!\{)|\}(?!\}))*+\}\}")
 _CONTROL_LINE = re.compile(rf"^[ \t]*+(?:{ACTION.pattern}[ \t]*+)++$", re.MULTILINE)
 _KEY = re.compile(r"""[ \t-]*+["']?([\w./-]++)["']?[ \t]*+:(?:\s++|$)""")
-_KIND_SECRET = re.compile(r"""kind\\*+["']?\s*+:\s*+\\*+["']?Secret(?:List)?\b|stringData\\*+["']?\s*+:""")
+_KIND_SECRET = re.compile(
+    r"""kind\\*+["']?\s*+:\s*+(?:[&!]\S{1,40}+\s++){,2}+\\*+["']?Secret(?:List)?\b|stringData\\*+["']?\s*+:"""
+)
 _SPOILT = re.compile(
     r"""(?m)["']kind: *+Secret[ \t\r]*+$|^[ \t]*+kind: *+Secret["']"""
     r"""|\}\}["' \t]*+(?:kind|Secret|data|stringData)\b|\b(?:Secret["' \t]*+|(?:kind|data|stringData):?)\{\{"""
@@ -31,8 +33,8 @@ _FLOW_DATA = re.compile(
 )
 _ONLY_DATA = r"""[ \t]*+(?:["']?(?:data|stringData)["']?:\s*+)++"""
 _VALUE = re.compile(r"""value\\*+["']?:[ \t]*+(\S.*)""")
-_NO_PART_OF_THE_YAML = ("#", "{{", "{%", "%{", "<%", "$", "`")
-"""How a comment starts, and a line that a shell or some template language fills in."""
+_END_OF_A_DOCUMENT = r"""[\w-]++\s*+|["'].*"""
+"""A marker, the end of a here-document or a closing quote. Any other line with no key may be filled in by a shell."""
 
 
 class Scalar(NamedTuple):
@@ -182,7 +184,7 @@ def _in_lines(text: str, zone: Zone, is_of_a_secret: bool) -> Iterator[Span]:
         if is_of_a_secret and printed != line[0] and re.fullmatch(_ONLY_DATA, printed):
             beneath, keys_at = indent, None
             continue
-        if line[2].startswith(_NO_PART_OF_THE_YAML):
+        if not key and not re.fullmatch(_END_OF_A_DOCUMENT, line[2]):
             continue
         beneath = None
         is_value = name == "value" and (is_named or zone is Zone.SECRET_PATCH)

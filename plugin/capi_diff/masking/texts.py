@@ -15,14 +15,14 @@ LONGEST = 4 << 20
 _DEEPEST = 6
 """Of texts inside texts. Whatever lies deeper goes whole."""
 _SHORTEST_ENCODED = 16
-_COMMENT = r"(?m)(?:^[ \t]*+#.*+\n?)++"
-_START_OF_A_COMMENT = r"(?m)^[ \t#]++"
-_COMMENTED_KEY = r"""(?m)^[ \t#{\[-]++(?:["'][\w./-]++["']:|[\w./-]++:(?!\S))"""
+_COMMENT = r"(?m)(?:^[ \t]*+(?:#|//|;).*+\n?)++"
+_START_OF_A_COMMENT = r"(?m)^(?:[ \t#;]|//)++"
+_COMMENTED_KEY = r"""(?m)^[ \t#/;{\[-]++(?:["'][\w./-]++["']:|[\w./-]++:(?!\S))"""
 _OPTION = r"[ \t]++-\S{1,200}+(?:[ \t]++(?!secrets?\b)[^\s-]\S{0,200}+)?"
 _PATCHES_A_SECRET = rf"\bpatch(?:{_OPTION}){{0,9}}+[ \t]++secrets?\b(?:\\\n|'[^']*+'|.)*+"
 """The rest of a command such as `kubectl patch secret`."""
-_IN_A_URL = r"(?<![^\s,])(?=[^\s,]*%3[Aa])[^\s,]++"
-"""Text with a colon, as a `data:` URL holds it."""
+_IN_A_URL = r"(?<!\S)(?:[^\s,%]*+,)?+((?=\S*%[0-9A-Fa-f]{2})\S++)"
+"""Text with escapes, as a `data:` URL holds it after its first comma."""
 
 
 def spans(text: str, zone: Zone) -> list[Span]:
@@ -64,8 +64,8 @@ class _Search:
             for start, part in enclosures.of(command[0]):
                 yield from _moved(self._in_documents(part, Zone.SECRET_PATCH, depth), command.start() + start)
         for word in re.finditer(_IN_A_URL, text) if "%" in text else ():
-            if self.spans(_without_percent_signs(word[0]), Zone.PLAIN, depth + 1):
-                yield word.span()
+            if any(self.spans(plain, Zone.PLAIN, depth + 1) for plain in _without_percent_signs(word[1])):
+                yield word.span(1)
         if _may_be_a_document(text) and (zone in zones.PATCHES or _may_hold_a_secret(text)):
             for whole in dict.fromkeys((text, re.sub(_COMMENT, _uncommented, text))):
                 for start, part in ((0, whole), *enclosures.of(whole)):
@@ -96,10 +96,11 @@ class _Search:
                 yield scalar.span
 
 
-def _without_percent_signs(word: str) -> str:
-    from urllib.parse import unquote
+def _without_percent_signs(word: str) -> set[str]:
+    """A plus sign may stand for itself or for a blank. Of a list of such words, any part may be a document."""
+    from urllib.parse import unquote, unquote_plus
 
-    return unquote(word)
+    return {decode(part) for part in (word, *word.split(",")) for decode in (unquote, unquote_plus)} - {word}
 
 
 def _moved(found: Iterable[Span], by: int) -> Iterator[Span]:

@@ -24,6 +24,8 @@ _TYPE_NAME = re.compile(r"(?:[A-Za-z0-9][A-Za-z0-9.-]*/)?[A-Za-z0-9-]*")
 _KEEP_ONE = "Remove one, or if they are for two clusters, name only one cluster's paths"
 _Fault = tuple[Location, str]
 """The field, if it is at one, and the reason why a value is no usable object."""
+_BYTES_FOR_A_BRACKET = 32
+_BRACKETS_ALWAYS_ALLOWED = 1_000_000
 
 
 class Entry(NamedTuple):
@@ -60,6 +62,7 @@ class Reader:
 
     def __init__(self, limit: int, diagnostics: Diagnostics) -> None:
         self._read, self._parsed = Budget(limit), Budget(limit)
+        self._brackets, self._most_brackets = 0, max(limit // _BYTES_FOR_A_BRACKET, _BRACKETS_ALWAYS_ALLOWED)
         self._has_read_stdin = False
         self._kept: dict[str, bytes] = {}
         self._sound_folders: set[str] = set()
@@ -118,6 +121,7 @@ class Reader:
     def documents(self, source: Source, was_found: bool = False) -> Iterator[tuple[Document, list[Entry]]]:
         """In a file that was found in a folder, and not named, all but manifests is passed over."""
         self._parsed.spend(len(source.text), source.name)
+        self._count_brackets(source)
         self.diagnostics.characters_parsed += len(source.text)
         for document in recognition.manifests_in(source) if was_found else yaml_reader.read(source.text, source.name):
             self._parsed.spend(document.aliased, f"{source.name}, with its aliases written out")
@@ -128,6 +132,13 @@ class Reader:
             if document.dropped_tail:
                 self.diagnostics.warn(f"{source.name}:{document.line}: as in kubectl, the text after `...` is ignored")
             yield document, entries
+
+    def _count_brackets(self, source: Source) -> None:
+        """An empty list or mapping takes thirty times as much memory as text."""
+        self._brackets += source.text.count("{") + source.text.count("[")
+        if self._brackets > self._most_brackets:
+            limit = f"the limit of {self._most_brackets:,} opening brackets and braces"
+            raise ManifestError(f"{source.name}: the input is past {limit}; raise it with --max-input")
 
     def entries(self, paths: Sequence[str]) -> list[Entry]:
         return [entry for path in paths for source in self.sources(path) for entry in self.entries_of(source)]

@@ -65,3 +65,8 @@ def test_what_aliases_add_counts_as_input(tmp_path):
         (tmp_path / f"{name}.yaml").write_text(text)
     assert capi_diff("render", tmp_path / "a.yaml", "--max-input", "1Mi", status=0).stdout
     assert "with its aliases written out" in capi_diff("render", tmp_path, "--max-input", "1Mi", status=2).stderr
+
+
+def test_a_text_of_empty_mappings_is_refused_before_it_fills_the_memory(tmp_path):
+    dense = save(tmp_path / "dense.yaml", HEAD + "a: [" + "{}," * 17_000_000 + "]")
+    assert "16,777,216 opening brackets" in run("capi-diff", "render", dense, status=2, preexec_fn=cap_memory).stderr
