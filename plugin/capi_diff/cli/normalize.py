@@ -7,7 +7,6 @@ from typing import NamedTuple
 from capi_normalizers import ABSENT, UsageError, format_path
 from capi_normalizers.model.values import Json, Location, Object, same, text_at
 
-from ..diagnostics import Diagnostics
 from ..pipeline import Run, context_of
 from ..reports.redact import Redactor
 from ..reports.values import inline
@@ -97,9 +96,7 @@ def _in_place(run: Run, parsed: list[Parsed], edits: EditsByObject, write: bool)
 def _told(file: Parsed, rewritten: Source, redactor: Redactor) -> Iterator[str]:
     """What changes in a file, by reading the new text back."""
     entries = (entry for _, entries in file.documents for entry in entries)
-    for entry, after in zip(
-        entries, manifests.Reader(len(rewritten.text), Diagnostics()).entries_of(rewritten), strict=True
-    ):
+    for entry, after in zip(entries, manifests.entries_again(rewritten), strict=True):
         for location, old, new in _changes(redactor.stored(entry.value), redactor.stored(after.value), ()):
             if isinstance(new, list):
                 change = "reordered"

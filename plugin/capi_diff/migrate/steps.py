@@ -10,12 +10,11 @@ from capi_normalizers.migration.converter import Converter
 from capi_normalizers.model import objects
 from capi_normalizers.model.values import Object, dig, list_at, text_at
 
-from ..diagnostics import Diagnostics
 from ..render import kustomize
 from ..render.sandbox import Sandbox
 from ..render.source_tree import SourceTree
 from ..sources import manifests
-from ..sources.manifests import Reader
+from ..sources.manifests import Reader, entries_again
 from ..system import parallel
 from ..system.texts import Source
 from . import by_hand, repository
@@ -45,9 +44,7 @@ def of_stream(sources: Sequence[Source], reader: Reader, converter: Converter) -
 
 
 def _objects_in(source: Source) -> list[Object]:
-    """For a text that has been read and warned of once."""
-    entries = Reader(len(source.text), Diagnostics()).entries_of(source)
-    return [entry.value for entry in entries if text_at(entry.value, "metadata", "name")]
+    return [entry.value for entry in entries_again(source) if text_at(entry.value, "metadata", "name")]
 
 
 def _unit(file: File) -> Unit:

@@ -224,6 +224,11 @@ def _files(folder: str, visited: set[str], of_any_repository: bool = False) -> I
             yield path
 
 
+def entries_again(source: Source) -> list[Entry]:
+    """For a text that has been read once, or was made of one, and so has had its limits and its warnings."""
+    return [entry for document in yaml_reader.read(source.text, source.name) for entry in _entries(document, source)]
+
+
 def entries_in(data: bytes, name: str) -> list[Entry]:
     """The objects of a file that may be anything, such as a patch or a chart's template."""
     try:

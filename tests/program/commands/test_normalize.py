@@ -134,6 +134,11 @@ def test_an_anchored_value_is_rewritten_in_a_stream_and_left_in_a_file(tmp_path)
     assert (tmp_path / "a.yaml").read_text() == text
 
 
+def test_a_file_with_an_alias_elsewhere_is_rewritten(tmp_path):
+    file = save(tmp_path / "a.yaml", TIMED + "2h\n    name: &name shop\n  region: *name\n")
+    assert "2h -> 2h0m0s" in capi_diff("normalize", "--check", file, status=1).stderr
+
+
 def test_a_zero_stays_in_what_may_be_a_kustomize_patch(tmp_path):
     save(tmp_path / "kustomization.yaml", "patches: [{path: patches/a.yaml}]")
     capi_diff(
