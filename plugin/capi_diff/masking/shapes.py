@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 
 from . import Span
 
@@ -27,12 +27,16 @@ _SIGNS = ("://", "eyj", "authorization", "pass", "pwd", "token", "credential", "
 """Every shape but the first holds one of these."""
 # Compiled on first use, which most runs never come to.
 _compiled = cache(lambda count: re.compile("|".join(_SHAPES[:count])))
-_secret_name = cache(lambda: re.compile(rf"(?:{_NAMES})$", re.IGNORECASE))
 
 
 def names_a_secret(name: object) -> bool:
     """`DB_PASSWORD` and `--client-secret` do; `secretName` and `tokenFile` name where one is kept."""
-    return isinstance(name, str) and _secret_name().search(name[-40:]) is not None
+    return isinstance(name, str) and _ends_in_a_name(name[-40:])
+
+
+@lru_cache(maxsize=4096)
+def _ends_in_a_name(text: str) -> bool:
+    return re.search(rf"(?i)(?:{_NAMES})$", text) is not None
 
 
 def is_a_plain_word(value: str) -> bool:

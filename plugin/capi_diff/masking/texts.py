@@ -37,7 +37,7 @@ def secrets_in(zone: Zone, value: Json) -> Iterator[str]:
             continue
         if zones.is_secret(inner, text):
             yield text
-        elif len(text) <= LONGEST:
+        elif len(text) <= LONGEST and shapes.has_a_sign(text):
             yield from filter(shapes.looks_random, (text[start:end] for start, end in spans(text, inner)))
 
 
