@@ -54,6 +54,8 @@ class Builder:
             return document
         except yaml.MarkedYAMLError as error:
             at = min(error.problem_mark.line if error.problem_mark else 0, max(text.rstrip().count("\n"), 0))
+            if error.problem == "exceeded maximum nesting depth":  # libyaml's own limit lies beyond ours.
+                raise Problem(line + at, TOO_DEEP) from None
             cause = " ".join(filter(None, (error.problem, error.context)))
             nearby = "\n".join(text.split("\n", at + 1)[max(at - 1, 0) : at + 1])
             cause += "".join(f"; {advice}" for sign, advice in _SLIPS if re.search(sign, nearby, re.MULTILINE))

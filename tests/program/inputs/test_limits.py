@@ -29,7 +29,7 @@ def bomb(first, step):
 @pytest.mark.parametrize(
     ("text", "says"),
     [
-        (HEAD + "a: " + "[" * 100_000, "nesting"),
+        (HEAD + "a: " + "[" * 100_000, "limit of 200 levels"),
         ('{"a":' * 100_000, "nesting"),
         ('{"a":' * 201 + "1" + "}" * 201, "nesting"),
         (bomb("[]", "[X]"), "nesting"),
