@@ -146,7 +146,9 @@ class Commit(Base):
         tops = {path: before.absolute(before.path_of(path)) for path in given.paths}
 
         def top_of(path: str) -> str | None:
-            return next((named for named, top in tops.items() if is_beneath(before.absolute(path), top)), None)
+            return next(
+                (named for named, top in tops.items() if checkouts.is_beneath(before.absolute(path), top)), None
+            )
 
         if not any(not one.after and not top_of(one.shown) for one in changed):
             return {}
@@ -160,7 +162,11 @@ class Commit(Base):
                     old, new = above, os.path.dirname(new)
                 name = os.path.join(named, os.path.relpath(before.absolute(new), tops[named]))
                 origins[before.absolute(old)] = os.path.normpath(name)
-        return {old: name for old, name in origins.items() if not any(is_beneath(old, o) for o in origins if o != old)}
+        return {
+            old: name
+            for old, name in origins.items()
+            if not any(checkouts.is_beneath(old, o) for o in origins if o != old)
+        }
 
     def _values(self, file: str, before: SourceTree) -> bytes:
         """One that Git ignores, or that lies elsewhere, is no part of the change."""
@@ -174,8 +180,3 @@ class Commit(Base):
 
 def _holds(tree: SourceTree, path: str) -> bool:
     return tree.kind(tree.path_of(path)) is not Kind.NOTHING
-
-
-def is_beneath(path: str, top: str) -> bool:
-    """Both are absolute. A folder counts as beneath itself."""
-    return path == top or path.startswith(os.path.join(top, ""))

@@ -18,8 +18,9 @@ from ..gitops.host import Host
 from ..gitops.rendering import Rendering
 from ..gitops.unhosted import File, Folder
 from ..render.chart_traits import Asks, ChartTraits
+from ..system.checkouts import is_beneath
 from . import destinations, needs
-from .base import Change, is_beneath
+from .base import Change
 from .lifecycle import Lives
 from .pairing import Source
 from .worlds import Worlds

@@ -15,7 +15,8 @@ from ..render import source_tree
 from ..sources import recognition, storage
 from ..sources.storage import Kind
 from ..system import texts
-from .base import Change, ChangedPath, is_beneath
+from ..system.checkouts import is_beneath
+from .base import Change, ChangedPath
 from .needs import CLUSTER_API
 from .pairing import Scope, Source
 
@@ -110,7 +111,8 @@ class Ledger:
         may_be_an_input = recognition.has_data_ending(name) or name.endswith((*_TEMPLATE_ENDINGS, *_VARIABLE_ENDINGS))
         if self._blind and may_be_an_input:
             return f"no known source reads it, and it is not known which sources {self._blind[0]} leads to"
-        if source := next(iter(self._cut_short), None):
+        if self._cut_short:
+            source = self._cut_short[0]
             return f"{source.host.name} may read it, and could not be read to its end: {source.error}"
         if self._scope is Scope.HOSTED:
             return ""

@@ -16,8 +16,8 @@ from ..sources.manifests import Reader
 from ..sources.revisions import Revisions
 from ..sources.storage import Kind, Stored
 from ..system import checkouts
-from ..system.checkouts import path_beneath
-from .base import Base, Change, changed_paths, is_beneath
+from ..system.checkouts import is_beneath, path_beneath
+from .base import Base, Change, changed_paths
 from .settings_in_force import project_in_force
 
 

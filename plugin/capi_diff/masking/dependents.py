@@ -41,11 +41,12 @@ class Dependents:
     def _in_text(self, text: str, counterpart: str) -> Iterator[str]:
         """Words that follow each other are one secret, since each alone may be too short to look for."""
         words, theirs = list(re.finditer(_WORD, text)), re.findall(_WORD, counterpart)
-        beside = theirs if len(theirs) == len(words) else [""] * len(words)
-        pairs = zip(words, beside, strict=True)
-        for depends, run in itertools.groupby(pairs, key=lambda pair: self._depends(pair[0][0], pair[1])):
+        beside: dict[re.Match[str], str] = {}
+        if len(theirs) == len(words):
+            beside = dict(zip(words, theirs, strict=True))
+        for depends, run in itertools.groupby(words, key=lambda word: self._depends(word[0], beside.get(word, ""))):
             if depends:
-                found = [word for word, _ in run]
+                found = list(run)
                 yield _long_enough(text, found[0].start(), found[-1].end())
 
     def _depends(self, word: str, counterpart: str) -> bool:
@@ -75,9 +76,10 @@ def _differing_scalars(ours: Json, theirs: Json) -> Iterator[tuple[str, str]]:
                 yield name, ""
             yield from _differing_scalars(inner, dig(theirs, name))
     elif isinstance(ours, list):
-        items = theirs if isinstance(theirs, list) and len(theirs) == len(ours) else [ABSENT] * len(ours)
-        for sides in zip(ours, items, strict=True):
-            yield from _differing_scalars(*sides)
+        if not isinstance(theirs, list) or len(theirs) != len(ours):
+            theirs = ABSENT
+        for index, item in enumerate(ours):
+            yield from _differing_scalars(item, dig(theirs, index))
     elif type(ours) in (str, int, float) and ours != theirs:
         yield str(ours), str(theirs) if type(theirs) in (str, int, float) else ""
 

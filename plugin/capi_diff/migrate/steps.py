@@ -14,7 +14,7 @@ from ..render import kustomize
 from ..render.sandbox import Sandbox
 from ..render.source_tree import SourceTree
 from ..sources import manifests
-from ..sources.manifests import Reader, entries_again
+from ..sources.manifests import Reader
 from ..system import parallel
 from ..system.texts import Source
 from . import by_hand, repository
@@ -44,7 +44,7 @@ def of_stream(sources: Sequence[Source], reader: Reader, converter: Converter) -
 
 
 def _objects_in(source: Source) -> list[Object]:
-    return [entry.value for entry in entries_again(source) if text_at(entry.value, "metadata", "name")]
+    return [entry.value for entry in manifests.entries_again(source) if text_at(entry.value, "metadata", "name")]
 
 
 def _unit(file: File) -> Unit:

@@ -32,7 +32,7 @@ def is_gits_own(name: str) -> bool:
 
 def holds(root: str, path: str) -> bool:
     real = os.path.realpath(path)
-    return _lies_in(root, real) and not any(map(is_gits_own, os.path.relpath(real, root).split(os.sep)))
+    return is_beneath(real, root) and not any(map(is_gits_own, os.path.relpath(real, root).split(os.sep)))
 
 
 def refuse_link_out(path: str) -> None:
@@ -48,13 +48,14 @@ def refuse_link_out(path: str) -> None:
 def path_beneath(top: str, path: str) -> str | None:
     """The path from a real folder, if it lies there. A link inside is not resolved, since a change may move it."""
     for step in _steps_to(os.path.abspath(path)):
-        if _lies_in(top, real := os.path.realpath(step)):
+        if is_beneath(real := os.path.realpath(step), top):
             return os.path.relpath(os.path.join(real, os.path.relpath(path, step)), top)
     return None
 
 
-def _lies_in(folder: str, absolute: str) -> bool:
-    return os.path.join(absolute, "").startswith(os.path.join(folder, ""))
+def is_beneath(path: str, top: str) -> bool:
+    """Both are absolute. A folder counts as beneath itself."""
+    return path == top or path.startswith(os.path.join(top, ""))
 
 
 def _steps_to(absolute: str) -> Iterator[str]:
