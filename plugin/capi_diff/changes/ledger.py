@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Iterator, Sequence
 
-from capi_normalizers import InputError, PackError
+from capi_normalizers import InputError
 from capi_normalizers.kubeyaml import reader
 from capi_normalizers.model.values import Json, leaves
 from capi_normalizers.results import Accounted, Fate
@@ -58,7 +58,6 @@ class Ledger:
             base.in_head(base.tree_around(path).absolute(base.tree_around(path).path_of(path))) for path in base.paths
         ]
         self._unread_template: str | None = None
-        self._cut_short = [source for source in sources if not source.passed_over and _is_cut_short(source)]
 
     def accounts(self) -> Iterator[tuple[Accounted, bool]]:
         """Each with whether it is a failure that no source's own failure tells."""
@@ -111,9 +110,6 @@ class Ledger:
         may_be_an_input = recognition.has_data_ending(name) or name.endswith((*_TEMPLATE_ENDINGS, *_VARIABLE_ENDINGS))
         if self._blind and may_be_an_input:
             return f"no known source reads it, and it is not known which sources {self._blind[0]} leads to"
-        if self._cut_short:
-            source = self._cut_short[0]
-            return f"{source.host.name} may read it, and could not be read to its end: {source.error}"
         if self._scope is Scope.HOSTED:
             return ""
         links = [side for side in sides if side.kind is Kind.LINK]
@@ -189,12 +185,6 @@ class Ledger:
 
 def _names(sources: Sequence[Source]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(source.host.name for source in sources))
-
-
-def _is_cut_short(source: Source) -> bool:
-    """A PackError is a pattern of a host's whose braces are past their limit."""
-    is_one_file = isinstance(source.host, File)
-    return not is_one_file and any(isinstance(side.error, source_tree.CutShort | PackError) for side in source.sides)
 
 
 def _holds_no_manifest(source: Source) -> bool:

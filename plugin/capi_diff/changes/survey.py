@@ -151,6 +151,8 @@ class Survey:
                 is_only_at_the_base = not (source.head and source.head.error)
                 yield Unseen(source.host.name + (" at the base" if is_only_at_the_base else ""), str(source.error))
         yield from (fault for fault in self.pairing.head.faults if fault not in self.pairing.base.faults)
+        if overflow := self._change.head.reader.overflow:
+            yield Unseen("the rest of the repository", str(overflow))
 
     def _lies_elsewhere(self, source: Source) -> bool:
         """Whether a host that nobody asked to follow has no file here. It is then a wrapper that was not rendered."""

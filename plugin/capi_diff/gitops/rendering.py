@@ -51,7 +51,7 @@ class Rendering:
         except (InputError, OSError) as error:
             made.error = error
             is_waiting = isinstance(error, NotInGit) and not context.is_last_resort
-            if host.obj and not is_waiting:
+            if not is_waiting:
                 made.error = reach.record(host, context) or error
         if context.usage.obstacle and (context.is_last_resort or not isinstance(made.error, NotInGit)):
             made.error = NotAtHand(context.usage.obstacle)

@@ -1,6 +1,5 @@
 """What the hosts that generate objects from templates have in common."""
 
-import contextlib
 import os
 import re
 from collections.abc import Callable, Iterable, Mapping
@@ -10,6 +9,7 @@ from capi_normalizers.kubeyaml import writer
 from capi_normalizers.model.errors import Stall, Unknowable
 from capi_normalizers.model.values import Json, Object
 
+from ..render import named_files
 from ..render.source_tree import RenderError, SourceTree
 from ..sources import recognition, storage
 from .context import HostContext
@@ -62,12 +62,13 @@ def _actions_of(template: str, delimiters: tuple[str, str]) -> str:
 def read_what_may_be_named(starts_of_paths: Iterable[str], context: HostContext) -> None:
     """The hosts that a template makes are not known, so a change to any file that they could read concerns it."""
     tree = context.watched(context.repositories().own)
-    starts = tuple(re.sub(r"^(\$[\w-]+)?[./]*", "", start) for start in starts_of_paths)
-    for path in tree.shared(all_files):
-        is_for_a_renderer = recognition.has_data_ending(path) or path.endswith(".tpl")
-        if path.startswith(starts) and is_for_a_renderer and not path.startswith("."):
-            with contextlib.suppress(InputError):
-                tree.read(path)
+    starts = {re.sub(r"^(\$[\w-]+)?[./]*|[$*?\[{].*", "", start) for start in starts_of_paths}
+    for_renderers = (
+        path for path in tree.shared(all_files) if recognition.has_data_ending(path) or path.endswith(".tpl")
+    )
+    # A value file's path starts at its chart, which may be any folder.
+    named = (path for path in for_renderers if any(f"/{start}" in f"/{path}" for start in starts))
+    named_files.read(tree, os.curdir, (path for path in named if not path.startswith(".")))
 
 
 def all_files(tree: SourceTree) -> list[str]:

@@ -1,13 +1,14 @@
 """The sources that lie in the paths, whether a host delivers them or not: kustomizations, charts and plain files."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from enum import Enum, auto
+from functools import partial
 
 from capi_normalizers import InputError
 from capi_normalizers.model.values import text_at
 
-from ..render import helm, kustomize
+from ..render import helm, kustomize, named_files
 from ..render.helm import Release
 from ..render.sandbox import Job, Output
 from ..render.source_tree import FileName, SourceTree
@@ -88,16 +89,26 @@ class Folder(Unhosted):
 
         def release() -> Release:
             own = [tree.read(os.path.join(self.folder, self.values))] if self.values else []
-            values = self._revision.values()
-            context.usage.files.update(
-                zip(map(FileName, map(os.path.realpath, given.value_files)), values, strict=True)
-            )
-            return Release(given.release_name, given.namespace or "", [*own, *values])
+            return Release(given.release_name, given.namespace or "", [*own, *self._given_values(context)])
 
         if self.is_chart:
             yield helm.of_folder(tree, self.folder, release, context.sandbox)
         else:
             yield kustomize.job(tree, self.folder, context.sandbox)
+
+    def readings(self, context: HostContext) -> list[Callable[[], object]]:
+        return [
+            partial(named_files.read, context.watched(self.tree), self.folder, [os.curdir]),
+            partial(self._given_values, context),
+        ]
+
+    def _given_values(self, context: HostContext) -> list[bytes]:
+        """Those of --values, which only a chart gets."""
+        if not self.is_chart:
+            return []
+        files, values = self._revision.settings.value_files, self._revision.values()
+        context.usage.files.update(zip(map(FileName, map(os.path.realpath, files)), values, strict=True))
+        return values
 
     def is_a_part(self) -> bool:
         """A component or a library renders nothing by itself."""

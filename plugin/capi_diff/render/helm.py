@@ -15,7 +15,7 @@ from .chart_traits import Asks, ChartTraits, ClusterFacts
 from .fetching import RemoteChart
 from .helmignore import HelmIgnore
 from .sandbox import Job, Output, Sandbox
-from .source_tree import CutShort, Files, RenderError, SourceTree, word
+from .source_tree import Files, RenderError, SourceTree, word
 
 _DEEPEST_DEPENDENCY = 10
 _MOST_DEPENDENCIES = 200
@@ -74,9 +74,9 @@ def _with_dependencies(tree: SourceTree, folder: str, depth: int, count: Iterato
         raise RenderError(f"{tree.shown(folder)} holds no Chart.yaml")
     if depth > _DEEPEST_DEPENDENCY:
         limit = f"the limit of {_DEEPEST_DEPENDENCY} inside each other"
-        raise CutShort(f"the dependencies of {tree.shown(folder)} form a cycle, or are past {limit}")
+        raise RenderError(f"the dependencies of {tree.shown(folder)} form a cycle, or are past {limit}")
     if next(count) > _MOST_DEPENDENCIES:
-        raise CutShort(f"{tree.shown(folder)} is past the limit of {_MOST_DEPENDENCIES} dependencies of one chart")
+        raise RenderError(f"{tree.shown(folder)} is past the limit of {_MOST_DEPENDENCIES} dependencies of one chart")
     chart = Chart({os.path.relpath(path, folder): tree.read(path) for path in paths_in(tree, folder)}, {})
     locked = {text_at(one, "name"): one for one in list_at(description(tree, folder, "Chart.lock"), "dependencies")}
     lists = (list_at(description(tree, folder, file), "dependencies") for file in ("Chart.yaml", "requirements.yaml"))

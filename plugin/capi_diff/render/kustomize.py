@@ -18,7 +18,7 @@ from . import fetching, helm
 from .chart_traits import ChartTraits, ClusterFacts
 from .fetching import RemoteChart, RepoSpec
 from .sandbox import Job, Output, Sandbox
-from .source_tree import CutShort, Files, RenderError, SourceTree, word
+from .source_tree import Files, RenderError, SourceTree, word
 
 # kustomize reads its own keys in any letter case, so these are in lower case.
 _BASES = ("resources", "bases", "components")
@@ -137,7 +137,7 @@ class Closure:
         if folder in self._open:
             raise RenderError(f"{self._tree.shown(folder)} is part of a cycle of bases")
         if len(self._open) > _DEEPEST:
-            raise CutShort(f"{self._tree.shown(folder)} is past the limit of {_DEEPEST} bases inside each other")
+            raise RenderError(f"{self._tree.shown(folder)} is past the limit of {_DEEPEST} bases inside each other")
         if not (file := file_in(self._tree, folder)):
             raise RenderError(f"{self._tree.shown(folder)} holds no kustomization")
         for other in _files_in(self._tree, folder):

@@ -41,10 +41,6 @@ class NotAtHand(RenderError):
     """A source may well be sound, but what it needs lies outside this checkout."""
 
 
-class CutShort(RenderError):
-    """Reading a source stopped at a way out or at a limit, so it is not known which other files it reads."""
-
-
 class _LeadsOut(Exception):
     pass
 
@@ -104,13 +100,13 @@ class SourceTree:
         except _LeadsOut:
             what = what or f"the symlink {self.shown(path)}"
             if checkouts.root_of(self.root) or self._label:
-                raise CutShort(f"{what} leaves the repository") from None
-            raise CutShort(f"{what} leaves the repository, which outside Git is {self.root}") from None
+                raise RenderError(f"{what} leaves the repository") from None
+            raise RenderError(f"{what} leaves the repository, which outside Git is {self.root}") from None
 
     def _resolved(self, path: str, links: int = 0) -> tuple[str, Kind]:
         if path not in self._real:
             if path.count(os.sep) > MOST_FOLDERS:
-                raise CutShort(f"a path that starts with {path[:40]} is past the limit of {MOST_FOLDERS} folders")
+                raise RenderError(f"a path that starts with {path[:40]} is past the limit of {MOST_FOLDERS} folders")
             above, name = os.path.split(path)
             if os.path.isabs(path) or name == os.pardir or "\0" in name or checkouts.is_gits_own(name):
                 raise _LeadsOut
@@ -176,12 +172,6 @@ class SourceTree:
             self._log[FileName(self.absolute(name), self._pin)] = data
         return data
 
-    def read_all(self, folder: str) -> None:
-        """For a source that cannot be rendered and may use any file of a folder, so that a change there concerns it."""
-        for path in self.walk(folder, through_links=False):
-            if not path.lower().endswith(".md"):
-                self.read(path)
-
     def text(self, path: str) -> Source:
         return texts.decode(self.read(path), self.shown(path))
 
@@ -208,7 +198,7 @@ class SourceTree:
             behind_links += len(entries) if is_linked else 0
             if behind_links > MOST_BEHIND_LINKS:
                 limit = f"the limit of {MOST_BEHIND_LINKS:,} files and folders"
-                raise CutShort(f"the symlinks in {self.shown(folder)} lead to more than {limit}")
+                raise RenderError(f"the symlinks in {self.shown(folder)} lead to more than {limit}")
             yield from filter(self.is_file, entries)
             broken += filter(self._leads_to_nothing, entries if through_links else ())
             for path in filter(self.is_folder, reversed(entries)):

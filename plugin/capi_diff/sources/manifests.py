@@ -67,6 +67,8 @@ class Reader:
         self._kept: dict[str, bytes] = {}
         self._sound_folders: set[str] = set()
         self.diagnostics = diagnostics
+        self.overflow: ManifestError | None = None
+        """Why no more files of a repository could be read."""
 
     def data(self, path: str) -> bytes:
         """A file that the user named, or standard input."""
@@ -97,7 +99,11 @@ class Reader:
     def kept(self, file: str, name: Callable[[], str]) -> bytes:
         """A file of a repository, which is read once for all its sources and revisions."""
         if file not in self._kept:
-            self._kept[file] = self.contents(file, name())
+            try:
+                self._kept[file] = self.contents(file, name())
+            except ManifestError as error:
+                self.overflow = self.overflow or error
+                raise
         return self._kept[file]
 
     def sources(self, path: str) -> Iterator[Source]:

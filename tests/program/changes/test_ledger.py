@@ -283,18 +283,3 @@ def test_a_chart_with_a_link_to_nothing_cannot_be_rendered(repo, is_new):
     else:
         (repo.root / "shared/b.txt").unlink()
     assert "b.yaml leads to nothing" in repo.plan(status=2).errors
-
-
-@pytest.mark.parametrize("stop", ["a link", "a kustomization's entry", "braces"])
-def test_a_source_whose_reading_stops_early_may_read_any_file(repo, stop):
-    host = synced("c")
-    base = {"hosts/a.yaml": host, "c/z.yaml": workers()}
-    if stop == "braces":
-        host["spec"]["source"]["directory"] = {"exclude": "{a,b}" * 12}
-    elif stop == "a link":
-        repo.write(base)
-        (repo.root / "c/a.yaml").symlink_to("/nowhere/a.yaml")
-    else:
-        base["c/kustomization.yaml"] = {"resources": ["../../out.yaml", "z.yaml"]}
-    plan = repo.change(base, {"c/z.yaml": workers(NEW)}).plan("--follow", "hosts", status=2)
-    assert plan.fates == {"c/z.yaml": "not-understood"}

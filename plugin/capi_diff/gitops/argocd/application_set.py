@@ -4,6 +4,7 @@ This restates argo-cd applicationset/controllers/template.
 """
 
 import re
+from collections.abc import Iterator
 from typing import Self
 
 from capi_normalizers import Identity, InputError
@@ -116,9 +117,16 @@ class ApplicationSet(Host):
             return self._applications(context)
         except InputError as error:
             if context.is_last_resort or not isinstance(error, NotInGit):
-                named = (value for at, value in leaves(self._template) if "path" in at[-1:] or "valueFiles" in at[-2:])
-                templates.read_what_may_be_named((str(path).partition("{{")[0] for path in named), context)
+                templates.read_what_may_be_named(self._paths(), context)
             raise
+
+    def _paths(self) -> Iterator[str]:
+        """Those that its template and its generators state. A patch may state any."""
+        for at, value in leaves([self._template, self._generators]):
+            if "path" in at[-1:] or "valueFiles" in at[-2:]:
+                yield str(value)
+        if re.search(r"\b(?:path|valueFiles)\b", self._template_patch):
+            yield ""
 
     def _applications(self, context: HostContext) -> list[Object]:
         templating = Templating(self._is_go, self._missing_key_fails, templates.Allowance(context))

@@ -71,7 +71,6 @@ class Directory(NamedTuple):
         files = [path for path in listed if self._picks(os.path.relpath(path, folder))]
         picked = [path for path in files if _SKIP_MARK not in tree.read(path)]
         if any(path.endswith(".jsonnet") for path in picked):
-            tree.read_all(folder)
             raise RenderError("capi-diff cannot render Jsonnet, and leaving it out would prune its objects")
 
         def read() -> Output:

@@ -1,14 +1,16 @@
 """The sources of an Application, rendered as argo-cd reposerver/repository/repository.go does."""
 
+import contextlib
+import os
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple, Self
 
 from capi_normalizers import UsageError
 from capi_normalizers.kubeyaml import reader
-from capi_normalizers.model.values import Json, Object, dig, list_at, map_at, text_at
+from capi_normalizers.model.values import Json, Object, dig, leaves, list_at, map_at, text_at
 
-from ...render import fetching, helm, kustomize
+from ...render import fetching, helm, kustomize, named_files
 from ...render.fetching import OciArtifact, RemoteChart
 from ...render.helm import Release
 from ...render.sandbox import Job, Output
@@ -24,6 +26,8 @@ from .source_kustomize import SourceKustomize
 _TYPES = ("helm", "kustomize", "directory", "plugin")
 _ONLY_QUALIFY = ("forceCommonLabels", "forceCommonAnnotations", "commonAnnotationsEnvsubst")
 _ONLY_QUALIFY_LABELS = ("labelWithoutSelector", "labelIncludeTemplates")
+_LISTS_OF_FILES = (("valueFiles",), ("components",))
+_LISTS_WITH_PATHS = (("fileParameters",), ("patches",))
 
 
 class ApplicationSource(NamedTuple):
@@ -57,6 +61,14 @@ class ApplicationSource(NamedTuple):
 
     def tree(self, context: HostContext) -> SourceTree:
         return context.tree(self.repo_url, self.target_revision, self.path)
+
+    def names_of_files(self) -> Iterator[str]:
+        """All that may be one. A plugin can take any word for a path."""
+        for location, value in leaves(self.sections):
+            if location[:1] == ("plugin",):
+                yield from named_files.names_in(str(value))
+            elif location[1:2] in _LISTS_OF_FILES or (location[1:2] in _LISTS_WITH_PATHS and location[-1] == "path"):
+                yield str(value)
 
 
 def _counts(name: str, section: Json) -> bool:
@@ -94,8 +106,22 @@ def readings(
 ) -> Iterator[Callable[[], object]]:
     for source, places in _with_places(sources, environment, context):
         yield partial(_job, source, places, context)
-        for file in SourceHelm.parse(map_at(source.sections, "helm")).value_files:
-            yield partial(_release, {"helm": {"valueFiles": [file]}}, places)
+        is_in_git = not source.chart and not context.is_published(source.repo_url, source.path)
+        if has_a_folder := is_in_git and bool(source.path or not source.ref):
+            yield partial(_read_named, source, os.curdir, places, context)
+        for name in source.names_of_files():
+            if has_a_folder or places.lender_of(name):
+                yield partial(_read_named, source, name, places, context)
+
+
+def _read_named(source: ApplicationSource, name: str, places: Places, context: HostContext) -> None:
+    lender = places.lender_of(name)
+    tree, folder = (lender(), os.curdir) if lender else (source.tree(context), source.path.lstrip("/"))
+    path = name.partition("://")[2] or name
+    path = "/" + path.partition("/")[2] if lender else path
+    with contextlib.suppress(NotAtHand):  # A variable that is not known stands for anything.
+        path = places.environment.expanded(path)
+    named_files.read(tree, folder, [path])
 
 
 def _job(source: ApplicationSource, places: Places, context: HostContext) -> Job | None:
@@ -174,7 +200,7 @@ def _with_overrides(sections: Object, tree: SourceTree, folder: str, name: str, 
 
 def _plugin_parameters(settings: Object, tree: SourceTree, folder: str) -> plugin.Parameters:
     if (name := text_at(settings, "name")) != "capi-diff":
-        tree.read_all(folder)
+        named_files.read_all(tree, folder)
         raise NotAtHand(f"it needs the plugin {name or 'that Argo CD discovers'}, and none is run")
     try:
         return plugin.parameters(list_at(settings, "parameters"))

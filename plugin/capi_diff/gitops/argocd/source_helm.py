@@ -59,6 +59,11 @@ class Places(NamedTuple):
     by_ref: Mapping[str, Callable[[], SourceTree]]
     environment: BuildEnvironment
 
+    def lender_of(self, name: str) -> Callable[[], SourceTree] | None:
+        """The source that a name such as `$values/prod.yaml` refers to."""
+        start = _REFERENCE.match(name)
+        return self.by_ref.get(start["ref"]) if start else None
+
     def located(self, name: str) -> Located:
         start = _REFERENCE.match(name)
         if start and start["ref"] in self.by_ref:

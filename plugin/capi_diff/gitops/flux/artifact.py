@@ -49,7 +49,7 @@ class Artifact:
         self.tree = _WithIncludes(own, includes) if includes else own
         self._own, self._includes, self._without_submodules = own, includes, without_submodules
         self._sparse_checkout = [os.path.normpath(folder) for folder in sparse_checkout]
-        self._ignore = _patterns(ignore, "its source's `ignore`")
+        self._stated_ignore = ignore
         self._patterns_in = functools.cache(self._read_patterns)
 
     def folder(self, path: str) -> str:
@@ -81,6 +81,10 @@ class Artifact:
             if last := _last_match(listed, path[len(folder) :].lstrip(os.sep)):
                 return last.ignores
         return any(pattern.matches(path) for pattern in _built_in(_BY_DEFAULT)) and not self._has_patterns
+
+    @functools.cached_property
+    def _ignore(self) -> list[_Pattern]:
+        return _patterns(self._stated_ignore, "its source's `ignore`")
 
     @functools.cached_property
     def _has_patterns(self) -> bool:

@@ -1,6 +1,7 @@
 """A Flux HelmRelease, rendered as helm-controller would install it."""
 
 import hashlib
+import os
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple, Self
@@ -12,7 +13,7 @@ from capi_normalizers.model.values import Object, clone, dig, list_at, map_at, m
 from capi_normalizers.ownership import gitops_markers
 from capi_normalizers.ownership.gitops_markers import Tool
 
-from ...render import chart_files, helm, kustomize
+from ...render import chart_files, helm, kustomize, named_files
 from ...render.fetching import RemoteChart
 from ...render.helm import ChartFile, Release, ValueFile
 from ...render.sandbox import Job, Output, Sandbox
@@ -151,24 +152,31 @@ class HelmRelease(FluxHost):
         return "Chart.yaml" if self.holds_back_files(self) else ""
 
     def readings(self, context: HostContext) -> list[Callable[[], object]]:
-        def values_file(name: str) -> object:
-            return helm.value_file(self._chart.source.artifact(context, self._chart.chart).tree, ".", name)
+        return [*super().readings(context), partial(self._read_named, context)]
 
-        return [*super().readings(context), *(partial(values_file, name) for name in self._chart.values_files)]
+    def _read_named(self, context: HostContext) -> None:
+        chart = self._chart_spec(context)
+        if chart.chart and chart.source.kind != "HelmRepository":
+            tree = chart.source.artifact(context, chart.chart).tree
+            named_files.read(tree, os.curdir, [chart.chart, *chart.values_files])
+
+    def _chart_spec(self, context: HostContext) -> HelmChartSpec:
+        reference = self._chart_ref
+        if reference and reference.kind == "HelmChart":
+            return HelmChartSpec.parse(reference.spec(context), reference.namespace)
+        return self._chart
 
     def jobs(self, context: HostContext) -> Iterator[Job]:
         job = self._of_chart(context)
         yield job._replace(run=lambda: self._post_rendered(job.run(), context.sandbox))
 
     def _of_chart(self, context: HostContext) -> Job:
-        chart = self._chart
-        if reference := self._chart_ref:
+        if (reference := self._chart_ref) and reference.kind != "HelmChart":
             spec = reference.spec(context)
             if reference.kind == "OCIRepository":
                 return self._of_remote(oci_artifact(spec).as_chart(), [], context)
-            if reference.kind != "HelmChart":
-                raise NotAtHand(f"its chart comes from {reference}, whose files only the cluster holds")
-            chart = HelmChartSpec.parse(spec, reference.namespace)
+            raise NotAtHand(f"its chart comes from {reference}, whose files only the cluster holds")
+        chart = self._chart_spec(context)
         inside = [ChartFile(name, chart.ignore_missing_values_files) for name in chart.values_files]
         if chart.source.kind == "HelmRepository":
             spec = chart.source.spec(context)

@@ -4,6 +4,7 @@ import json
 import os
 import re
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import NamedTuple, Self
 
 from capi_normalizers import Finding, Identity, Rule
@@ -14,7 +15,7 @@ from capi_normalizers.ownership import gitops_markers
 from capi_normalizers.ownership.gitops_markers import Tool
 from capi_normalizers.rules.rule import RuleType
 
-from ...render import kustomize
+from ...render import kustomize, named_files
 from ...render.sandbox import Job, Output, Sandbox
 from ...render.source_tree import RenderError, word
 from ...sources import label_selector
@@ -138,6 +139,17 @@ class Kustomization(FluxHost):
 
     def ignoring_rule(self, desired: Object, finding: Finding) -> Rule | None:
         return _IGNORED if any(rule.covers(desired, finding) for rule in self._ignore) else None
+
+    def readings(self, context: HostContext) -> list[Callable[[], object]]:
+        return [*super().readings(context), partial(self._read_named, context)]
+
+    def _read_named(self, context: HostContext) -> None:
+        if not self._source.published(context, self._path):
+            tree, components = (
+                self._source.artifact(context, self._path).tree,
+                list_at(self._for_the_build, "components"),
+            )
+            named_files.read(tree, self._path.lstrip("/"), [os.curdir, *map(str, components)])
 
     def jobs(self, context: HostContext) -> Iterator[Job]:
         if not (published := self._source.published(context, self._path)):

@@ -3,7 +3,7 @@
 import binascii
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple, Self
 
@@ -70,12 +70,22 @@ class SourceReference(NamedTuple):
         is_git, is_named = self.kind == "GitRepository", context.repositories().knows(name)
         revision = _revision(map_at(spec, "ref")) if is_git and not is_named else ""
         tree = context.tree(name if is_named else text_at(spec, "url") or name, revision, path)
-        includes = [self._included(map_at(entry), context, depth) for entry in list_at(spec, "include")]
+        includes = list(self._includes(spec, context, depth))
         for taken in (one.to_path for one in includes if tree.exists(one.to_path)):
             context.usage.obstacle = f"{name} includes a repository at {taken}, which exists already, so Flux fails"
         sparse_checkout = list(map(str, list_at(spec, "sparseCheckout")))
         without_submodules = is_git and spec.get("recurseSubmodules") is not True
         return Artifact(tree, text_at(spec, "ignore"), sparse_checkout, without_submodules, includes)
+
+    def _includes(self, spec: Object, context: HostContext, depth: int) -> Iterator[Include]:
+        """Without one of them, the source's own files still show whether a change concerns a host."""
+        try:
+            for entry in list_at(spec, "include"):
+                yield self._included(map_at(entry), context, depth)
+        except NotInGit:
+            raise
+        except RenderError as error:
+            context.usage.obstacle = context.usage.obstacle or str(error)
 
     def _included(self, entry: Object, context: HostContext, depth: int) -> Include:
         if depth >= _DEEPEST_INCLUDE:
