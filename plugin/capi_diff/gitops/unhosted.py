@@ -48,7 +48,15 @@ class File(Unhosted):
         tree = context.watched(self._tree)
         tree.read(self._path)
         was_found = self.place is not Place.NAMED
-        yield Job(lambda: Output([tree.text(self._path)], was_found, are_files=True), runs_a_program=False)
+
+        def read() -> Output:
+            source = tree.text(self._path)
+            if was_found and recognition.is_for_ytt(source.text):
+                context.sandbox.diagnostics.warn(f"{source.name}: not compared: a template for ytt, which is not run")
+                return Output([])
+            return Output([source], was_found, are_files=True)
+
+        yield Job(read, runs_a_program=False)
 
 
 class Stream(Unhosted):

@@ -128,6 +128,7 @@ class Repository:
         """A manifest that cannot be read is an error. A template, or YAML of another tool, is none."""
         text = self.file(path).source.text
         is_template = "{{" in text or "${" in text or objects.ENCRYPTED in text or path.endswith(_TEMPLATE_ENDINGS)
+        is_template = is_template or recognition.is_for_ytt(text)
         is_suspect = path in self._faults and self.mentions_cluster_api(path) and not is_template
         if is_suspect and recognition.manifests_in(self.file(path).source):
             raise self._faults[path]

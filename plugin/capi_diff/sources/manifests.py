@@ -206,7 +206,7 @@ def _is_not_ours(text: str, file: str, top: str) -> bool:
     steps = os.path.relpath(file, top).split(os.sep)
     folders = (os.path.join(top, *steps[:depth]) for depth in range(len(steps)))
     is_kustomizes = any(os.path.exists(os.path.join(folder, name)) for folder in folders for name in KUSTOMIZATIONS)
-    if is_kustomizes or "{{" in text or objects.ENCRYPTED in text:
+    if is_kustomizes or "{{" in text or objects.ENCRYPTED in text or recognition.is_for_ytt(text):
         return True
     try:
         return not recognition.manifests_in(Source(file, text, "utf-8"))

@@ -6,7 +6,7 @@ import re
 from capi_normalizers import ManifestError
 from capi_normalizers.kubeyaml import Document, reader
 from capi_normalizers.model import objects
-from capi_normalizers.model.values import Json, text_at
+from capi_normalizers.model.values import Json, list_at, text_at
 from capi_normalizers.schemas import registry
 
 from ..system.texts import Source
@@ -20,16 +20,29 @@ _OF_A_TOOL = (
     r"|clusterctl\.cluster\.x-k8s\.io|(kapp|kbld|vendir|imgpkg)\.(k14s\.io|carvel\.dev)|ctlptl\.dev|kuttl\.dev"
 )
 _YTT = r"""(?m)^#@ ?load\(["']@ytt:"""
+_LFS_POINTER = r"version https://git-lfs\."
+_STAND_IN = (
+    r"\$ANSIBLE_VAULT;|-----BEGIN (AGE ENCRYPTED FILE|PGP MESSAGE)|# STRONGBOX ENCRYPTED|U2FsdGVkX1|/annex/objects/"
+    r"|(\.\./)*+[\w./-]+\.(yaml|yml|json)\Z"
+)
+"""What Ansible, age, PGP, strongbox, transcrypt and git-annex leave, and Git where it cannot make a symlink."""
 
 
 def has_data_ending(path: str) -> bool:
     return path.lower().endswith(_ENDINGS) and not os.path.basename(path).startswith(_LEFT_BY_EDITORS)
 
 
+def is_for_ytt(text: str) -> bool:
+    """To a host that applies such a file, ytt's code is only comments."""
+    return "@ytt:" in text and re.search(_YTT, text) is not None
+
+
 def manifests_in(source: Source) -> list[Document]:
     """Every document but a tool's own configuration, if any is meant as a manifest. Otherwise none."""
-    if "@ytt:" in source.text and re.search(_YTT, source.text):
-        return []
+    if re.match(_LFS_POINTER, source.text):
+        raise ManifestError(f"{source.name} only points to a file in Git LFS; fetch that with `git lfs pull`")
+    if re.match(_STAND_IN, source.text):
+        raise ManifestError(f"{source.name} is encrypted, or only points to another file; check out its real text")
     try:
         documents = reader.read(source.text, source.name)
     except ManifestError:
@@ -50,7 +63,7 @@ def _is_meant_as_manifest(value: Json) -> bool:
 def is_configuration(value: Json) -> bool:
     """Many tools, such as kind and clusterawsadm, give their own files a kind. Few give them metadata."""
     group, kind = objects.group_kind(value)
-    if not kind or not text_at(value, "apiVersion"):
+    if not kind or not text_at(value, "apiVersion") or list_at(value, "items"):
         return False
     if re.fullmatch(_OF_A_TOOL, group):
         return True

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from support.changes import NEW, OLD, WORKERS_TEMPLATE, chart, release, synced, workers
-from support.objects import make
+from support.objects import dump, make
 from support.programs import git
 from support.repository import SOURCE, config, kustomization
 
@@ -283,3 +283,41 @@ def test_a_chart_with_a_link_to_nothing_cannot_be_rendered(repo, is_new):
     else:
         (repo.root / "shared/b.txt").unlink()
     assert "b.yaml leads to nothing" in repo.plan(status=2).errors
+
+
+YTT = '#@ load("@ytt:data", "data")\n'
+
+
+@pytest.mark.parametrize(
+    "disguised",
+    [
+        lambda obj: YTT + dump(obj),
+        lambda obj: {"apiVersion": "kind.x-k8s.io/v1", "kind": "List", "items": [obj]},
+    ],
+    ids=["ytt's comment", "a tool's list"],
+)
+def test_a_manifest_that_argo_cd_applies_is_read_in_any_disguise(repo, disguised):
+    base = {"hosts/a.yaml": synced("c"), "c/web.yaml": disguised(workers())}
+    assert repo.change(base, {"c/web.yaml": disguised(workers(NEW))}).plan().groups == ROLLS
+
+
+def test_a_file_that_cannot_be_read_and_hides_its_keys_is_not_understood(repo):
+    hidden = '"\\x6bind": A\n"\\x6detadata": {}\nb: ' + "[" * 300 + "]" * 300
+    base = {"hosts/a.yaml": synced("c"), "c/a.yaml": config("a")}
+    assert repo.change(base, {"c/b.yaml": hidden}).plan(status=2).fates == {"c/b.yaml": "not-understood"}
+
+
+@pytest.mark.parametrize("hosts", [{}, {"hosts/a.yaml": synced("c")}], ids=["no host", "Argo CD"])
+@pytest.mark.parametrize(
+    ("text", "says"),
+    [
+        ("version https://git-lfs.github.com/spec/v1\noid sha256:N\nsize 12\n", "git lfs pull"),
+        ("$ANSIBLE_VAULT;1.1;AES256\n6231N\n", "is encrypted"),
+        ("-----BEGIN AGE ENCRYPTED FILE-----\nYWdlN\n", "is encrypted"),
+        ("../shared/N.yaml", "points to another file"),
+    ],
+)
+def test_a_file_that_only_stands_for_a_manifest_is_not_understood(repo, hosts, text, says):
+    base = hosts | {"c/a.yaml": config("a"), "c/b.yaml": text.replace("N\n", "1\n").replace("N.", "1.")}
+    plan = repo.change(base, {"c/b.yaml": text}).plan(status=2)
+    assert plan.fates == {"c/b.yaml": "not-understood"} and says in plan.errors

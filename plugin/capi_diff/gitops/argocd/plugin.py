@@ -3,9 +3,11 @@
 import fnmatch
 import json
 import os
+import re
 from typing import NamedTuple
 
 from capi_normalizers import UsageError
+from capi_normalizers.kubeyaml import reader
 from capi_normalizers.model import paths
 from capi_normalizers.model.values import Json, list_at, text_at
 
@@ -20,6 +22,8 @@ _ARRAYS = ("value-files", "enable")
 _HELM_ONLY = ("release-name", "namespace", "values", "value-files")
 _ENDINGS = (".yaml", ".yml", ".json", ".jsonnet")
 _SKIP_MARK = b"+argocd:skip-file-rendering"
+_MAY_HIDE_A_KEY = r"""(?m)"\w*+\\[xuU\n][^"\n]{0,80}+"\s*+:|(?:^|[{,-]) *+\?\s|\*\w\S{0,80} :|!!binary|!<"""
+"""An escape, an explicit key, an alias or a tag."""
 
 
 class Parameters(NamedTuple):
@@ -86,6 +90,8 @@ class Directory(NamedTuple):
 def _text(tree: SourceTree, path: str) -> Source:
     """Argo CD passes over YAML that is no manifest, and fails on a JSON file that is not one mapping."""
     source = tree.text(path)
+    if re.search(_MAY_HIDE_A_KEY, source.text):
+        reader.read(source.text, source.name)  # If this fails, nothing shows that the file is no manifest.
     try:
         if path.endswith(".json") and not isinstance(json.loads(source.text), dict | None):
             raise RenderError(f"{source.name} holds no JSON object, so Argo CD fails on it; exclude it")
