@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from ..model import units
+from ..model.errors import Stall
 
 _GROUP_REFERENCE = re.compile(rb"\$(?:(\$)|(\w+)|\{(\w+)\})")
 
@@ -12,7 +13,7 @@ _GROUP_REFERENCE = re.compile(rb"\$(?:(\$)|(\w+)|\{(\w+)\})")
 def _matches(pattern: str, text: bytes) -> Iterator[Any]:
     """An empty match right after another is none (allMatches in Go's src/regexp/regexp.go)."""
     if (compiled := units.regex(pattern)) is None:
-        raise ValueError
+        raise Stall("its template has a regular expression that is invalid, or past a limit such as 1,000 repeats")
     end = -1
     for match in compiled.finditer(text):
         is_inside_a_character = text[match.start() : match.start() + 1] >= b"\x80" and text[match.start()] < 0xC0
