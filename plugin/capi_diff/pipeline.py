@@ -72,7 +72,7 @@ class Run:
             excuses.append(self.waivers.excuse)
         return Knowledge.within(context, self.catalog, self.crds, excuses)
 
-    def head(self, asks_the_cluster: bool = False) -> "Delivery":
+    def head(self, asks_the_cluster: bool = False, is_masked: bool = True) -> "Delivery":
         """The manifests, as their hosts deliver them."""
         from .gitops import reading
         from .gitops.live_side import LiveSide
@@ -82,6 +82,7 @@ class Run:
         given = self.settings
         with watched(given.timeout, self.diagnostics), _sandbox(given, self.diagnostics) as sandbox:
             sandbox.cluster_facts = partial(self.cluster_facts, asks_the_cluster)
+            sandbox.masks_output = is_masked
             checkout = Checkout.around(next((path for path in given.paths if path != STDIN), "."), sandbox.runner)
             paths = {path: path for path in given.paths}
             live = LiveSide(self._live_input, cache(self._fetched)) if asks_the_cluster else LiveSide(self._live_input)

@@ -104,6 +104,8 @@ def held_as_text(canaries):
         "slashes": f"// kind: Secret\n// stringData:\n//   b: {word('slashes')}\n",
         "url-with-commas": "data:," + urllib.parse.quote(dump(secret(f"a,{word('url with commas')}")), safe=":,"),
         "url-with-plus": "data:," + urllib.parse.quote_plus(dump(secret(word("url with plus")))),
+        "after-a-value": f"kind: Secret\nstringData:\n  a: b # was {word('comment after a value')}\n",
+        "in-pieces": f"echo 'kind: Secret' > f\necho 'data:' >> f\necho '  a: {word('in pieces')}1a' >> f",
         "alias": f"a: &a {word('alias')}\nkind: Secret\nstringData: {{b: *a}}\n",
         "repeated": f"kind: Secret\nstringData: {{a: {word('repeated')}}}\nstringData: {{a: b}}\n",
         "generator": f"secretGenerator:\n- name: a\n  literals: [cloud={word('generator')}]\n",

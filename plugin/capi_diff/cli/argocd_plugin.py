@@ -30,6 +30,7 @@ def generate(diagnostics: Diagnostics) -> Outcome:
     given, tree = _parameters(), SourceTree(Disk(_repository()), run.reader)
     tree.check_links()
     with sandbox.opened(_SECONDS_TO_RENDER, True, run.settings.max_input, diagnostics) as opened:
+        opened.masks_output = False
         output = plugin.job(tree, tree.path_of("."), given, _release(), opened).run()
     sources = [source for source in output.texts if not output.were_found or recognition.manifests_in(source)]
     files = documents.parse(run.reader, sources)

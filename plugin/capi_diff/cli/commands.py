@@ -30,7 +30,7 @@ def diff(run: Run) -> Outcome:
 
 def render(run: Run) -> Outcome:
     """Output that lacks a source would read as a deletion further down a pipe, so then there is none."""
-    delivery, documents = run.head(), []
+    delivery, documents = run.head(is_masked=False), []
     for obj in () if delivery.unseen else delivery.objects:
         name = delivery.host_of(objects.identify(obj)).name
         documents.append((f"# From {console.inert(name)}\n" if name else "") + writer.dump(obj))

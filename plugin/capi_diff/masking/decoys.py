@@ -4,6 +4,7 @@ import base64
 import contextlib
 import re
 import string
+from collections.abc import Mapping
 
 from capi_normalizers import ManifestError
 from capi_normalizers.kubeyaml import reader, writer
@@ -21,7 +22,17 @@ _SETTING = r"[A-Za-z][a-z]{,14}|v?[0-9]{1,3}\.[0-9]{1,3}\.[0-9]{1,3}"
 _OF_JSON = r'\\u[0-9a-fA-F]{4}|\\.|"[A-Za-z_]{1,40}+"\s*+:|\b(?:true|false|null)\b'
 
 
-def in_file(data: bytes, place: Location, secrets: KnownSecrets) -> bytes:
+def in_run(
+    command: list[str], files: dict[str, bytes], places: Mapping[str, Location], secrets: KnownSecrets
+) -> tuple[list[str], dict[str, bytes]]:
+    """`places` names the files that get decoys, each with the place of its values."""
+    if secrets.is_empty:
+        return command, files
+    with_decoys = {path: _in_file(files[path], place, secrets) for path, place in places.items()}
+    return [_in_argument(argument, secrets) for argument in command], files | with_decoys
+
+
+def _in_file(data: bytes, place: Location, secrets: KnownSecrets) -> bytes:
     """With decoys for the secrets at and beneath a place in each document. It stays as it is if there are none."""
     try:
         documents = [document.value for document in reader.read(data.decode(errors="replace"), "")]
@@ -31,7 +42,7 @@ def in_file(data: bytes, place: Location, secrets: KnownSecrets) -> bytes:
     return data if decoys == documents else "---\n".join(map(writer.dump, decoys)).encode()
 
 
-def in_argument(argument: str, secrets: KnownSecrets) -> str:
+def _in_argument(argument: str, secrets: KnownSecrets) -> str:
     setting = re.fullmatch(r"(--set[\w-]*=[^=]*=)(.*)", argument, re.DOTALL)
     return setting[1] + _in_text(setting[2], secrets) if setting else argument
 

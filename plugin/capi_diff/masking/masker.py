@@ -43,7 +43,7 @@ class Masker(NamedTuple):
 
     def key(self, name: str) -> str:
         """A key is masked only if it is a known secret and no ordinary name."""
-        if self.known.is_empty or not re.search("[0-9]", name):
+        if self.known.is_empty or not (re.search("[0-9]", name) or shapes.looks_random(name)):
             return name
         found = texts.joined(self.known.spans(name))
         return self.mask if found == [(0, len(name))] or (found and shapes.looks_random(name)) else name

@@ -22,6 +22,7 @@ from .zones import Zone
 
 _SHORTEST_NAMED = 8
 _OF_A_PASSWORD = ("[a-z]", "[A-Z]", "[0-9]", r"[^\w.:-]")
+_LONG_AND_IN_BOTH_CASES = r"(?=.*[a-z][A-Z])[A-Za-z]{14,}"
 _LONGEST = 16 << 10
 _FLUX_SETTINGS = "kustomization.json"
 
@@ -42,16 +43,17 @@ def in_annotations(annotations: Object) -> Iterator[str]:
     return (str(value) for key, value in annotations.items() if _is_unlike_a_setting(key, str(value)))
 
 
-def handed_over(command: Sequence[str], files: Mapping[str, bytes]) -> Iterator[Json]:
-    """A chart's values and Flux's variables, at or beneath a telling name."""
+def handed_over(command: Sequence[str], files: Mapping[str, bytes]) -> Iterator[tuple[str, Json]]:
+    """A chart's values and Flux's variables, at or beneath a telling name. Each after its file, if it is in one."""
     for key, value in settings_of(command):
-        if _is_unlike_a_setting(key, text := files[value].decode(errors="replace") if value in files else value):
-            yield text
+        path, text = (value, files[value].decode(errors="replace")) if value in files else ("", value)
+        if _is_unlike_a_setting(key, text):
+            yield path, text
     charts = [os.path.dirname(path) for path in files if os.path.basename(path) == "Chart.yaml"]
     no_values = tuple(os.path.join(chart, folder, "") for chart in charts for folder in ("templates", "crds"))
     for path, data in files.items():
         if path == _FLUX_SETTINGS or (charts and not path.startswith(no_values)):
-            yield from _in_values(data)
+            yield from ((path, value) for value in _in_values(data))
 
 
 def settings_of(command: Sequence[str]) -> Iterator[tuple[str, str]]:
@@ -86,4 +88,5 @@ def _is_unlike_a_setting(key: str, value: str) -> bool:
         return False
     is_named = shapes.names_a_secret(key) and not shapes.is_a_plain_word(value)
     is_mixed = all(re.search(signs, value) for signs in _OF_A_PASSWORD) and not re.search(r"[\s/]", value)
+    is_mixed = is_mixed or re.fullmatch(_LONG_AND_IN_BOTH_CASES, value) is not None
     return shapes.looks_random(value) or (len(value) >= _SHORTEST_NAMED and (is_named or is_mixed))

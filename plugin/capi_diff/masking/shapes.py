@@ -25,6 +25,8 @@ _SHAPES = (
 )
 _SIGNS = ("://", "eyj", "authorization", "pass", "pwd", "token", "credential", "key", "secret", "literal")
 """Every shape but the first holds one of these."""
+_SHORTEST_OF_TWO_SORTS = 12
+"""Of the three sorts of signs: small letters, capitals and digits."""
 # Compiled on first use, which most runs never come to.
 _compiled = cache(lambda count: re.compile("|".join(_SHAPES[:count])))
 
@@ -45,12 +47,24 @@ def is_a_plain_word(value: str) -> bool:
 
 
 def looks_random(value: str) -> bool:
-    """One word, with a long stretch of both cases and digits, or of hexadecimal or base32."""
+    """One word, with a long stretch that no words spell, or of hexadecimal or base32."""
     if re.search(r"\s", value):
         return False
-    stretches = re.findall(r"[A-Za-z0-9]{10,}", value)
-    is_mixed = any(all(re.search(signs, one) for signs in ("[a-z]", "[A-Z]", "[0-9]")) for one in stretches)
-    return is_mixed or re.fullmatch(r"[0-9a-fA-F]{32,}|(?=.*[2-7])[A-Z2-7]{16,}=*", value) is not None
+    if any(map(_spells_no_words, re.findall(r"[A-Za-z0-9]{10,}", value))):
+        return True
+    return re.fullmatch(r"[0-9a-fA-F]{32,}|(?=.*[2-7])[A-Z2-7]{16,}=*", value) is not None
+
+
+def _spells_no_words(stretch: str) -> bool:
+    """A number, or a cloud's id in hexadecimal, is an ordinary setting."""
+    if all(re.search(signs, stretch) for signs in ("[a-z]", "[A-Z]", "[0-9]")):
+        return True
+    if len(stretch) < _SHORTEST_OF_TWO_SORTS or re.fullmatch("[0-9a-fA-F]+|[A-Za-z]?[0-9]+[A-Za-z]?", stretch):
+        return False
+    parts = re.findall(r"[A-Z]?[a-z]++|[A-Z]+(?![a-z])|[0-9]++", stretch)
+    has_short_parts = len(stretch) < 3 * len(parts)
+    has_few_vowels = len(stretch) > 5 * len(re.findall("(?i)[aeiouy]", stretch))
+    return has_short_parts or has_few_vowels or any(re.search("(?i)[^aeiouy0-9]{7}", part) for part in parts)
 
 
 def has_a_sign(text: str) -> bool:

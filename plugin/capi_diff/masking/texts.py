@@ -21,6 +21,10 @@ _COMMENTED_KEY = r"""(?m)^[ \t#/;{\[-]++(?:["'][\w./-]++["']:|[\w./-]++:(?!\S))"
 _OPTION = r"[ \t]++-\S{1,200}+(?:[ \t]++(?!secrets?\b)[^\s-]\S{0,200}+)?"
 _PATCHES_A_SECRET = rf"\bpatch(?:{_OPTION}){{0,9}}+[ \t]++secrets?\b(?:\\\n|'[^']*+'|.)*+"
 """The rest of a command such as `kubectl patch secret`."""
+_COMMENT_AFTER_A_VALUE = r"""["']?[ \t]++#[ \t]*+(.*\S)"""
+_DOCUMENT = r"(?m)(?:^(?![ \t]*+---(?!\S)).*+\n?)++"
+_MAKES_A_SECRET = r"(?i:kind)\W{1,20}+Secret(?:List)?\b|stringData|\b(?:create|patch|edit)\s++secrets?\b"
+_WORD = r"""(?<!\\)[^\s"'`=:,;(){}\[\]\\]{10,}+=*+"""
 _IN_A_URL = r"(?<!\S)(?:[^\s,%]*+,)?+((?=\S*%[0-9A-Fa-f]{2})\S++)"
 """Text with escapes, as a `data:` URL holds it after its first comma."""
 
@@ -60,6 +64,8 @@ class _Search:
         if zone is Zone.LITERALS:
             yield text.find("=") + 1, len(text)
         yield from shapes.spans(text)
+        if "ecret" in text or "stringData" in text:
+            yield from _random_words_near_a_secret(text)
         for command in re.finditer(_PATCHES_A_SECRET, text) if "patch" in text else ():
             for start, part in enclosures.of(command[0]):
                 yield from _moved(self._in_documents(part, Zone.SECRET_PATCH, depth), command.start() + start)
@@ -90,10 +96,20 @@ class _Search:
                 continue
             if zones.is_secret(scalar.zone, scalar.value):
                 yield end - len(written.lstrip()), end
+                if comment := re.compile(_COMMENT_AFTER_A_VALUE).match(text, end):
+                    yield comment.span(1)
             elif scalar.is_block or written == scalar.value:
                 yield from _moved(self.spans(written, scalar.zone, depth + 1), start)
             elif self.spans(scalar.value, scalar.zone, depth + 1):
                 yield scalar.span
+
+
+def _random_words_near_a_secret(text: str) -> Iterator[Span]:
+    """There are more ways to spell a Secret than are read here. Most real secrets still look random."""
+    for document in re.finditer(_DOCUMENT, text):
+        if re.search(_MAKES_A_SECRET, document[0]):
+            words = re.compile(_WORD).finditer(text, *document.span())
+            yield from (word.span() for word in words if shapes.looks_random(word[0]))
 
 
 def _without_percent_signs(word: str) -> set[str]:

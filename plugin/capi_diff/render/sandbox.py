@@ -66,6 +66,8 @@ class Sandbox:
         self._out_of_secrets = KnownSecrets()
         self.steadies_charts = False
         """Whether a chart's random values are the same in each rendering."""
+        self.masks_output = True
+        """False for a command that prints the manifests as they are."""
         self.cluster_facts: Callable[[], ClusterFacts] = ClusterFacts
         """It is asked only for a chart that wants them."""
 
@@ -135,7 +137,7 @@ class Sandbox:
         self.diagnostics.secrets.add_later(_secrets_handed_over(command, files))
         finished = self._run_in_a_copy(command, files)
         self.budget.spend(len(finished.output), f"the output of {command[0]}")
-        if not self._out_of_secrets.is_empty:
+        if finished.errors or self.masks_output:
             self._follow_dependents(finished, command, files, values)
         errors = quotations.masked(finished.errors, command, files, self.diagnostics.secrets)
         if finished.status:
@@ -145,9 +147,11 @@ class Sandbox:
 
     def _follow_dependents(self, real: Finished, command: list[str], files: Files, values: Values) -> None:
         """Mask all that the renderer made of the secrets which it was handed."""
-        secrets = self._out_of_secrets
-        other_command = [decoys.in_argument(argument, secrets) for argument in command]
-        other_files = files | {path: decoys.in_file(files[path], place, secrets) for path, place in values.items()}
+        handed_over, by_name = list(origins.handed_over(command, files)), KnownSecrets()
+        by_name.add([value for _, value in handed_over])
+        holders = {path: values.get(path, ()) for path, _ in handed_over if path}
+        other_command, other_files = decoys.in_run(command, files, values, self._out_of_secrets)
+        other_command, other_files = decoys.in_run(other_command, other_files, holders, by_name)
         if (other_command, other_files) == (command, files):
             return
         if command[0] == "helm":
@@ -188,7 +192,7 @@ class Sandbox:
 
 def _secrets_handed_over(command: list[str], files: Files) -> Iterator[Json]:
     yield from quotations.of_unapplied_secrets(files)
-    yield from origins.handed_over(command, files)
+    yield from (value for _, value in origins.handed_over(command, files))
     for path, data in files.items():
         if path.endswith(".tgz"):
             yield from _in_a_packed_chart(data)
@@ -197,7 +201,7 @@ def _secrets_handed_over(command: list[str], files: Files) -> Iterator[Json]:
 @functools.lru_cache(maxsize=64)
 def _in_a_packed_chart(archive: bytes) -> list[Json]:
     try:
-        return list(origins.handed_over((), chart_files.unpacked(archive, "")))
+        return [value for _, value in origins.handed_over((), chart_files.unpacked(archive, ""))]
     except InputError:
         return []  # Nor does helm take it.
 

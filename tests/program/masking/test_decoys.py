@@ -7,7 +7,7 @@ import pytest
 
 from support.objects import CONFIG_MAP, dump, make
 from support.programs import FORMATS, commit
-from support.repository import SOURCE, Repository, kustomization
+from support.repository import SOURCE, Repository, application, kustomization
 
 OLD, NEW = "Kq7!vexWm-3tRa", "Jd4!holNz-8pEu"
 RESHAPINGS = {
@@ -155,3 +155,34 @@ def test_what_flux_cuts_out_of_a_variable_is_masked(tmp_path):
     live = repo.save("live.yaml", make(CONFIG_MAP, {"data": {"b": "c"}}))
     shown = repo.run("diff", "--follow", "hosts", "--live", live, status=1).stdout
     assert "join *** now" in shown
+
+
+@pytest.mark.parametrize(
+    "place",
+    ["the chart's values", "a value file", "inline values", "a parameter", "a file parameter", "a kustomization"],
+)
+def test_the_hash_of_a_value_with_a_telling_name_is_masked(tmp_path, place):
+    repo = Repository(tmp_path / "repo")
+    repo.chart("app/charts/a", name="a")
+    template = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: shop}\ndata:\n"
+    template += "  a: join {{ sha256sum .Values.password }} in {{ sha256sum .Values.a | trunc 8 }}"
+    repo.save("app/charts/a/templates/a.yaml", template)
+    values = {"password": NEW, "a": "chart"}
+    helm = {
+        "a value file": {"valueFiles": ["/prod.yaml"]},
+        "inline values": {"valuesObject": values},
+        "a parameter": {"parameters": [{"name": "password", "value": NEW}]},
+        "a file parameter": {"fileParameters": [{"name": "password", "path": "/password"}]},
+    }
+    source = {"path": "app/charts/a", "helm": helm.get(place, {})}
+    repo.save("app/charts/a/values.yaml" if place == "the chart's values" else "prod.yaml", values)
+    repo.save("password", NEW)
+    if place == "a kustomization":
+        repo.save("app/kustomization.yaml", {"helmCharts": [{"name": "a", "valuesInline": values}]})
+        source = {"path": "app"}
+    repo.save("hosts/all.yaml", application(dump(source)))
+    live = repo.save(
+        "live.yaml", make(CONFIG_MAP, {"data": {"b": "c"}}) | {"metadata": {"name": "shop", "namespace": "apps"}}
+    )
+    shown = repo.run("diff", "--follow", "hosts", "--live", live, status=1).stdout
+    assert f"join *** in {hashlib.sha256(b'chart').hexdigest()[:8]}" in shown

@@ -26,7 +26,7 @@ def masker(*secrets, side=""):
 @pytest.mark.parametrize(
     "text",
     [
-        "# é\nkind: Secret\nmetadata: {name: a}\nstringData:\n  a: <x>  # why\n  b: '<x>'\n---\nkind: ConfigMap\ndata: {a: b}",
+        "# é\nkind: Secret\nmetadata: {name: a}\nstringData:\n  a: <x>  # <x>\n  b: '<x>'\n---\nkind: ConfigMap\ndata: {a: b}",
         '{"kind": "Secret", "type": "Opaque", "data": {"a": "<x>"}}',
         "kind: Secret\r\nstringData:\r\n  a: <x>\r\ntype: Opaque\r\n",
         "a: |\n  kind: Secret\n  data:\n    a: <x>\n  ---\n  data: {a: b}\nb: c\n",
@@ -69,6 +69,23 @@ def masker(*secrets, side=""):
 )
 def test_only_the_secrets_of_a_text_are_masked(text):
     assert masker()(Zone.PLAIN, text.replace("<x>", "pin")) == text.replace("<x>", "***")
+
+
+@pytest.mark.parametrize(
+    ("word", "is_random"),
+    [
+        ("QzxvKmfXwjLpRqtNbgUe", True),
+        ("nqz7vkm2xw9lpr4tnb8", True),
+        ("xkcdqwrtzpvbnm", True),
+        ("WaitForFirstConsumer", False),
+        ("runAsNonRoot", False),
+        ("ami-0abcdef1234567890", False),
+        ("107374182400m", False),
+    ],
+)
+def test_a_random_word_is_masked_in_a_document_that_makes_a_secret(word, is_random):
+    text = "echo 'kind: Secret' > f\necho '  a: {}' >> f\n---\nb: {}\n"
+    assert masker()(Zone.PLAIN, text.format(word, word)) == text.format("***" if is_random else word, word)
 
 
 def test_each_side_shows_which_key_changed():
