@@ -29,17 +29,12 @@ _MANIFEST_OF_CLUSTER_API = re.compile(rb"""(?m)^[^\w\n]*+apiVersion\W++[\w.]*clu
 _PROSE_AND_PROGRAMS = (".md", ".mdx", ".rst", ".adoc", ".html", ".go", ".py", ".golden", ".snap", ".patch", ".diff")
 _SET_ASIDE = (".bak", ".orig", ".rej", "~", ".swp", ".old", ".disabled", ".example", ".sample")
 _LARGEST_LOOKED_INTO = 2**23
-_FOLDERS_OF_TOOLS = (".github", ".gitlab", ".circleci", ".vscode", ".devcontainer", ".tekton", ".idea", ".renovate")
 _TEMPLATE_ENDINGS = (
     *(".jsonnet", ".libsonnet", ".cue", ".k", ".pkl", ".dhall", ".ncl", ".star", ".tf", ".tftpl"),
     *(".j2", ".jinja", ".jinja2", ".tpl", ".tmpl", ".gotmpl", ".template", ".envsubst", ".in"),
 )
 _VARIABLE_ENDINGS = (".env", ".toml", ".tfvars", ".properties")
 _OF_RENDERERS_THAT_ARE_NOT_RUN = ("fleet.yaml", "helmfile.yaml", "helmfile.yaml.gotmpl")
-_OF_OTHER_TOOLS = re.compile(
-    r"(?i)(mkdocs|renovate|package(-lock)?|tsconfig|(docker-)?compose|taskfile|cloudbuild|azure-pipelines|action|codecov"
-    r"|clusterctl|skaffold|tilt-settings|tilt-provider|mergify|dependabot|release-please-config|catalog-info|ct|cr)\.[\w.]+"
-)
 _EXCLUDE_IT = f"if it concerns no cluster, list it under `exclude` in {project_file.NAME}"
 
 
@@ -105,7 +100,7 @@ class Ledger:
         sides, name = [side for side in (one.before, one.after) if side], os.path.basename(one.shown)
         if any(side.kind is Kind.UNAVAILABLE for side in sides):
             return source_tree.unavailable(one.shown) if self._scope is not Scope.HOSTED or self._blind else ""
-        if _is_a_tools_own(one.shown) or name.endswith((*_PROSE_AND_PROGRAMS, *_SET_ASIDE)):
+        if recognition.is_a_tools_own(one.shown) or name.endswith((*_PROSE_AND_PROGRAMS, *_SET_ASIDE)):
             return ""
         may_be_an_input = recognition.has_data_ending(name) or name.endswith((*_TEMPLATE_ENDINGS, *_VARIABLE_ENDINGS))
         if self._blind and may_be_an_input:
@@ -138,7 +133,8 @@ class Ledger:
         has_objects = any(
             _MANIFEST_OF_CLUSTER_API.search(data) or (may_be_an_input and CLUSTER_API.search(data)) for data in contents
         )
-        if has_objects or os.path.basename(path) in _OF_RENDERERS_THAT_ARE_NOT_RUN:
+        is_for_ytt = may_be_an_input and any(recognition.is_for_ytt(data.decode(errors="replace")) for data in contents)
+        if has_objects or is_for_ytt or os.path.basename(path) in _OF_RENDERERS_THAT_ARE_NOT_RUN:
             return f"it is for a renderer that capi-diff does not run; render it and use --base, or {_EXCLUDE_IT}"
         if not may_be_an_input:
             return ""
@@ -189,12 +185,6 @@ def _names(sources: Sequence[Source]) -> tuple[str, ...]:
 
 def _holds_no_manifest(source: Source) -> bool:
     return isinstance(source.host, File) and not source.error and not any(side.entries for side in source.sides)
-
-
-def _is_a_tools_own(path: str) -> bool:
-    steps = os.path.normpath(path).split(os.sep)
-    is_hidden = not set(steps).isdisjoint(_FOLDERS_OF_TOOLS) or (steps[-1].startswith(".") and steps[-1] != ".env")
-    return is_hidden or _OF_OTHER_TOOLS.fullmatch(steps[-1]) is not None
 
 
 def _is_an_object(value: Json) -> bool:

@@ -19,17 +19,28 @@ _OF_A_TOOL = (
     r"kind\.x-k8s\.io|k3d\.io|skaffold|backstage\.io|eksctl\.io|(kubeadm|audit|[\w.]*config)\.k8s\.io"
     r"|clusterctl\.cluster\.x-k8s\.io|(kapp|kbld|vendir|imgpkg)\.(k14s\.io|carvel\.dev)|ctlptl\.dev|kuttl\.dev"
 )
+_FOLDERS_OF_TOOLS = (".github", ".gitlab", ".circleci", ".vscode", ".devcontainer", ".tekton", ".idea", ".renovate")
+_OF_OTHER_TOOLS = re.compile(
+    r"(?i)(mkdocs|renovate|package(-lock)?|tsconfig|(docker-)?compose|taskfile|cloudbuild|azure-pipelines|action|codecov"
+    r"|clusterctl|skaffold|tilt-settings|tilt-provider|mergify|dependabot|release-please-config|catalog-info|ct|cr)\.[\w.]+"
+)
 _YTT = r"""(?m)^#@ ?load\(["']@ytt:"""
 _LFS_POINTER = r"version https://git-lfs\."
 _STAND_IN = (
     r"\$ANSIBLE_VAULT;|-----BEGIN (AGE ENCRYPTED FILE|PGP MESSAGE)|# STRONGBOX ENCRYPTED|U2FsdGVkX1|/annex/objects/"
-    r"|(\.\./)*+[\w./-]+\.(yaml|yml|json)\Z"
+    r'|\{\s*+"data": *+"ENC\[|[\w./][\w ./+@-]*\.(yaml|yml|json)\Z'
 )
-"""What Ansible, age, PGP, strongbox, transcrypt and git-annex leave, and Git where it cannot make a symlink."""
+"""What Ansible, age, PGP, strongbox, transcrypt, git-annex and SOPS leave, and Git where it cannot make a symlink."""
 
 
 def has_data_ending(path: str) -> bool:
     return path.lower().endswith(_ENDINGS) and not os.path.basename(path).startswith(_LEFT_BY_EDITORS)
+
+
+def is_a_tools_own(path: str) -> bool:
+    steps = os.path.normpath(path).split(os.sep)
+    is_hidden = not set(steps).isdisjoint(_FOLDERS_OF_TOOLS) or (steps[-1].startswith(".") and steps[-1] != ".env")
+    return is_hidden or _OF_OTHER_TOOLS.fullmatch(steps[-1]) is not None
 
 
 def is_for_ytt(text: str) -> bool:
@@ -42,7 +53,8 @@ def manifests_in(source: Source) -> list[Document]:
     if re.match(_LFS_POINTER, source.text):
         raise ManifestError(f"{source.name} only points to a file in Git LFS; fetch that with `git lfs pull`")
     if re.match(_STAND_IN, source.text):
-        raise ManifestError(f"{source.name} is encrypted, or only points to another file; check out its real text")
+        advice = "check out its real text, or if it is no manifest, list it under `exclude` in the project file"
+        raise ManifestError(f"{source.name} is encrypted, or only points to another file; {advice}")
     try:
         documents = reader.read(source.text, source.name)
     except ManifestError:

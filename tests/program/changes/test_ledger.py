@@ -314,10 +314,17 @@ def test_a_file_that_cannot_be_read_and_hides_its_keys_is_not_understood(repo):
         ("version https://git-lfs.github.com/spec/v1\noid sha256:N\nsize 12\n", "git lfs pull"),
         ("$ANSIBLE_VAULT;1.1;AES256\n6231N\n", "is encrypted"),
         ("-----BEGIN AGE ENCRYPTED FILE-----\nYWdlN\n", "is encrypted"),
-        ("../shared/N.yaml", "points to another file"),
+        ('{\n"data": "ENC[AES256_GCM,data:N.]", "sops": {}}', "is encrypted"),
+        ("../my base/N.yaml", "points to another file"),
     ],
 )
 def test_a_file_that_only_stands_for_a_manifest_is_not_understood(repo, hosts, text, says):
     base = hosts | {"c/a.yaml": config("a"), "c/b.yaml": text.replace("N\n", "1\n").replace("N.", "1.")}
     plan = repo.change(base, {"c/b.yaml": text}).plan(status=2)
     assert plan.fates == {"c/b.yaml": "not-understood"} and says in plan.errors
+
+
+def test_an_overlay_for_ytt_is_not_understood(repo):
+    overlay = YTT + '#@overlay/match by=overlay.subset({"kind": "MachineDeployment"})\n---\nspec: {replicas: %d}\n'
+    plan = repo.change({"c/web.yaml": workers(), "c/o.yaml": overlay % 1}, {"c/o.yaml": overlay % 2}).plan(status=2)
+    assert plan.fates == {"c/o.yaml": "not-understood"}

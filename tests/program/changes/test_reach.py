@@ -28,6 +28,10 @@ def with_source(**source):
     return [synced("c", source=source)]
 
 
+def of_each_cluster(source, **spec):
+    return [application_set("clusters: {}", "{{name}}", source, **spec)]
+
+
 def from_git(**spec):
     library = make("source.toolkit.fluxcd.io/v1 GitRepository", {"spec": {"url": "https://example.com/a"}}, "library")
     return [SOURCE | {"spec": SOURCE["spec"] | spec}, library, FLUX[1]]
@@ -150,6 +154,32 @@ CASES = {
         [SOURCE, release(chart="c", valuesFiles=["gone.yaml"])],
         chart("c"),
         ("c/values.yaml", {"version": NEW}),
+    ),
+    "Jsonnet's libraries": (
+        with_source(directory={"jsonnet": {"libs": ["env"]}}),
+        VALUES | {"c/a.jsonnet": "importstr 'prod.yaml'"},
+        IN_VALUES,
+    ),
+    "a template's hidden folder": (
+        of_each_cluster("{path: c, helm: {valueFiles: ['../.env/{{name}}.yaml']}}"),
+        chart("c") | {".env/a.yaml": {}},
+        (".env/a.yaml", {"a": 1}),
+    ),
+    "a template's component": (of_each_cluster("{path: c, kustomize: {components: [../shared]}}"), SHARED, IN_SHARED),
+    "a template's plugin": (
+        of_each_cluster("{path: c, plugin: {env: [{name: A, value: '-f ../env/p{{name}}.yaml'}]}}"),
+        VALUES,
+        IN_VALUES,
+    ),
+    "a template's file parameter": (
+        of_each_cluster("{path: c, helm: {fileParameters: [{name: a, path: ../version}]}}"),
+        {"version": "1"},
+        ("version", "2"),
+    ),
+    "a template's patch": (
+        of_each_cluster("{path: c}", templatePatch="spec: {source: {helm: {valueFiles: [/env/{{ .a }}.yaml]}}}"),
+        VALUES,
+        IN_VALUES,
     ),
     "a generator before another's files": (
         [

@@ -9,7 +9,7 @@ from typing import Self
 
 from capi_normalizers import Identity, InputError
 from capi_normalizers.model import objects
-from capi_normalizers.model.values import Object, dig, leaves, list_at, map_at, merged, text_at
+from capi_normalizers.model.values import Json, Object, dig, leaves, list_at, map_at, merged, text_at
 from capi_normalizers.ownership.gitops_markers import Tool
 
 from ...render.source_tree import RenderError
@@ -18,7 +18,7 @@ from ..context import HostContext, NotInGit, parsed
 from ..host import Host, Propagation, UnsureMarks
 from .application import FINALIZER, resources_in_status, with_finalizer
 from .generators import Generators
-from .source import merge_patched
+from .source import ApplicationSource, merge_patched
 from .templating import Templating
 
 
@@ -121,19 +121,24 @@ class ApplicationSet(Host):
             raise
 
     def _paths(self) -> Iterator[str]:
-        """Those that its template and its generators state. A patch may state any."""
-        for at, value in leaves([self._template, self._generators]):
-            if "path" in at[-1:] or "valueFiles" in at[-2:]:
-                yield str(value)
-        if re.search(r"\b(?:path|valueFiles)\b", self._template_patch):
-            yield ""
+        """Those that its templates, its patch and its generators state."""
+        specs = [map_at(template, "spec") for template in map(self._template_of, self._generators)]
+        for source in (source for spec in specs for source in ApplicationSource.all_of(_with_stars(spec))):
+            yield from filter(None, (source.path, *source.names_of_files()))
+        for location, value in leaves(self._generators):
+            if "path" in location[-1:]:
+                yield templates.with_stars(str(value))
+        yield from templates.paths_in(templates.with_stars(self._template_patch))
+
+    def _template_of(self, generator: Object) -> Object:
+        own = next(filter(None, (map_at(settings, "template") for settings in generator.values())), {})
+        return map_at(merged(self._template, _stated(own)))
 
     def _applications(self, context: HostContext) -> list[Object]:
         templating = Templating(self._is_go, self._missing_key_fails, templates.Allowance(context))
         made, generators = [], Generators(templating, context, self.identity.namespace)
         for generator in self._generators:
-            own = next(filter(None, (map_at(settings, "template") for settings in generator.values())), {})
-            template = merged(self._template, _stated(own))
+            template = self._template_of(generator)
             for parameters in generators.parameters(generator):
                 made.append(self._application(template, parameters, templating))
         if len({objects.identify(app) for app in made}) < len(made):
@@ -164,3 +169,11 @@ class ApplicationSet(Host):
 def _stated(template: Object) -> Object:
     """A generator's own template must spell out required fields, and leaves those empty that it does not mean."""
     return {key: _stated(value) if isinstance(value, dict) else value for key, value in template.items() if value != ""}
+
+
+def _with_stars(part: Json) -> Json:
+    if isinstance(part, dict):
+        return {key: _with_stars(value) for key, value in part.items()}
+    if isinstance(part, list):
+        return list(map(_with_stars, part))
+    return templates.with_stars(part) if isinstance(part, str) else part

@@ -67,6 +67,8 @@ class ApplicationSource(NamedTuple):
         for location, value in leaves(self.sections):
             if location[:1] == ("plugin",):
                 yield from named_files.names_in(str(value))
+            elif location[1:3] == ("jsonnet", "libs"):
+                yield f"/{value}"
             elif location[1:2] in _LISTS_OF_FILES or (location[1:2] in _LISTS_WITH_PATHS and location[-1] == "path"):
                 yield str(value)
 

@@ -34,7 +34,6 @@ _PROVIDER = (GROUP, "ResourceSetInputProvider")
 _MOST_INPUTS = 10_000
 _ACTION = re.compile(r"(?s)<<.*?(?:>>|\Z)")
 _STRING_OR_CALL = re.compile(r'("(?:\\.|[^"\\])*+"?|`[^`]*`)|(?<![\w.$])inputs(?=\.)')
-_START_OF_A_PATH = re.compile(r"""\b(?:path|chart): *["']?([^\s"'<,}]*)""")
 _INPUTS = ContextVar[Object]("inputs")
 
 
@@ -114,7 +113,8 @@ class ResourceSet(FluxHost):
         except InputError as error:
             if context.is_last_resort or not isinstance(error, NotInGit):
                 texts = (text for step in self._steps for text in (*step.resources, step.resources_template))
-                templates.read_what_may_be_named(_START_OF_A_PATH.findall("\n".join(texts)), context)
+                text = templates.with_stars("\n".join(texts), ("<<", ">>"))
+                templates.read_what_may_be_named(templates.paths_in(text), context)
             raise
 
     def _objects(self, context: HostContext) -> list[Object]:
