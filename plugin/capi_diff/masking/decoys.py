@@ -19,6 +19,8 @@ _NEXT = str.maketrans("0" + "".join(_ALPHABETS), "5" + "".join(signs[1:] + signs
 """No digit becomes a zero, which could not start a number."""
 _SETTING = r"[A-Za-z][a-z]{,14}|v?[0-9]{1,3}\.[0-9]{1,3}\.[0-9]{1,3}"
 """One word, or a version."""
+_PREFIX_OF_A_TOKEN = r"[a-z]{2,6}[-_](?:v[0-9]_)?(?=\w{20})"
+"""It names the token's issuer, as `ghp_` does, and a chart may check it."""
 _OF_JSON = r'\\u[0-9a-fA-F]{4}|\\.|"[A-Za-z_]{1,40}+"\s*+:|\b(?:true|false|null)\b'
 
 
@@ -28,7 +30,10 @@ def in_run(
     """`places` names the files that get decoys, each with the place of its values."""
     if secrets.is_empty:
         return command, files
-    with_decoys = {path: _in_file(files[path], place, secrets) for path, place in places.items()}
+    taken_as_text = {argument.rpartition("=")[2] for argument in command if argument.startswith("--set-file=")}
+    with_decoys = {path: _in_file(files[path], places[path], secrets) for path in places.keys() - taken_as_text}
+    for path in places.keys() & taken_as_text:
+        with_decoys[path] = _in_text(files[path].decode(errors="replace"), secrets).encode()
     return [_in_argument(argument, secrets) for argument in command], files | with_decoys
 
 
@@ -85,6 +90,9 @@ def _decoy(secret: str) -> str:
         is_text = "".join(decoded.split()).isprintable() and not secret.isdecimal()
         if is_text and _in_base64(decoded) == secret and _shifted(decoded) != decoded:
             return _in_base64(_shifted(decoded))
+    prefix = re.match(_PREFIX_OF_A_TOKEN, secret)
+    if prefix and shapes.looks_random(rest := secret[prefix.end() :]):
+        return prefix[0] + _shifted(rest)
     return _shifted(secret)
 
 

@@ -20,9 +20,8 @@ from .. import encoded
 from . import shapes, texts, zones
 from .zones import Zone
 
-_SHORTEST_NAMED = 8
-_OF_A_PASSWORD = ("[a-z]", "[A-Z]", "[0-9]", r"[^\w.:-]")
-_LONG_AND_IN_BOTH_CASES = r"(?=.*[a-z][A-Z])[A-Za-z]{14,}"
+_NO_CAMEL_CASE = r"(?=.*[A-Z][a-z][A-Z])[A-Za-z]{14,}"
+"""Letters, with a small one by itself among capitals."""
 _LONGEST = 16 << 10
 _FLUX_SETTINGS = "kustomization.json"
 
@@ -87,6 +86,8 @@ def _is_unlike_a_setting(key: str, value: str) -> bool:
     if len(value) > _LONGEST or objects.is_placeholder_for(value, ""):
         return False
     is_named = shapes.names_a_secret(key) and not shapes.is_a_plain_word(value)
-    is_mixed = all(re.search(signs, value) for signs in _OF_A_PASSWORD) and not re.search(r"[\s/]", value)
-    is_mixed = is_mixed or re.fullmatch(_LONG_AND_IN_BOTH_CASES, value) is not None
-    return shapes.looks_random(value) or (len(value) >= _SHORTEST_NAMED and (is_named or is_mixed))
+    if is_named and len(value) >= shapes.SHORTEST_PASSWORD:
+        return True
+    return (
+        shapes.looks_random(value) or shapes.looks_like_a_password(value) or bool(re.fullmatch(_NO_CAMEL_CASE, value))
+    )

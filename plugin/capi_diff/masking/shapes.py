@@ -25,6 +25,11 @@ _SHAPES = (
 )
 _SIGNS = ("://", "eyj", "authorization", "pass", "pwd", "token", "credential", "key", "secret", "literal")
 """Every shape but the first holds one of these."""
+_MAKES_A_SECRET = (
+    r"(?i:kind)\W{1,20}+Secret(?:List)?\b|stringData|\bsecrets?\s++(?:generic|tls|docker-registry)\b|--from-literal"
+    r"|\b(?:kubectl|oc|flux|patch)\b(?:[^\n]|\\\n){0,200}?\ssecrets?\b"
+)
+SHORTEST_PASSWORD = 8
 _SHORTEST_OF_TWO_SORTS = 12
 """Of the three sorts of signs: small letters, capitals and digits."""
 # Compiled on first use, which most runs never come to.
@@ -52,7 +57,18 @@ def looks_random(value: str) -> bool:
         return False
     if any(map(_spells_no_words, re.findall(r"[A-Za-z0-9]{10,}", value))):
         return True
-    return re.fullmatch(r"[0-9a-fA-F]{32,}|(?=.*[2-7])[A-Z2-7]{16,}=*", value) is not None
+    return re.search(r"(?<!sha256:)(?<![0-9a-fA-F])[0-9a-fA-F]{32}|^(?=.*[2-7])[A-Z2-7]{16,}=*$", value) is not None
+
+
+def looks_like_a_password(value: str) -> bool:
+    """One word of both cases, digits and signs such as `!`."""
+    is_mixed = all(re.search(signs, value) for signs in ("[a-z]", "[A-Z]", "[0-9]", r"[^\w.:-]"))
+    return is_mixed and len(value) >= SHORTEST_PASSWORD and not re.search(r"[\s/]", value)
+
+
+def makes_a_secret(text: str) -> bool:
+    """Whether a text holds a Secret's manifest, or a command that makes or patches one."""
+    return ("ecret" in text or "stringData" in text) and re.search(_MAKES_A_SECRET, text) is not None
 
 
 def _spells_no_words(stretch: str) -> bool:

@@ -21,10 +21,12 @@ _COMMENTED_KEY = r"""(?m)^[ \t#/;{\[-]++(?:["'][\w./-]++["']:|[\w./-]++:(?!\S))"
 _OPTION = r"[ \t]++-\S{1,200}+(?:[ \t]++(?!secrets?\b)[^\s-]\S{0,200}+)?"
 _PATCHES_A_SECRET = rf"\bpatch(?:{_OPTION}){{0,9}}+[ \t]++secrets?\b(?:\\\n|'[^']*+'|.)*+"
 """The rest of a command such as `kubectl patch secret`."""
-_COMMENT_AFTER_A_VALUE = r"""["']?[ \t]++#[ \t]*+(.*\S)"""
+_COMMENT_AFTER_A_VALUE = r"""["' \t,\]}]*+(?<=[ \t])#[ \t]*+(.*\S)"""
+_COMMENT_AFTER_A_HEADER = r"[|>][-+0-9]{0,2}[ \t]++#[ \t]*+(.*\S)\s*+\Z"
+_LONGEST_HEADER = 500
 _DOCUMENT = r"(?m)(?:^(?![ \t]*+---(?!\S)).*+\n?)++"
-_MAKES_A_SECRET = r"(?i:kind)\W{1,20}+Secret(?:List)?\b|stringData|\b(?:create|patch|edit)\s++secrets?\b"
-_WORD = r"""(?<!\\)[^\s"'`=:,;(){}\[\]\\]{10,}+=*+"""
+_OF_A_SCRIPT = r"""\A#!|<<[-~]?[ \t]*+["'\\]?\w|\|\s*+kubectl\b"""
+_WORD = r"""(?<!\\)[^\s"'`=:,;(){}\[\]\\]{8,}+=*+"""
 _IN_A_URL = r"(?<!\S)(?:[^\s,%]*+,)?+((?=\S*%[0-9A-Fa-f]{2})\S++)"
 """Text with escapes, as a `data:` URL holds it after its first comma."""
 
@@ -64,8 +66,10 @@ class _Search:
         if zone is Zone.LITERALS:
             yield text.find("=") + 1, len(text)
         yield from shapes.spans(text)
-        if "ecret" in text or "stringData" in text:
-            yield from _random_words_near_a_secret(text)
+        if zone is Zone.SECRET_SCRIPT:
+            yield from _odd_words(text, (0, len(text)))
+        elif shapes.makes_a_secret(text):
+            yield from _odd_words_near_a_secret(text)
         for command in re.finditer(_PATCHES_A_SECRET, text) if "patch" in text else ():
             for start, part in enclosures.of(command[0]):
                 yield from _moved(self._in_documents(part, Zone.SECRET_PATCH, depth), command.start() + start)
@@ -96,20 +100,34 @@ class _Search:
                 continue
             if zones.is_secret(scalar.zone, scalar.value):
                 yield end - len(written.lstrip()), end
-                if comment := re.compile(_COMMENT_AFTER_A_VALUE).match(text, end):
-                    yield comment.span(1)
+                yield from _comments_on(text, scalar.span)
             elif scalar.is_block or written == scalar.value:
                 yield from _moved(self.spans(written, scalar.zone, depth + 1), start)
             elif self.spans(scalar.value, scalar.zone, depth + 1):
                 yield scalar.span
 
 
-def _random_words_near_a_secret(text: str) -> Iterator[Span]:
-    """There are more ways to spell a Secret than are read here. Most real secrets still look random."""
-    for document in re.finditer(_DOCUMENT, text):
-        if re.search(_MAKES_A_SECRET, document[0]):
-            words = re.compile(_WORD).finditer(text, *document.span())
-            yield from (word.span() for word in words if shapes.looks_random(word[0]))
+def _comments_on(text: str, value: Span) -> Iterator[Span]:
+    """That which ends its line, and that after the header of its block."""
+    start, end = value
+    after = re.compile(_COMMENT_AFTER_A_VALUE).match(text, end)
+    before = re.compile(_COMMENT_AFTER_A_HEADER).search(text, max(start - _LONGEST_HEADER, 0), start)
+    return (comment.span(1) for comment in (before, after) if comment)
+
+
+def _odd_words_near_a_secret(text: str) -> Iterator[Span]:
+    """There are more ways to spell a Secret than are read here. Most real secrets still look like one."""
+    is_a_script = re.search(_OF_A_SCRIPT, text)
+    for start, end in [(0, len(text))] if is_a_script else (one.span() for one in re.finditer(_DOCUMENT, text)):
+        if shapes.makes_a_secret(text[start:end]):
+            yield from _odd_words(text, (start, end))
+
+
+def _odd_words(text: str, part: Span) -> Iterator[Span]:
+    for word in re.compile(_WORD).finditer(text, *part):
+        is_a_digest = text.endswith("@sha256:", 0, word.start())
+        if not is_a_digest and (shapes.looks_random(word[0]) or shapes.looks_like_a_password(word[0])):
+            yield word.span()
 
 
 def _without_percent_signs(word: str) -> set[str]:

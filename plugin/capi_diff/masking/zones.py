@@ -7,9 +7,9 @@ from functools import lru_cache
 
 from capi_normalizers.model import objects, paths
 from capi_normalizers.model.objects import GroupKind
-from capi_normalizers.model.values import ABSENT, Json, dig, map_at
+from capi_normalizers.model.values import ABSENT, Json, dig, list_at, map_at
 
-from .shapes import names_a_secret
+from .shapes import makes_a_secret, names_a_secret
 
 _OPEN_IN_SECRET = ("apiVersion", "kind", "type", "immutable")
 _OPEN_IN_METADATA = frozenset(
@@ -27,6 +27,17 @@ _OPEN_ANNOTATIONS = (
     "clusterctl.cluster.x-k8s.io/*",
 )
 _CREDENTIAL_FIELDS = ("token", "tlsBootstrapToken", "passwd", "certificateKey", "protectedSettings")
+_LISTS_OF_COMMANDS = frozenset(
+    (
+        *(
+            f"{when}{tool}Commands"
+            for when in ("pre", "post")
+            for tool in ("Kubeadm", "RKE2", "K3s", "Start", "Bootstrap")
+        ),
+        "bootCommands",
+        "runcmd",
+    )
+)
 _KEY_IN_BASE64 = r"[A-Za-z0-9+/]{22,43}={1,2}|[A-Za-z0-9+/]{32}"
 _BLOB = r"(?![0-9a-f]*$)[A-Za-z0-9+/_\n-]{72,}+={0,2}\s*+"
 _OPEN_BENEATH_A_NAME = (
@@ -64,6 +75,8 @@ class Zone(Enum):
     SECRET_GENERATOR = auto()
     LITERALS = auto()
     """A generator's `key=value`."""
+    SECRET_SCRIPT = auto()
+    """A list of commands, one of which makes a Secret."""
     HIDDEN = auto()
     BOOKKEEPING = auto()
     """It holds no value of the user's."""
@@ -119,6 +132,10 @@ def _by_name(zone: Zone, step: str | int, holders: Sequence[Json]) -> Zone:
         return Zone.PLAIN if _says_where_it_is_kept(step, holders) else zone
     if zone is Zone.ANNOTATIONS:
         return Zone.ANNOTATION
+    if step in _LISTS_OF_COMMANDS and any(
+        makes_a_secret(str(one)) for holder in holders for one in list_at(holder, step)
+    ):
+        return Zone.SECRET_SCRIPT
     match step:
         case "annotations":
             return Zone.ANNOTATIONS
@@ -128,7 +145,7 @@ def _by_name(zone: Zone, step: str | int, holders: Sequence[Json]) -> Zone:
             return Zone.SCHEMA
         case str() if step.casefold() == "secretgenerator":  # kustomize reads its keys in any letter case.
             return Zone.SECRET_GENERATOR
-    return zone if zone is Zone.CLUSTER_API else Zone.PLAIN
+    return zone if zone in (Zone.CLUSTER_API, Zone.SECRET_SCRIPT) else Zone.PLAIN
 
 
 def _says_where_it_is_kept(step: str | int, holders: Sequence[Json]) -> bool:

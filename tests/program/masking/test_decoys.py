@@ -176,7 +176,7 @@ def test_the_hash_of_a_value_with_a_telling_name_is_masked(tmp_path, place):
     }
     source = {"path": "app/charts/a", "helm": helm.get(place, {})}
     repo.save("app/charts/a/values.yaml" if place == "the chart's values" else "prod.yaml", values)
-    repo.save("password", NEW)
+    repo.save("password", f"[default]\nkey = {NEW}")
     if place == "a kustomization":
         repo.save("app/kustomization.yaml", {"helmCharts": [{"name": "a", "valuesInline": values}]})
         source = {"path": "app"}
@@ -186,3 +186,13 @@ def test_the_hash_of_a_value_with_a_telling_name_is_masked(tmp_path, place):
     )
     shown = repo.run("diff", "--follow", "hosts", "--live", live, status=1).stdout
     assert f"join *** in {hashlib.sha256(b'chart').hexdigest()[:8]}" in shown
+
+
+def test_a_decoy_keeps_the_prefix_of_a_token(tmp_path):
+    repo = Repository(tmp_path / "repo")
+    template = (
+        '{{ if not (hasPrefix "ghp_" $v) }}{{ fail "no" }}{{ end }}\n  a: {{ sha256sum $v }} {{ b64enc "region" }}'
+    )
+    release_with(repo, template, "ghp_Xk9mQ2vLp7RwT4zNb8YcF3dH")
+    live = repo.save("live.yaml", make(CONFIG_MAP, {"data": {"b": "c"}}))
+    assert f"*** {encoded('region')}" in repo.run("diff", "--follow", "hosts", "--live", live, status=1).stdout

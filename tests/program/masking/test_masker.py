@@ -28,6 +28,8 @@ def masker(*secrets, side=""):
     [
         "# é\nkind: Secret\nmetadata: {name: a}\nstringData:\n  a: <x>  # <x>\n  b: '<x>'\n---\nkind: ConfigMap\ndata: {a: b}",
         '{"kind": "Secret", "type": "Opaque", "data": {"a": "<x>"}}',
+        "kind: Secret\ndata: {a: <x>} # <x>\ntype: Opaque # why\n",
+        "kind: Secret\nstringData:\n  a: | # <x>\n    <x>\n",
         "kind: Secret\r\nstringData:\r\n  a: <x>\r\ntype: Opaque\r\n",
         "a: |\n  kind: Secret\n  data:\n    a: <x>\n  ---\n  data: {a: b}\nb: c\n",
         "cat <<EOF\nkind: Secret\nstringData:\n  a: <x>\n  b: |\n    <x>\ntype: Opaque\nEOF\necho done\n",
@@ -77,6 +79,8 @@ def test_only_the_secrets_of_a_text_are_masked(text):
         ("QzxvKmfXwjLpRqtNbgUe", True),
         ("nqz7vkm2xw9lpr4tnb8", True),
         ("xkcdqwrtzpvbnm", True),
+        ("Summer-2024!", True),
+        ("dop_v1_" + "0a" * 32, True),
         ("WaitForFirstConsumer", False),
         ("runAsNonRoot", False),
         ("ami-0abcdef1234567890", False),
@@ -84,8 +88,21 @@ def test_only_the_secrets_of_a_text_are_masked(text):
     ],
 )
 def test_a_random_word_is_masked_in_a_document_that_makes_a_secret(word, is_random):
-    text = "echo 'kind: Secret' > f\necho '  a: {}' >> f\n---\nb: {}\n"
-    assert masker()(Zone.PLAIN, text.format(word, word)) == text.format("***" if is_random else word, word)
+    for text in (
+        "echo 'kind: Secret' > f\necho '  a: <x>' >> f\n---\nb: <shown>\n",
+        "A=<x>\nkubectl apply -f - <<E\nkind: Namespace\n---\nkind: Secret\nE\n",
+        "A=<x>\nkubectl create -n a secret generic b --from-literal=c=$A",
+        "# It needs to create secrets.\nname: <shown>\n",
+        f"kind: Secret\nname: a\nimage: a@sha256:{'0a' * 32}\nb: <x>",
+    ):
+        text = text.replace("<shown>", word)
+        assert masker()(Zone.PLAIN, text.replace("<x>", word)) == text.replace("<x>", "***" if is_random else word)
+
+
+@pytest.mark.parametrize(("command", "shown"), [("kubectl create secret generic a", "***"), ("ls", "Xk9mQ2vLp7Rw")])
+def test_a_list_of_commands_is_one_script(command, shown):
+    masked = masker()(Zone.CLUSTER_API, {"postKubeadmCommands": ["export A=Xk9mQ2vLp7Rw", command]})
+    assert masked == {"postKubeadmCommands": [f"export A={shown}", command]}
 
 
 def test_each_side_shows_which_key_changed():
