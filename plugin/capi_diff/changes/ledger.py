@@ -35,6 +35,10 @@ _TEMPLATE_ENDINGS = (
 )
 _VARIABLE_ENDINGS = (".env", ".toml", ".tfvars", ".properties")
 _OF_RENDERERS_THAT_ARE_NOT_RUN = ("fleet.yaml", "helmfile.yaml", "helmfile.yaml.gotmpl")
+_OF_OTHER_TOOLS = re.compile(
+    r"(?i)(mkdocs|renovate|package(-lock)?|tsconfig|(docker-)?compose|taskfile|cloudbuild|azure-pipelines|action|codecov"
+    r"|clusterctl|skaffold|tilt-settings|tilt-provider|mergify|dependabot|release-please-config|catalog-info|ct|cr)\.[\w.]+"
+)
 _EXCLUDE_IT = f"if it concerns no cluster, list it under `exclude` in {project_file.NAME}"
 
 
@@ -100,7 +104,7 @@ class Ledger:
         sides, name = [side for side in (one.before, one.after) if side], os.path.basename(one.shown)
         if any(side.kind is Kind.UNAVAILABLE for side in sides):
             return source_tree.unavailable(one.shown) if self._scope is not Scope.HOSTED or self._blind else ""
-        if recognition.is_a_tools_own(one.shown) or name.endswith((*_PROSE_AND_PROGRAMS, *_SET_ASIDE)):
+        if _is_a_tools_own(one.shown) or name.endswith((*_PROSE_AND_PROGRAMS, *_SET_ASIDE)):
             return ""
         may_be_an_input = recognition.has_data_ending(name) or name.endswith((*_TEMPLATE_ENDINGS, *_VARIABLE_ENDINGS))
         if self._blind and may_be_an_input:
@@ -185,6 +189,12 @@ def _names(sources: Sequence[Source]) -> tuple[str, ...]:
 
 def _holds_no_manifest(source: Source) -> bool:
     return isinstance(source.host, File) and not source.error and not any(side.entries for side in source.sides)
+
+
+def _is_a_tools_own(path: str) -> bool:
+    name = os.path.basename(path)
+    has_a_tools_name = (name.startswith(".") and name != ".env") or _OF_OTHER_TOOLS.fullmatch(name) is not None
+    return recognition.lies_in_a_tools_folder(path) or (has_a_tools_name and not name.endswith(_TEMPLATE_ENDINGS))
 
 
 def _is_an_object(value: Json) -> bool:

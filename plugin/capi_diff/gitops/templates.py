@@ -2,20 +2,18 @@
 
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 
 from capi_normalizers import InputError
 from capi_normalizers.kubeyaml import writer
 from capi_normalizers.model.errors import Stall, Unknowable
 from capi_normalizers.model.values import Json, Object
 
-from ..render import named_files
 from ..render.source_tree import RenderError, SourceTree
-from ..sources import recognition, storage
+from ..sources import storage
 from .context import HostContext
 
 _STRING = r"""(?s)"(?:[^"\\]|\\.)*+"?|`[^`]*+`?"""
-_PATH = r"""\b(?:path|chart)["']?: *["']?([^\s"',}]+)"""
 _MOST_BYTES = 64 << 20
 
 
@@ -58,41 +56,6 @@ def _actions_of(template: str, delimiters: tuple[str, str]) -> str:
     left, right = delimiters
     closed = (part.partition(right) for part in template.split(left)[1:])
     return " ".join(left + re.sub(_STRING, '"..."', code) + right for code, end, _ in closed if end)
-
-
-def read_what_may_be_named(names: Iterable[str], context: HostContext) -> None:
-    """The hosts that a template makes are not known, so a change to any file that they could read concerns it.
-
-    A name may start at any folder, as a value file's does at its chart. A `*` in it stands for anything.
-    """
-    tree, starts = context.watched(context.repositories().own), set(map(_start_of, names))
-
-    def may_be_named(path: str) -> bool:
-        is_any_input = "" in starts and recognition.has_data_ending(path) and not recognition.is_a_tools_own(path)
-        return is_any_input or any(f"/{start}" in f"/{path}/" for start in starts if start)
-
-    named_files.read(tree, os.curdir, filter(may_be_named, tree.shared(all_files)))
-
-
-def _start_of(name: str) -> str:
-    """Up to its first variable, or else with a slash after its last step."""
-    path = os.path.normpath(re.sub(r"^(?:\w++://)?(?:\$[\w-]++/)?", "", name))
-    path = re.sub(r"^(?:\.{0,2}/)*+", "", f"{path}/")
-    return re.split(r"[$*?\[{]", path, maxsplit=1)[0]
-
-
-def with_stars(template: str, delimiters: tuple[str, str] = ("{{", "}}")) -> str:
-    """With a `*` for each action."""
-    first, *rest = template.split(delimiters[0])
-    return "*".join((first, *(part.partition(delimiters[1])[2] for part in rest)))
-
-
-def paths_in(text: str) -> Iterator[str]:
-    """The words that may be paths, in the text of a template `with_stars`."""
-    yield from re.findall(_PATH, text)
-    for word in named_files.names_in(text):
-        if recognition.has_data_ending(word) or ("/" in word and not word.startswith(("*", "/"))):
-            yield word
 
 
 def all_files(tree: SourceTree) -> list[str]:

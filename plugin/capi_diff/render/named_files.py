@@ -10,7 +10,7 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 
-from ..sources import manifests, storage
+from ..sources import manifests, recognition, storage
 from .source_tree import RenderError, SourceTree
 
 _JSONNET = (".jsonnet", ".libsonnet")
@@ -33,6 +33,11 @@ def read_all(tree: SourceTree, folder: str) -> None:
     walk = _Walk(tree, heeds_kustomizations=False)
     walk.add(os.curdir, [folder])
     walk.finish()
+
+
+def may_be_a_manifest(path: str) -> bool:
+    """Or a file from which a renderer starts."""
+    return recognition.has_data_ending(path) or path.endswith((*_JSONNET, *manifests.KUSTOMIZATIONS))
 
 
 def names_in(text: str) -> Iterator[str]:

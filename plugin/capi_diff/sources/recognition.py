@@ -20,10 +20,6 @@ _OF_A_TOOL = (
     r"|clusterctl\.cluster\.x-k8s\.io|(kapp|kbld|vendir|imgpkg)\.(k14s\.io|carvel\.dev)|ctlptl\.dev|kuttl\.dev"
 )
 _FOLDERS_OF_TOOLS = (".github", ".gitlab", ".circleci", ".vscode", ".devcontainer", ".tekton", ".idea", ".renovate")
-_OF_OTHER_TOOLS = re.compile(
-    r"(?i)(mkdocs|renovate|package(-lock)?|tsconfig|(docker-)?compose|taskfile|cloudbuild|azure-pipelines|action|codecov"
-    r"|clusterctl|skaffold|tilt-settings|tilt-provider|mergify|dependabot|release-please-config|catalog-info|ct|cr)\.[\w.]+"
-)
 _YTT = r"""(?m)^#@ ?load\(["']@ytt:"""
 _LFS_POINTER = r"version https://git-lfs\."
 _STAND_IN = (
@@ -37,10 +33,8 @@ def has_data_ending(path: str) -> bool:
     return path.lower().endswith(_ENDINGS) and not os.path.basename(path).startswith(_LEFT_BY_EDITORS)
 
 
-def is_a_tools_own(path: str) -> bool:
-    steps = os.path.normpath(path).split(os.sep)
-    is_hidden = not set(steps).isdisjoint(_FOLDERS_OF_TOOLS) or (steps[-1].startswith(".") and steps[-1] != ".env")
-    return is_hidden or _OF_OTHER_TOOLS.fullmatch(steps[-1]) is not None
+def lies_in_a_tools_folder(path: str) -> bool:
+    return not set(os.path.normpath(path).split(os.sep)).isdisjoint(_FOLDERS_OF_TOOLS)
 
 
 def is_for_ytt(text: str) -> bool:

@@ -328,3 +328,8 @@ def test_an_overlay_for_ytt_is_not_understood(repo):
     overlay = YTT + '#@overlay/match by=overlay.subset({"kind": "MachineDeployment"})\n---\nspec: {replicas: %d}\n'
     plan = repo.change({"c/web.yaml": workers(), "c/o.yaml": overlay % 1}, {"c/o.yaml": overlay % 2}).plan(status=2)
     assert plan.fates == {"c/o.yaml": "not-understood"}
+
+
+def test_a_template_with_the_name_of_a_tools_file_is_not_understood(repo):
+    base = {"c/a.yaml": config("a"), "c/cr.yaml.j2": workers()}
+    assert repo.change(base, {"c/cr.yaml.j2": workers(NEW)}).plan(status=2).fates == {"c/cr.yaml.j2": "not-understood"}

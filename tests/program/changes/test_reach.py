@@ -14,7 +14,7 @@ IN_THE_FOLDER = ("c/z.yaml", workers(NEW))
 IN_VALUES = ("env/prod.yaml", {"version": NEW})
 VALUES = {"env/prod.yaml": {}}
 ARGO_CD, FLUX = [synced("c")], [SOURCE, kustomization("{path: c}")]
-SUBMODULE, LINK_OUT = object(), object()
+SUBMODULE, LINK_OUT, LINK_IN = object(), object(), object()
 LIBRARY = chart("library", name="library")
 IN_THE_LIBRARY = ("library/values.yaml", {"version": NEW, "annotations": {}})
 DEPENDENCIES = [{"name": name, "version": "1.0.0", "repository": f"file://../{name}"} for name in ("gone", "library")]
@@ -181,6 +181,26 @@ CASES = {
         VALUES,
         IN_VALUES,
     ),
+    "a template's linked folder": (
+        of_each_cluster("{path: c, helm: {valueFiles: [../link/prod.yaml]}}"),
+        VALUES | {"link": LINK_IN},
+        IN_VALUES,
+    ),
+    "a template's file with a tool's name": (
+        of_each_cluster("{path: c, helm: {valueFiles: ['/{{name}}/ct.yaml']}}"),
+        {"eu/ct.yaml": {}},
+        ("eu/ct.yaml", {"a": 1}),
+    ),
+    "a template's script": (
+        of_each_cluster("{path: c, helm: {fileParameters: [{name: a, path: '../{{name}}/a.sh'}]}}"),
+        {"eu/a.sh": "1"},
+        ("eu/a.sh", "2"),
+    ),
+    "a patch's file parameter": (
+        of_each_cluster("{path: c}", templatePatch="spec: {source: {helm: {fileParameters: [{path: ../version}]}}}"),
+        {"version": "1"},
+        ("version", "2"),
+    ),
     "a generator before another's files": (
         [
             application_set(
@@ -196,10 +216,10 @@ CASES = {
 
 
 def failing(repo, hosts, files):
-    repo.write({path: one for path, one in files.items() if one not in (SUBMODULE, LINK_OUT)})
+    repo.write({path: one for path, one in files.items() if one not in (SUBMODULE, LINK_OUT, LINK_IN)})
     repo.write({"hosts/all.yaml": [*hosts, synced("other", "other")], "other/a.yaml": config("a")})
-    for path in (path for path, one in files.items() if one is LINK_OUT):
-        (repo.root / path).symlink_to("/nowhere/a.yaml")
+    for path in (path for path, one in files.items() if one in (LINK_OUT, LINK_IN)):
+        (repo.root / path).symlink_to("env" if files[path] is LINK_IN else "/nowhere/a.yaml")
     for path in (path for path, one in files.items() if one is SUBMODULE):
         (repo.root / path).mkdir(parents=True)
         git(repo.root, "update-index", "--add", "--cacheinfo", f"160000,{'1' * 40},{path}")
@@ -232,3 +252,20 @@ def test_there_is_no_all_clear_once_the_input_is_past_its_limit(repo):
     arguments = failing(repo, ARGO_CD, {"c/a.yaml": config("a", b="x" * 2**21), "c/z.yaml": workers()})
     repo.write(dict([IN_THE_FOLDER]))
     assert "--max-input" in repo.plan(*arguments, "--max-input", "1M", status=2).errors
+
+
+@pytest.mark.parametrize(
+    ("path", "file", "fate"),
+    [
+        (".", "boot.sh", "not-understood"),
+        ("{{name}}", "apps/a.yaml", "not-understood"),
+        ("{{name}}", ".github/workflows/ci.yaml", "unused"),
+        ("apps/{{name}}", "apps/README.md", "unused"),
+        ("apps/{{name}}", "docs/apps/a/b.yaml", "unused"),
+    ],
+)
+def test_the_path_of_a_template_starts_at_the_top(repo, path, file, fate):
+    files = {"main.jsonnet": "importstr 'boot.sh'", file: "a: 1"}
+    arguments = failing(repo, of_each_cluster(f"{{path: '{path}'}}"), files)
+    repo.write({file: "a: 2"})
+    assert repo.plan(*arguments).fates == {file: fate}

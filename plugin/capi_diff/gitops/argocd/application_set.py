@@ -3,8 +3,8 @@
 This restates argo-cd applicationset/controllers/template.
 """
 
+import os
 import re
-from collections.abc import Iterator
 from typing import Self
 
 from capi_normalizers import Identity, InputError
@@ -16,6 +16,7 @@ from ...render.source_tree import RenderError
 from .. import templates
 from ..context import HostContext, NotInGit, parsed
 from ..host import Host, Propagation, UnsureMarks
+from ..template_paths import TemplatePaths, with_stars
 from .application import FINALIZER, resources_in_status, with_finalizer
 from .generators import Generators
 from .source import ApplicationSource, merge_patched
@@ -117,18 +118,24 @@ class ApplicationSet(Host):
             return self._applications(context)
         except InputError as error:
             if context.is_last_resort or not isinstance(error, NotInGit):
-                templates.read_what_may_be_named(self._paths(), context)
+                self._paths().read(context)
             raise
 
-    def _paths(self) -> Iterator[str]:
+    def _paths(self) -> TemplatePaths:
         """Those that its templates, its patch and its generators state."""
+        named = TemplatePaths()
         specs = [map_at(template, "spec") for template in map(self._template_of, self._generators)]
         for source in (source for spec in specs for source in ApplicationSource.all_of(_with_stars(spec))):
-            yield from filter(None, (source.path, *source.names_of_files()))
+            named.files.update(source.names_of_files())
+            if source.path or not (source.chart or source.ref):
+                named.folders.add(source.path)
+            if "plugin" in source.sections:
+                named.files.add(os.path.join(source.path, "*"))
         for location, value in leaves(self._generators):
-            if "path" in location[-1:]:
-                yield templates.with_stars(str(value))
-        yield from templates.paths_in(templates.with_stars(self._template_patch))
+            if location[-3:-2] == ("files",) and location[-1] == "path":
+                named.files.add(with_stars(str(value)))
+        named.add_those_in(with_stars(self._template_patch))
+        return named
 
     def _template_of(self, generator: Object) -> Object:
         own = next(filter(None, (map_at(settings, "template") for settings in generator.values())), {})
@@ -176,4 +183,4 @@ def _with_stars(part: Json) -> Json:
         return {key: _with_stars(value) for key, value in part.items()}
     if isinstance(part, list):
         return list(map(_with_stars, part))
-    return templates.with_stars(part) if isinstance(part, str) else part
+    return with_stars(part) if isinstance(part, str) else part

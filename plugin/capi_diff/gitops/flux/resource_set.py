@@ -27,6 +27,7 @@ from ...system.texts import Source
 from .. import templates
 from ..context import HostContext, NotInGit
 from ..host import Host
+from ..template_paths import TemplatePaths, with_stars
 from .sources import FluxHost, with_common_metadata
 
 GROUP = "fluxcd.controlplane.io"
@@ -113,8 +114,9 @@ class ResourceSet(FluxHost):
         except InputError as error:
             if context.is_last_resort or not isinstance(error, NotInGit):
                 texts = (text for step in self._steps for text in (*step.resources, step.resources_template))
-                text = templates.with_stars("\n".join(texts), ("<<", ">>"))
-                templates.read_what_may_be_named(templates.paths_in(text), context)
+                named = TemplatePaths()
+                named.add_those_in(with_stars("\n".join(texts), ("<<", ">>")))
+                named.read(context)
             raise
 
     def _objects(self, context: HostContext) -> list[Object]:
