@@ -33,7 +33,7 @@ def in_run(
     taken_as_text = {argument.rpartition("=")[2] for argument in command if argument.startswith("--set-file=")}
     with_decoys = {path: _in_file(files[path], places[path], secrets) for path in places.keys() - taken_as_text}
     for path in places.keys() & taken_as_text:
-        with_decoys[path] = _in_text(files[path].decode(errors="replace"), secrets).encode()
+        with_decoys[path] = _in_raw_text(files[path], secrets)
     return [_in_argument(argument, secrets) for argument in command], files | with_decoys
 
 
@@ -42,9 +42,13 @@ def _in_file(data: bytes, place: Location, secrets: KnownSecrets) -> bytes:
     try:
         documents = [document.value for document in reader.read(data.decode(errors="replace"), "")]
     except ManifestError:
-        return data
+        return _in_raw_text(data, secrets)
     decoys = [_at(place, document, secrets) for document in documents]
     return data if decoys == documents else "---\n".join(map(writer.dump, decoys)).encode()
+
+
+def _in_raw_text(data: bytes, secrets: KnownSecrets) -> bytes:
+    return _in_text(data.decode(errors="replace"), secrets).encode()
 
 
 def _in_argument(argument: str, secrets: KnownSecrets) -> str:

@@ -23,6 +23,7 @@ from .zones import Zone
 _NO_CAMEL_CASE = r"(?=.*[A-Z][a-z][A-Z])[A-Za-z]{14,}"
 """Letters, with a small one by itself among capitals."""
 _LONGEST = 16 << 10
+_NO_VALUES = (".md", ".gotmpl", ".tgz", ".png", ".svg")
 _FLUX_SETTINGS = "kustomization.json"
 
 
@@ -51,7 +52,7 @@ def handed_over(command: Sequence[str], files: Mapping[str, bytes]) -> Iterator[
     charts = [os.path.dirname(path) for path in files if os.path.basename(path) == "Chart.yaml"]
     no_values = tuple(os.path.join(chart, folder, "") for chart in charts for folder in ("templates", "crds"))
     for path, data in files.items():
-        if path == _FLUX_SETTINGS or (charts and not path.startswith(no_values)):
+        if path == _FLUX_SETTINGS or (charts and not path.startswith(no_values) and not path.endswith(_NO_VALUES)):
             yield from ((path, value) for value in _in_values(data))
 
 
@@ -65,21 +66,29 @@ def settings_of(command: Sequence[str]) -> Iterator[tuple[str, str]]:
 
 @functools.lru_cache(maxsize=256)  # Many sources share a chart.
 def _in_values(data: bytes) -> list[Json]:
-    found, text = list[Json](), data.decode(json.detect_encoding(data), "replace")
-    with contextlib.suppress(ManifestError):
-        for document in reader.read(text, "") if shapes.has_a_sign(text) else ():
-            secrets = zones.scalars(Zone.PLAIN, document.value)
-            named = {value for zone, value in secrets if zones.is_secret(zone, value)}
-            for location, value in leaves(document.value):
-                if location and isinstance(value, str | int | float) and value in named:
-                    beside = text_at(dig(document.value, *location[:-1]), "name") if location[-1] == "value" else ""
-                    if _is_unlike_a_setting(beside or str(location[-1]), str(value)):
-                        found.append(value)
-                elif isinstance(value, str) and shapes.has_a_sign(value):  # A chart may parse a text among its values.
-                    found += filter(
-                        shapes.looks_random, (value[start:end] for start, end in texts.spans(value, Zone.PLAIN))
-                    )
-    return found
+    text = data.decode(json.detect_encoding(data), "replace")
+    try:
+        documents = reader.read(text, "") if shapes.has_a_sign(text) else []
+    except ManifestError:
+        return list(_in_a_text(text))
+    return [secret for document in documents for secret in _in_a_document(document.value)]
+
+
+def _in_a_document(values: Json) -> Iterator[Json]:
+    named = {value for zone, value in zones.scalars(Zone.PLAIN, values) if zones.is_secret(zone, value)}
+    for location, value in leaves(values):
+        if location and isinstance(value, str | int | float) and value in named:
+            beside = text_at(dig(values, *location[:-1]), "name") if location[-1] == "value" else ""
+            if _is_unlike_a_setting(beside or str(location[-1]), str(value)):
+                yield value
+        elif isinstance(value, str) and shapes.has_a_sign(value):
+            yield from _in_a_text(value)
+
+
+def _in_a_text(text: str) -> Iterator[str]:
+    """A chart may parse a text among its values or its files."""
+    found = (text[start:end] for start, end in texts.spans(text, Zone.PLAIN)) if len(text) <= texts.LONGEST else ()
+    return (one for one in found if shapes.looks_random(one) or shapes.looks_like_a_password(one))
 
 
 def _is_unlike_a_setting(key: str, value: str) -> bool:

@@ -27,7 +27,8 @@ _SIGNS = ("://", "eyj", "authorization", "pass", "pwd", "token", "credential", "
 """Every shape but the first holds one of these."""
 _MAKES_A_SECRET = (
     r"(?i:kind)\W{1,20}+Secret(?:List)?\b|stringData|\bsecrets?\s++(?:generic|tls|docker-registry)\b|--from-literal"
-    r"|\b(?:kubectl|oc|flux|patch)\b(?:[^\n]|\\\n){0,200}?\ssecrets?\b"
+    r"|(?<!to )\b(?:create|patch|edit)[\s\\]++"
+    r"(?:-\S{1,200}+[\s\\]++(?:(?!secret)[^\s-]\S{0,200}+\s++)?){0,9}+secrets?\b"
 )
 SHORTEST_PASSWORD = 8
 _SHORTEST_OF_TWO_SORTS = 12
@@ -62,8 +63,8 @@ def looks_random(value: str) -> bool:
 
 def looks_like_a_password(value: str) -> bool:
     """One word of both cases, digits and signs such as `!`."""
-    is_mixed = all(re.search(signs, value) for signs in ("[a-z]", "[A-Z]", "[0-9]", r"[^\w.:-]"))
-    return is_mixed and len(value) >= SHORTEST_PASSWORD and not re.search(r"[\s/]", value)
+    is_mixed = all(re.search(signs, value) for signs in ("[a-z]", "[A-Z]", "[0-9]", r"[^\w.:/-]"))
+    return is_mixed and len(value) >= SHORTEST_PASSWORD and not re.search(r"\s|^\.*/|://", value)
 
 
 def makes_a_secret(text: str) -> bool:

@@ -27,6 +27,7 @@ _LONGEST_HEADER = 500
 _DOCUMENT = r"(?m)(?:^(?![ \t]*+---(?!\S)).*+\n?)++"
 _OF_A_SCRIPT = r"""\A#!|<<[-~]?[ \t]*+["'\\]?\w|\|\s*+kubectl\b"""
 _WORD = r"""(?<!\\)[^\s"'`=:,;(){}\[\]\\]{8,}+=*+"""
+_QUOTED_WORD = r"""(?<=')[^\s']{8,}+(?=')|(?<=")[^\s"$]{8,}+(?=")"""
 _IN_A_URL = r"(?<!\S)(?:[^\s,%]*+,)?+((?=\S*%[0-9A-Fa-f]{2})\S++)"
 """Text with escapes, as a `data:` URL holds it after its first comma."""
 
@@ -96,11 +97,11 @@ class _Search:
         for scalar in embedded.scalars(text, zone if zone in zones.PATCHES else Zone.CLUSTER_API):
             start, end = scalar.span
             written = text[start:end]
-            if not written:
-                continue
             if zones.is_secret(scalar.zone, scalar.value):
-                yield end - len(written.lstrip()), end
+                yield from [(end - len(written.lstrip()), end)] if written else []
                 yield from _comments_on(text, scalar.span)
+            elif not written:
+                continue
             elif scalar.is_block or written == scalar.value:
                 yield from _moved(self.spans(written, scalar.zone, depth + 1), start)
             elif self.spans(scalar.value, scalar.zone, depth + 1):
@@ -124,7 +125,7 @@ def _odd_words_near_a_secret(text: str) -> Iterator[Span]:
 
 
 def _odd_words(text: str, part: Span) -> Iterator[Span]:
-    for word in re.compile(_WORD).finditer(text, *part):
+    for word in (word for pattern in (_WORD, _QUOTED_WORD) for word in re.compile(pattern).finditer(text, *part)):
         is_a_digest = text.endswith("@sha256:", 0, word.start())
         if not is_a_digest and (shapes.looks_random(word[0]) or shapes.looks_like_a_password(word[0])):
             yield word.span()

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from capi_normalizers.model import objects, paths
 from capi_normalizers.model.objects import GroupKind
-from capi_normalizers.model.values import ABSENT, Json, dig, list_at, map_at
+from capi_normalizers.model.values import ABSENT, Json, dig, list_at, map_at, text_at
 
 from .shapes import makes_a_secret, names_a_secret
 
@@ -27,17 +27,6 @@ _OPEN_ANNOTATIONS = (
     "clusterctl.cluster.x-k8s.io/*",
 )
 _CREDENTIAL_FIELDS = ("token", "tlsBootstrapToken", "passwd", "certificateKey", "protectedSettings")
-_LISTS_OF_COMMANDS = frozenset(
-    (
-        *(
-            f"{when}{tool}Commands"
-            for when in ("pre", "post")
-            for tool in ("Kubeadm", "RKE2", "K3s", "Start", "Bootstrap")
-        ),
-        "bootCommands",
-        "runcmd",
-    )
-)
 _KEY_IN_BASE64 = r"[A-Za-z0-9+/]{22,43}={1,2}|[A-Za-z0-9+/]{32}"
 _BLOB = r"(?![0-9a-f]*$)[A-Za-z0-9+/_\n-]{72,}+={0,2}\s*+"
 _OPEN_BENEATH_A_NAME = (
@@ -124,17 +113,16 @@ def inside(zone: Zone, step: str | int, holders: Sequence[Json] = ()) -> Zone:
 
 
 def _by_name(zone: Zone, step: str | int, holders: Sequence[Json]) -> Zone:
-    if zone is Zone.CLUSTER_API and step == "protectedSettings":
+    is_of_cluster_api = zone in (Zone.CLUSTER_API, Zone.SECRET_SCRIPT)
+    if is_of_cluster_api and step == "protectedSettings":
         return Zone.HIDDEN
-    if names_a_secret(step) or (zone is Zone.CLUSTER_API and step in _CREDENTIAL_FIELDS):
+    if names_a_secret(step) or (is_of_cluster_api and step in _CREDENTIAL_FIELDS):
         return Zone.NAMED
     if zone is Zone.NAMED:
         return Zone.PLAIN if _says_where_it_is_kept(step, holders) else zone
     if zone is Zone.ANNOTATIONS:
         return Zone.ANNOTATION
-    if step in _LISTS_OF_COMMANDS and any(
-        makes_a_secret(str(one)) for holder in holders for one in list_at(holder, step)
-    ):
+    if isinstance(step, str) and any(map(makes_a_secret, _commands(step, holders))):
         return Zone.SECRET_SCRIPT
     match step:
         case "annotations":
@@ -145,7 +133,15 @@ def _by_name(zone: Zone, step: str | int, holders: Sequence[Json]) -> Zone:
             return Zone.SCHEMA
         case str() if step.casefold() == "secretgenerator":  # kustomize reads its keys in any letter case.
             return Zone.SECRET_GENERATOR
-    return zone if zone in (Zone.CLUSTER_API, Zone.SECRET_SCRIPT) else Zone.PLAIN
+    return zone if is_of_cluster_api else Zone.PLAIN
+
+
+def _commands(field: str, holders: Sequence[Json]) -> list[str]:
+    """Those in a field such as `preKubeadmCommands`, or that a ClusterClass's patches put into one."""
+    if not field.endswith(("ommands", "runcmd", "jsonPatches")):
+        return []
+    items = [item for holder in holders for item in list_at(holder, field)]
+    return [str(item) for item in items if field != "jsonPatches" or "ommands" in text_at(item, "path")]
 
 
 def _says_where_it_is_kept(step: str | int, holders: Sequence[Json]) -> bool:

@@ -196,3 +196,11 @@ def test_a_decoy_keeps_the_prefix_of_a_token(tmp_path):
     release_with(repo, template, "ghp_Xk9mQ2vLp7RwT4zNb8YcF3dH")
     live = repo.save("live.yaml", make(CONFIG_MAP, {"data": {"b": "c"}}))
     assert f"*** {encoded('region')}" in repo.run("diff", "--follow", "hosts", "--live", live, status=1).stdout
+
+
+def test_a_password_in_a_file_of_the_chart_gets_a_decoy(tmp_path):
+    repo = Repository(tmp_path / "repo")
+    release_with(repo, '  a: join {{ .Files.Get "cloud.conf" | sha256sum }}', OLD)
+    repo.save("chart/cloud.conf", f"[Global]\npassword = {NEW}\n")
+    live = repo.save("live.yaml", make(CONFIG_MAP, {"data": {"b": "c"}}))
+    assert "join ***" in repo.run("diff", "--follow", "hosts", "--live", live, status=1).stdout

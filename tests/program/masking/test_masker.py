@@ -30,6 +30,7 @@ def masker(*secrets, side=""):
         '{"kind": "Secret", "type": "Opaque", "data": {"a": "<x>"}}',
         "kind: Secret\ndata: {a: <x>} # <x>\ntype: Opaque # why\n",
         "kind: Secret\nstringData:\n  a: | # <x>\n    <x>\n",
+        "kind: Secret\nstringData:\n  a: '' # <x>\n",
         "kind: Secret\r\nstringData:\r\n  a: <x>\r\ntype: Opaque\r\n",
         "a: |\n  kind: Secret\n  data:\n    a: <x>\n  ---\n  data: {a: b}\nb: c\n",
         "cat <<EOF\nkind: Secret\nstringData:\n  a: <x>\n  b: |\n    <x>\ntype: Opaque\nEOF\necho done\n",
@@ -92,6 +93,7 @@ def test_a_random_word_is_masked_in_a_document_that_makes_a_secret(word, is_rand
         "echo 'kind: Secret' > f\necho '  a: <x>' >> f\n---\nb: <shown>\n",
         "A=<x>\nkubectl apply -f - <<E\nkind: Namespace\n---\nkind: Secret\nE\n",
         "A=<x>\nkubectl create -n a secret generic b --from-literal=c=$A",
+        "A='<x>'\n$KUBECTL edit -n a secret b",
         "# It needs to create secrets.\nname: <shown>\n",
         f"kind: Secret\nname: a\nimage: a@sha256:{'0a' * 32}\nb: <x>",
     ):
@@ -99,10 +101,22 @@ def test_a_random_word_is_masked_in_a_document_that_makes_a_secret(word, is_rand
         assert masker()(Zone.PLAIN, text.replace("<x>", word)) == text.replace("<x>", "***" if is_random else word)
 
 
-@pytest.mark.parametrize(("command", "shown"), [("kubectl create secret generic a", "***"), ("ls", "Xk9mQ2vLp7Rw")])
+@pytest.mark.parametrize(
+    ("command", "shown"), [("kubectl create secret generic a", "***"), ("kubectl get secret a", "Xk9mQ2vLp7Rw")]
+)
 def test_a_list_of_commands_is_one_script(command, shown):
-    masked = masker()(Zone.CLUSTER_API, {"postKubeadmCommands": ["export A=Xk9mQ2vLp7Rw", command]})
-    assert masked == {"postKubeadmCommands": [f"export A={shown}", command]}
+    def holders(word):
+        commands = [f"export A={word}", command]
+        patches = [{"op": "add", "path": "/spec/postKubeadmCommands/-", "value": one} for one in commands]
+        return [{"postK0sCommands": commands}, {"jsonPatches": patches}]
+
+    assert masker()(Zone.CLUSTER_API, holders("Xk9mQ2vLp7Rw")) == holders(shown)
+
+
+@pytest.mark.parametrize("password", ["Tr0u(b4d!x", "C0r;r3ct#H", "Tr0u/b4dor!x"])
+def test_a_quoted_password_may_hold_any_sign(password):
+    text = "echo '<x>' > a; kubectl create secret generic a --from-file a"
+    assert masker()(Zone.PLAIN, text.replace("<x>", password)) == text.replace("<x>", "***")
 
 
 def test_each_side_shows_which_key_changed():
