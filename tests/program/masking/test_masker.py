@@ -119,6 +119,12 @@ def test_a_quoted_password_may_hold_any_sign(password):
     assert masker()(Zone.PLAIN, text.replace("<x>", password)) == text.replace("<x>", "***")
 
 
+@pytest.mark.parametrize("quote", "'\"")
+def test_a_literal_is_masked_up_to_its_closing_quote(quote):
+    text = f"kubectl create secret generic a --from-literal={quote}a=<x>{quote} -n b"
+    assert masker()(Zone.PLAIN, text.replace("<x>", "two words")) == text.replace("<x>", "***")
+
+
 def test_each_side_shows_which_key_changed():
     def text(a, b, c):
         return f"kind: Secret\nstringData:\n  a: {a}\n  b: {b}\n  c: {c}\n"
