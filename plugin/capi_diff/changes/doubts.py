@@ -1,12 +1,13 @@
 """What a rendering of both sides cannot show."""
 
 import os
+import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from capi_normalizers.drift.compare import Comparison
 from capi_normalizers.model import objects
 from capi_normalizers.model.objects import Identity
-from capi_normalizers.model.values import Object, dig, same
+from capi_normalizers.model.values import Json, Object, dig, leaves, same
 from capi_normalizers.ownership import gitops_markers
 from capi_normalizers.results import Doubt
 from capi_normalizers.rules.rule import EffectName
@@ -27,7 +28,7 @@ from .worlds import Worlds
 from .wrappers import ANYTHING, ROLLING
 
 _CLUSTER_API = r"cluster\.x-k8s\.io/"
-
+_OWN_API_VERSION = re.compile(rb"(?m)^apiVersion: [\w./]++\s")
 _OPTIONS = {Asks.KUBE_VERSION: "--kube-version", Asks.API_VERSIONS: "--api-versions"}
 
 
@@ -148,13 +149,28 @@ def of_default_values(touched: Sequence[Source]) -> Iterator[Doubt]:
 
 
 def _hides_its_edit(chart: Source) -> bool:
-    """Whether a template changes, and nothing that the chart makes of its default values does."""
-    if not chart.base or not chart.head or not same(chart.base.objects, chart.head.objects):
+    """Whether a file changes that may make Cluster API objects, and the default values show no such change."""
+    if not chart.base or not chart.head:
         return False
     before, after = (
-        {data for name, data in side.usage.files.items() if "/templates/" in name.path} for side in chart.sides
+        {data for name, data in side.usage.files.items() if _may_make_clusters(name.path, data)} for side in chart.sides
     )
-    return before != after
+    return before != after and same(_specs_of_cluster_api(chart.base), _specs_of_cluster_api(chart.head))
+
+
+def _may_make_clusters(path: str, data: bytes) -> bool:
+    if os.path.basename(path) in ("Chart.yaml", "Chart.lock", "NOTES.txt", ".helmignore") or path.endswith(
+        (".md", ".md.gotmpl")
+    ):
+        return False
+    makes_other_kinds = "/templates/" in path and _OWN_API_VERSION.search(data) and b"cluster.x-k8s.io" not in data
+    return not makes_other_kinds or b"define" in data
+
+
+def _specs_of_cluster_api(side: Rendering) -> list[Json]:
+    """Without labels and annotations, which each new version of a chart changes."""
+    ours = (obj for obj in side.objects if objects.is_cluster_api(objects.group_kind(obj)[0]))
+    return [[str(at), value] for obj in ours for at, value in leaves(obj) if "metadata" not in at]
 
 
 def of_new_copies(worlds: Worlds) -> Iterator[Doubt]:

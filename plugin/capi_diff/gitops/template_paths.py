@@ -48,7 +48,7 @@ class TemplatePaths:
             lies_in_a_source = named_files.may_be_a_manifest(path) and _fits(path, folders)
             return (lies_in_a_source or _fits(path, files)) and not _is_never_an_input(path)
 
-        named = []
+        named: list[str] = []
         for path in tree.shared(templates.all_files):
             try:
                 is_a_linked_folder = tree.is_link(path) and tree.is_folder(path)

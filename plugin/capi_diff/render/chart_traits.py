@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -42,12 +43,15 @@ class Asks(StrEnum):
 
 
 _ASKING = {
-    Asks.KUBE_VERSION: re.compile(rb"\.Capabilities\.KubeVersion\b"),
-    Asks.API_VERSIONS: re.compile(rb"\.Capabilities\.APIVersions\b"),
-    Asks.REVISION: re.compile(rb"\.Release\.Revision\b"),
-    Asks.IS_UPGRADE: re.compile(rb"\.Release\.Is(Upgrade|Install)\b"),
-    Asks.LOOKUP: re.compile(rb"(?<![\w.$\"])lookup\s"),
+    Asks.KUBE_VERSION: re.compile(rb"(?<!Chart\.)(?<!Values\.)\bKubeVersion\b"),
+    Asks.API_VERSIONS: re.compile(rb"\bAPIVersions\b"),
+    Asks.REVISION: re.compile(rb'(?:\.Release|[\s($]|\$\w+)\.Revision\b|"Revision"'),
+    Asks.IS_UPGRADE: re.compile(rb"\bIs(Upgrade|Install)\b"),
+    Asks.LOOKUP: re.compile(rb"(?<![\w.$\"])lookup[\s(]"),
 }
+"""A template may reach a field through a variable or `with`, so only its last name counts."""
+_TPL = re.compile(rb"(?<![\w.$])tpl\b")
+_API_VERSION_OF_CLUSTER_API = re.compile(rb"cluster\.x-k8s\.io/v[0-9]")
 
 
 class ChartTraits(NamedTuple):
@@ -56,7 +60,16 @@ class ChartTraits(NamedTuple):
     """What it asks for and has not been told."""
     is_random: bool
     has_cluster_api: bool
-    """Whether any of its templates names an API group of Cluster API."""
+    """Whether its templates, its other files or its values name an API group of Cluster API."""
+    calls_tpl: bool
+    """Whether any of its files and values may be run as a template."""
+
+    def given(self, texts: Sequence[bytes]) -> "ChartTraits":
+        """With what it may do because of these values or files."""
+        return self._replace(
+            asks=self.asks | _asked_by(_actions_in(texts)) if self.calls_tpl else self.asks,
+            has_cluster_api=self.has_cluster_api or any(map(_API_VERSION_OF_CLUSTER_API.search, texts)),
+        )
 
     def told(self, facts: ClusterFacts) -> "ChartTraits":
         answers = {Asks.KUBE_VERSION: facts.kube_version, Asks.API_VERSIONS: facts.api_versions}
@@ -68,21 +81,32 @@ def _is_template(path: str) -> bool:
 
 
 def of(chart: Files, name: str) -> ChartTraits:
-    templates: list[bytes] = []
+    templates, others = list[bytes](), list[bytes]()
 
     def note(path: str, data: bytes) -> bytes:
         if _is_template(path):
             templates.append(data)
+        elif not path.endswith((".md", "NOTES.txt", ".md.gotmpl")) and "crds" not in path.split(os.sep):
+            others.append(data)
         return data
 
     chart_files.edited(chart, note, name)
-    actions = b"\n".join(action for template in templates for action in _ACTION.findall(template))
+    actions = _actions_in(templates)
     return ChartTraits(
         name,
-        frozenset(asked for asked, pattern in _ASKING.items() if pattern.search(actions)),
+        _asked_by(actions),
         is_random=any(_RANDOM_CALL.findall(actions)),
         has_cluster_api=any(b"cluster.x-k8s.io" in template for template in templates),
-    )
+        calls_tpl=_TPL.search(actions) is not None,
+    ).given(others)
+
+
+def _actions_in(texts: Sequence[bytes]) -> bytes:
+    return b"\n".join(action for text in texts for action in _ACTION.findall(text))
+
+
+def _asked_by(actions: bytes) -> frozenset[Asks]:
+    return frozenset(asked for asked, pattern in _ASKING.items() if pattern.search(actions))
 
 
 def steadied(chart: Files, name: str) -> Files:

@@ -126,6 +126,11 @@ class Release(NamedTuple):
     with_tests: bool = True
     checks_schema: bool = True
 
+    def texts(self) -> list[bytes]:
+        """Of those values that are at hand."""
+        settings = (value.encode(errors="replace") if isinstance(value, str) else value for *_, value in self.settings)
+        return [*(values for values in self.values if isinstance(values, bytes)), *settings]
+
 
 def value_file(tree: SourceTree, folder: str, name: str, is_optional: bool = False) -> bytes | str:
     """As in Argo CD, a leading slash means the repository's top. What SOPS encrypted goes in as it is."""
@@ -185,6 +190,7 @@ def _rendered(chart: Chart, release: Release, sandbox: Sandbox, name: str) -> Ou
 def _template(chart: Files, release: Release, sandbox: Sandbox, name: str) -> Output:
     given, traits = prepared(chart, sandbox, name)
     files = {os.path.join("chart", path): data for path, data in given.items()}
+    traits = traits.given(release.texts())
     facts = facts_for(traits, ClusterFacts(release.kube_version, release.api_versions), sandbox)
     release = release._replace(kube_version=facts.kube_version, api_versions=facts.api_versions)
     values = [_inside(chart, one) if isinstance(one, ChartFile) else one for one in release.values]

@@ -236,12 +236,18 @@ class Closure:
                 files = self._sandbox.once(helm.unpacked, RemoteChart(repository, name, version), self._sandbox)
         if self._fetch_depth:
             files, traits = helm.prepared(files, self._sandbox, f"the chart {name}")
+            traits = traits.given(self._values_of(chart, folder))
             facts = ClusterFacts(text_at(chart, "kubeversion"), ",".join(map(str, list_at(chart, "apiversions"))))
             if takes_facts and "name" in chart and (known := helm.facts_for(traits, facts, self._sandbox)) != facts:
                 facts = known
                 settings |= {"kubeVersion": facts.kube_version, "apiVersions": re.findall("[^,]+", facts.api_versions)}
             self.charts.append(traits.told(facts))
         self.files.update({os.path.join(place, path): data for path, data in files.items()})
+
+    def _values_of(self, chart: Object, folder: str) -> list[bytes]:
+        names = (text_at(chart, "valuesfile"), *map(str, list_at(chart, "additionalvaluesfiles")))
+        paths = (self._path(name, folder) for name in names if not self._is_remote(name, folder))
+        return [writer.dump(chart).encode(errors="replace"), *map(self._tree.read, filter(self._tree.is_file, paths))]
 
     def _path(self, entry: str, folder: str) -> str:
         return self._tree.join(folder, entry, f"the kustomization's entry {entry}")
