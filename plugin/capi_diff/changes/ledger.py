@@ -10,14 +10,14 @@ from capi_normalizers.model.values import Json, leaves
 from capi_normalizers.results import Accounted, Fate
 
 from .. import project_file
-from ..gitops.unhosted import File, Stream
+from ..gitops.unhosted import File, Folder, Stream
 from ..render import source_tree
 from ..sources import recognition, storage
 from ..sources.storage import Kind
 from ..system import texts
 from ..system.checkouts import is_beneath
 from .base import Change, ChangedPath
-from .needs import CLUSTER_API
+from .needs import CLUSTER_API, mentions
 from .pairing import Scope, Source
 
 _KEY_ABOUT_CLUSTERS = re.compile(
@@ -34,10 +34,12 @@ _TEMPLATE_ENDINGS = (
     *(".j2", ".jinja", ".jinja2", ".tpl", ".tmpl", ".gotmpl", ".template", ".envsubst", ".in"),
 )
 _VARIABLE_ENDINGS = (".env", ".toml", ".tfvars", ".properties")
-_OF_RENDERERS_THAT_ARE_NOT_RUN = ("fleet.yaml", "helmfile.yaml", "helmfile.yaml.gotmpl")
+_VARIABLE = re.compile(rb"\$\{[A-Z]")
+_OF_VARIABLES = re.compile(r"\.env(rc|\..+)?")
+_OF_RENDERERS_THAT_ARE_NOT_RUN = re.compile(r"(^|/)(fleet\.ya?ml$|helmfile[\w.-]*\.(ya?ml|gotmpl)$|helmfile\.d/)")
 _OF_OTHER_TOOLS = re.compile(
     r"(?i)(mkdocs|renovate|package(-lock)?|tsconfig|(docker-)?compose|taskfile|cloudbuild|azure-pipelines|action|codecov"
-    r"|clusterctl|skaffold|tilt-settings|tilt-provider|mergify|dependabot|release-please-config|catalog-info|ct|cr)\.[\w.]+"
+    r"|skaffold|tilt-settings|tilt-provider|mergify|dependabot|release-please-config|catalog-info|ct|cr)\.[\w.]+"
 )
 _EXCLUDE_IT = f"if it concerns no cluster, list it under `exclude` in {project_file.NAME}"
 
@@ -106,7 +108,10 @@ class Ledger:
             return source_tree.unavailable(one.shown) if self._scope is not Scope.HOSTED or self._blind else ""
         if _is_a_tools_own(one.shown) or name.endswith((*_PROSE_AND_PROGRAMS, *_SET_ASIDE)):
             return ""
+        if name.startswith("clusterctl.") and not any(mentions(one, CLUSTER_API, _VARIABLE) for one in self._sources):
+            return ""  # No template takes its variables.
         may_be_an_input = recognition.has_data_ending(name) or name.endswith((*_TEMPLATE_ENDINGS, *_VARIABLE_ENDINGS))
+        may_be_an_input = may_be_an_input or _OF_VARIABLES.fullmatch(name) is not None
         if self._blind and may_be_an_input:
             return f"no known source reads it, and it is not known which sources {self._blind[0]} leads to"
         if self._scope is Scope.HOSTED:
@@ -132,19 +137,22 @@ class Ledger:
         documents = (
             [value for data in contents for value in _documents(data)] if recognition.has_data_ending(path) else []
         )
-        if documents and all(recognition.is_configuration(value) or _is_an_object(value) for value in documents):
+        if documents and all(_is_an_object(value) and "metadata" in value for value in documents):
             return ""  # A manifest is unread only if the kustomization beside it leaves it out.
+        is_like_values = "values" in path.lower() or self._fits_a_chart(documents)
+        if documents and all(map(_is_an_object, documents)) and not is_like_values:
+            return ""  # It is a tool's configuration.
         has_objects = any(
             _MANIFEST_OF_CLUSTER_API.search(data) or (may_be_an_input and CLUSTER_API.search(data)) for data in contents
         )
         is_for_ytt = may_be_an_input and any(recognition.is_for_ytt(data.decode(errors="replace")) for data in contents)
-        if has_objects or is_for_ytt or os.path.basename(path) in _OF_RENDERERS_THAT_ARE_NOT_RUN:
+        if has_objects or is_for_ytt or _OF_RENDERERS_THAT_ARE_NOT_RUN.search(path):
             return f"it is for a renderer that capi-diff does not run; render it and use --base, or {_EXCLUDE_IT}"
         if not may_be_an_input:
             return ""
         keys = "".join(f"{step}:\n" for value in documents for at, _ in leaves(value) for step in at)
         has_such_a_key = any(map(_KEY_ABOUT_CLUSTERS.search, (keys.encode(errors="replace"), *contents)))
-        if "values" in path.lower() or has_such_a_key or self._fits_a_chart(documents):
+        if is_like_values or has_such_a_key:
             return f"it looks like values, and no known source reads it; give it with --values, or {_EXCLUDE_IT}"
         if not path.endswith(".toml") and (template := self._template_of_clusters()):
             return f"it may be an input of {template}, which capi-diff cannot render; {_EXCLUDE_IT}"
@@ -162,6 +170,11 @@ class Ledger:
             isinstance(own, dict) and keys <= own.keys() for data in defaults for own in _documents(data)
         )
 
+    def _has_a_chart_of_clusters(self) -> bool:
+        """One that no host delivers."""
+        charts = (source for source in self._sources if isinstance(source.host, Folder) and source.host.is_chart)
+        return any(mentions(source, CLUSTER_API) for source in charts)
+
     def _template_of_clusters(self) -> str:
         """A file that no source reads, and from which another tool makes objects of Cluster API."""
         if self._unread_template is None:
@@ -176,6 +189,8 @@ class Ledger:
             for path, stored in sorted(storage.files_beneath(tree.storage, tree.real(tree.path_of(named)))):
                 if stored.kind is not Kind.FILE or tree.absolute(path) in read or head.excludes(tree.absolute(path)):
                     continue
+                if _OF_RENDERERS_THAT_ARE_NOT_RUN.search(path) and self._has_a_chart_of_clusters():
+                    yield path
                 may_be_ytt = recognition.has_data_ending(path) and b"@ytt:" in self._contents(stored.place, path)
                 if (may_be_ytt or path.endswith(_TEMPLATE_ENDINGS)) and b"cluster.x-k8s.io/v" in self._contents(
                     stored.place, path
@@ -193,7 +208,9 @@ def _holds_no_manifest(source: Source) -> bool:
 
 def _is_a_tools_own(path: str) -> bool:
     name = os.path.basename(path)
-    has_a_tools_name = (name.startswith(".") and name != ".env") or _OF_OTHER_TOOLS.fullmatch(name) is not None
+    has_a_tools_name = (name.startswith(".") and not _OF_VARIABLES.fullmatch(name)) or _OF_OTHER_TOOLS.fullmatch(
+        name
+    ) is not None
     return recognition.lies_in_a_tools_folder(path) or (has_a_tools_name and not name.endswith(_TEMPLATE_ENDINGS))
 
 

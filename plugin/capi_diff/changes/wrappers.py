@@ -24,6 +24,7 @@ HOLDERS_OF_VALUES = (
     ("", "Secret"),
     *((SOURCE_GROUP, kind) for kind in ("HelmChart", "GitRepository", "OCIRepository")),
 )
+_MANIFEST_AS_TEXT = r"apiVersion\W{1,9}+[\w.]{0,99}cluster\.x-k8s\.io/v"
 _OF_ADD_ONS_TOO = (
     "helm.cattle.io",
     "kappctrl.k14s.io",
@@ -61,8 +62,12 @@ def _is_a_wrapper(one: Compared) -> bool:
         return True
     if one.status is Status.IN_SYNC or objects.is_cluster_api(group):
         return False
-    spec = (one.desired or one.stored or {}).get("spec")
-    holders = (dig(spec, *at[:-1]) for at, _ in leaves(spec) if at[-1:] == ("apiVersion",))
+    if one.identity.group_kind in HOLDERS_OF_VALUES:
+        return False
+    body = {key: part for key, part in (one.desired or one.stored or {}).items() if key not in ("metadata", "status")}
+    if any(isinstance(text, str) and re.search(_MANIFEST_AS_TEXT, text) and "spec" in text for _, text in leaves(body)):
+        return True
+    holders = (dig(body, *at[:-1]) for at, _ in leaves(body) if at[-1:] == ("apiVersion",))
     return any(objects.is_cluster_api(objects.group_kind(held)[0]) and "spec" in held for held in holders)
 
 

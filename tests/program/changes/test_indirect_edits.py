@@ -59,6 +59,10 @@ def generated(version, *hosts):
     return files | {"v/kustomization.yaml": GENERATOR, "v/a.env": f"version={version}\n"}
 
 
+def behind(condition):
+    return f"{{{{ if {condition} }}}}\n{WORKERS_TEMPLATE}{{{{ end }}}}"
+
+
 BY_VERSION = {
     "values after a Secret that Git lacks": with_map(release(f"{{valuesFrom: [{ABSENT_SECRET}, {MAP}]}}")),
     "variables after such a Secret": with_map(substituting(f"{ABSENT_SECRET}, {MAP}")),
@@ -84,6 +88,18 @@ BY_VERSION = {
     "a manifest with no ending": lambda v: {"cluster": workers(v)},
     "values that a chart's host is not given": lambda v: chart() | {"app.yaml": synced("chart"), "chart/prod/a.yaml": {"version": v}},
     "a template that default values switch off": lambda v: chart(template=f"{{{{ if .Values.on }}}}{dump(workers(v))}{{{{ end }}}}"),
+    "such a template, with the chart's version": lambda v: chart(template=f"{{{{ if .Values.on }}}}{dump(workers(v))}{{{{ end }}}}", version=v[1:]) | {"chart/templates/a.yaml": config("a", b="{{ .Chart.Version }}")},
+    "a value that such a template takes": lambda v: chart(template=behind(".Values.on"), values={"version": v}),
+    "capabilities in a variable": lambda v: chart(template="{{ $c := .Capabilities }}" + behind('$c.APIVersions.Has "a/v1"'), values={"version": v}) | {"app.yaml": synced("chart")},
+    "capabilities that tpl asks for": lambda v: chart(template=behind("tpl .Values.on ."), values={"version": v}) | {"app.yaml": synced("chart", source={"helm": {"valuesObject": {"on": '{{ if .Capabilities.APIVersions.Has "a/v1" }}y{{ end }}'}}})},
+    "objects among the values": lambda v: chart(template='{{ if .Capabilities.APIVersions.Has "a/v1" }}{{ toYaml .Values.a }}{{ end }}') | {"app.yaml": synced("chart", source={"helm": {"valuesObject": {"a": workers(v)}}})},
+    "a part of a helmfile": lambda v: {"helmfile.d/prod.yaml": {"releases": [{"set": [{"name": "a", "value": v}]}]}},
+    "a file that a helmfile names": lambda v: chart() | {"helmfile.yaml": {"releases": []}, "env/prod.yaml.gotmpl": f"a: {v}"},
+    "variables for one stage": lambda v: {".env.prod": f"KUBERNETES_VERSION={v}\n"},
+    "clusterctl's variables": lambda v: {"clusterctl.yaml": {"KUBERNETES_VERSION": v}, "template.yaml": workers("${KUBERNETES_VERSION}")},
+    "values with a kind": lambda v: {"values-prod.yaml": {"apiVersion": "v1beta2", "kind": "AWSMachineTemplate", "a": v}},
+    "manifests beside the spec": lambda v: {"a.yaml": make("template.openshift.io/v1 Template", {"objects": [workers(v)]})},
+    "a manifest held as text": lambda v: {"a.yaml": wrapper("example.com/v1 Policy", raw=dump(workers(v)))},
 }  # fmt: skip
 UNPRUNED = {"root.yaml": [SOURCE, kustomization("{path: h, prune: false}", "root")], "h/a.yaml": config("a")}
 UNPRUNED |= {"h/c.yaml": kustomization("{path: c}"), "c/web.yaml": workers(), "c/b.yaml": config("b")}
