@@ -9,7 +9,7 @@ import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
-from . import MASK, origins, shapes, texts
+from . import MASK, Span, origins, shapes, texts
 from .known import KnownSecrets
 from .zones import Zone
 
@@ -28,17 +28,21 @@ def masked(message: str, command: Sequence[str], files: Mapping[str, bytes], han
     """Call it before the message is cut or joined. `handed_over` are the values that were taken out of Secrets."""
     if not message:
         return message
-    known, is_cut, message = KnownSecrets(), len(message) > _LONGEST, message[:_LONGEST]
+    known = KnownSecrets()
     for secret in set(_secrets_among(command, files)):
         known.add(secret)
         for word in re.findall(_WORD, secret) if "\n" not in secret.strip() else ():
             known.add_whole(word)
-    found = [*known.spans(message), *handed_over.spans(message)]
+    prints_a_secret = re.search(_PRINTED_SECRET, message) is not None
+    cuts: list[Span] = []
+    if len(message) > _LONGEST:  # helm gives its reason last. What is left of a secret at a cut may not be found.
+        message = message[:_LONGEST] if prints_a_secret else message[: _LONGEST // 2] + message[-_LONGEST // 2 :]
+        cut = _LONGEST if prints_a_secret else _LONGEST // 2
+        cuts.append((cut - _MARGIN, min(cut + _MARGIN, _LONGEST)))
+    found = [*cuts, *known.spans(message), *handed_over.spans(message)]
     found += (one.span() for one in re.finditer(f"{_BEGINNING}|{_BYTES}", message))
-    if re.search(_PRINTED_SECRET, message):
+    if prints_a_secret:
         found += texts.spans(message, Zone.PLAIN)
-    if is_cut:  # What is left of a secret there may be too short to be found.
-        found.append((_LONGEST - _MARGIN, _LONGEST))
     return texts.replaced(message, texts.joined(found), lambda span: MASK)
 
 

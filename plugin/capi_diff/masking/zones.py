@@ -9,7 +9,7 @@ from capi_normalizers.model import objects, paths
 from capi_normalizers.model.objects import GroupKind
 from capi_normalizers.model.values import ABSENT, Json, dig, list_at, map_at, text_at
 
-from .shapes import makes_a_secret, names_a_secret
+from .shapes import looks_random, makes_a_secret, names_a_secret
 
 _OPEN_IN_SECRET = ("apiVersion", "kind", "type", "immutable")
 _OPEN_IN_METADATA = frozenset(
@@ -34,6 +34,7 @@ _OPEN_BENEATH_A_NAME = (
     r"|\w*(?:Ref|Name|Namespace|File|Path|From|Endpoint)"
 )
 _MOST_FIELDS_OF_A_REFERENCE = 12
+_LONGEST_TOKEN = 256
 _LONGEST_POINTER = 512
 _VALUES_IN_A_SCHEMA = ("default", "example", "enum")
 _ONLY_A_REFERENCE = r"\s*+(?:\{\{[^\"`{}]*+\}\}\s*+)++"
@@ -172,11 +173,20 @@ def _told_by_a_neighbour(step: str | int, holder: Json) -> Zone | None:
         return Zone.ANY_PATCH
     if step == "secret" and re.fullmatch(_KEY_IN_BASE64, str(dig(holder, step))) and "name" in holder:
         return Zone.HIDDEN  # A key of the API server's EncryptionConfiguration.
+    if step == "content" and _is_a_tokens_file(holder):
+        return Zone.HIDDEN
     if step == "items" and dig(holder, "kind") == "SecretList":
         return Zone.HIDDEN
     if step == "literals" and dig(holder, "kind") == "SecretGenerator":
         return Zone.LITERALS
     return None
+
+
+def _is_a_tokens_file(file: Json) -> bool:
+    """One of kubeadm's `files` that holds just one random word."""
+    content = text_at(file, "content").strip()
+    is_a_file = text_at(file, "path") and not text_at(file, "encoding")
+    return bool(is_a_file) and len(content) <= _LONGEST_TOKEN and looks_random(content)
 
 
 def _is_a_secrets_name(name: Json) -> bool:

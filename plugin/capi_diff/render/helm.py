@@ -9,6 +9,7 @@ from typing import NamedTuple
 from capi_normalizers.kubeyaml import reader
 from capi_normalizers.model.values import Object, list_at, map_at, text_at
 
+from ..sources.storage import Kind
 from ..system import texts
 from . import chart_files, chart_traits, fetching
 from .chart_traits import Asks, ChartTraits, ClusterFacts
@@ -41,11 +42,12 @@ def description(tree: SourceTree, folder: str, name: str = "Chart.yaml") -> Obje
 
 
 def paths_in(tree: SourceTree, folder: str) -> Iterator[str]:
-    """A link that leads out is refused when it is read, unless helm would not read it."""
+    """A link that leads out or into a cycle is refused, unless helm would not read it."""
     ignored = HelmIgnore.of(tree, folder)
 
     def skips(path: str) -> bool:
-        return tree.leads_out(path) and ignored.covers(os.path.relpath(path, folder), tree.is_folder(path))
+        is_a_risk = tree.leads_out(path) or (tree.is_link(path) and tree.kind(path) is Kind.FOLDER)
+        return is_a_risk and ignored.covers(os.path.relpath(path, folder), tree.is_folder(path))
 
     return tree.walk(folder, through_links=True, skips=skips)
 

@@ -28,7 +28,7 @@ from .chart_traits import ChartTraits, ClusterFacts
 from .confinement import Confinement
 from .source_tree import Files, RenderError
 
-_LONGEST_ERROR = 2000
+_LONGEST_ERROR = 1500
 _NO_SUCH_PROXY = "http://127.0.0.1:0"
 _T = TypeVar("_T")
 _Arguments = TypeVarTuple("_Arguments")
@@ -141,7 +141,7 @@ class Sandbox:
             self._follow_dependents(finished, command, files, values)
         errors = quotations.masked(finished.errors, command, files, self.diagnostics.secrets)
         if finished.status:
-            raise RenderError(f"{command[0]} failed: {' '.join(errors.split())[:_LONGEST_ERROR]}")
+            raise RenderError(f"{command[0]} failed: {_in_short(errors)}")
         self.diagnostics.warn(*(f"{command[0]}: {line}" for line in errors.splitlines()))
         return finished.output
 
@@ -188,6 +188,12 @@ class Sandbox:
         env |= {"HOME": stage, "PATH": os.path.dirname(programs[-1])}
         confined = Confinement(programs, stage)
         return self.runner.run_bounded(confined.command([programs[0], *command[1:]]), work, env, room, confined.launch)
+
+
+def _in_short(errors: str) -> str:
+    """On one line, with its start, which says where, and its end, which says why."""
+    line, half = " ".join(errors.split()), _LONGEST_ERROR // 2
+    return line if len(line) <= _LONGEST_ERROR else f"{line[:half]} ... {line[-half:]}"
 
 
 def _secrets_handed_over(command: list[str], files: Files) -> Iterator[Json]:

@@ -202,7 +202,10 @@ class SourceTree:
             yield from filter(self.is_file, entries)
             broken += filter(self._leads_to_nothing, entries if through_links else ())
             for path in filter(self.is_folder, reversed(entries)):
-                if (through_links or not self.is_link(path)) and self.real(path) not in above:
+                if through_links and self.real(path) in above:
+                    self._log[FileName(self.absolute(path), self._pin)] = self.real(path).encode(errors="replace")
+                    raise RenderError(f"the symlinks at {self.shown(path)} form a cycle, so its files have no end")
+                if through_links or not self.is_link(path):
                     waiting.append((path, above | {self.real(path)}, is_linked or self.is_link(path)))
         yield from broken
 

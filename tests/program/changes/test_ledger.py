@@ -333,3 +333,10 @@ def test_an_overlay_for_ytt_is_not_understood(repo):
 def test_a_template_with_the_name_of_a_tools_file_is_not_understood(repo):
     base = {"c/a.yaml": config("a"), "c/cr.yaml.j2": workers()}
     assert repo.change(base, {"c/cr.yaml.j2": workers(NEW)}).plan(status=2).fates == {"c/cr.yaml.j2": "not-understood"}
+
+
+@pytest.mark.parametrize(("ignored", "status"), [("", 2), ("loop", 0)])
+def test_a_cycle_of_links_breaks_a_chart_unless_helm_ignores_it(repo, ignored, status):
+    repo.change(chart() | {"chart/.helmignore": ignored}, {})
+    (repo.root / "chart/templates/loop").symlink_to(".")
+    assert ("cycle" in repo.plan(status=status).errors) == bool(status)

@@ -125,6 +125,11 @@ def test_a_literal_is_masked_up_to_its_closing_quote(quote):
     assert masker()(Zone.PLAIN, text.replace("<x>", "two words")) == text.replace("<x>", "***")
 
 
+@pytest.mark.parametrize(("content", "shown"), [("Xk9mQ2vLp7Rw\n", "***"), ("br_netfilter\n", "br_netfilter\n")])
+def test_a_file_of_one_random_word_is_a_token(content, shown):
+    assert masker()(Zone.CLUSTER_API, {"path": "/a", "content": content}) == {"path": "/a", "content": shown}
+
+
 def test_each_side_shows_which_key_changed():
     def text(a, b, c):
         return f"kind: Secret\nstringData:\n  a: {a}\n  b: {b}\n  c: {c}\n"

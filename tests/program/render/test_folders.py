@@ -127,3 +127,10 @@ def test_normalize_works_on_a_whole_repository(repo):
     assert "app/a.yaml" in done.stdout and "10m0s" in done.stderr
     repo.run("normalize", "--write", ".", status=0)
     repo.run("normalize", "--check", ".", status=0)
+
+
+def test_a_long_error_keeps_its_reason(repo):
+    repo.chart()
+    repo.save("chart/templates/a.yaml", '{{ define "r" }}{{ include "r" . }}{{ end }}{{ include "r" 0 }}')
+    errors = repo.run("render", "chart", status=2).stderr
+    assert "chart/templates/a.yaml" in errors and "nested reference" in errors
