@@ -92,6 +92,14 @@ cases:
   - name: A patch whose path is missing stalls the clusters that it reaches
     edit: {ClusterClass/standard /spec/patches/1/definitions/0/jsonPatches/0/path: /spec/template/spec/nowhere/size}
     stalled: [prod]
+  - name: An edit that reaches a patch which failed before is unknown
+    base: &failing {ClusterClass/standard /spec/patches/1/definitions/0/jsonPatches/0: {op: add, path: /spec/template/spec/sshKeyName, valueFrom: {template: '{{ fail .instanceType }}'}}}
+    edit: {Cluster/prod /spec/topology/variables/0/value: m7i.large}
+    groups: {prod/web: rollout 6, prod/train: unknown 4}
+  - name: One that does not reach it is known
+    base: *failing
+    edit: {Cluster/prod /spec/topology/variables/-: {name: auditDays, value: 30}}
+    groups: {prod/control-plane: rollout 3}
   - name: Two control plane machines stall the topology
     edit: {Cluster/prod /spec/topology/controlPlane/replicas: 2}
     stalled: [prod]

@@ -7,7 +7,7 @@ from ..drift.impacts import Change
 from ..machines import NO_MACHINES, Size
 from ..model import objects, paths
 from ..model.errors import RefusedWrite, Stall, Unknowable
-from ..model.values import ABSENT, Object, dig, merged, same
+from ..model.values import ABSENT, Location, Object, dig, merged, same
 from ..refusals import Refusal, by_rules
 from ..results import Effect, Finding
 from ..rules import rule as engine_rules
@@ -133,9 +133,7 @@ class Forecaster:
             try:
                 yield from list(self._of_template(change, slot))
             except Unknowable as unknown:
-                edits = attribution.for_variables(change, set(change.new.templates[slot].reads))
-                edits = edits or attribution.Culprits(change, slot, [], []).of(())
-                yield from (Reason(EffectName.UNKNOWN, edit, str(unknown)) for edit in edits)
+                yield from _unknown(change, slot, set(change.new.templates[slot].reads), str(unknown))
 
     def _of_template(self, change: GroupChange, slot: Slot) -> Iterator[Outcome]:
         old_template, new_template, group = change.old.templates[slot], change.new.templates[slot], change.new
@@ -146,6 +144,7 @@ class Forecaster:
         new = self.generator.patch(new_template, change.new_variables)
         old = self.generator.patch(old_template, change.old_variables)
         yield from _failing_patches(group, old.result, new.result)
+        yield from _of_patches_left_out(change, slot, old.result, new.result)
         if same(old.result.template, new.result.template):
             return
         yield from doubts.of_validation(group)
@@ -295,6 +294,22 @@ def _failing_patches(group: GroupTopology, old: PatchResult | None, new: PatchRe
     if not _has_external_patches(group):
         known = set(old.failures if old else ())
         yield from (Stall(failure) for failure in new.failures if failure not in known)
+
+
+def _of_patches_left_out(change: GroupChange, slot: Slot, old: PatchResult, new: PatchResult) -> Iterator[Reason]:
+    """What such a patch really writes is not known, so neither is the effect of an edit that reaches it."""
+    earlier = {patch.name: patch for patch in old.left_out}
+    for patch in (patch for patch in new.left_out if patch.name in earlier):
+        reads = sorted(patch.reads(), key=str)
+        if patch != earlier[patch.name] or patches.digest(change.old_variables, reads) != patches.digest(
+            change.new_variables, reads
+        ):
+            yield from _unknown(change, slot, patch.reads(), f"the patch {patch.name} fails, and did so before")
+
+
+def _unknown(change: GroupChange, slot: Slot, reads: set[Location], reason: str) -> Iterator[Reason]:
+    edits = attribution.for_variables(change, reads) or attribution.Culprits(change, slot, [], []).of(())
+    return (Reason(EffectName.UNKNOWN, edit, reason) for edit in edits)
 
 
 def _refused_writes(kind: str, refusals: Iterable[Refusal]) -> Iterator[Stall | Refusal]:

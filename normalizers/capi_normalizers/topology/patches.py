@@ -45,6 +45,8 @@ class PatchResult(NamedTuple):
     writes: list[Write]
     failures: list[str]
     """What the controller would fail on. The template is what it would be if that were forgiven."""
+    left_out: list[ClassPatch]
+    """The patches that failed before they wrote anything."""
 
 
 def read_by(template: str) -> set[Location]:
@@ -97,7 +99,7 @@ class Patcher:
 
     def apply(self, template: Object, patches: tuple[ClassPatch, ...], variables: Object) -> PatchResult:
         """`template` is as the API server stores it. Raises Unknowable."""
-        patched = PatchResult(clone(template), [], [])
+        patched = PatchResult(clone(template), [], [], [])
         for patch in patches:
             try:
                 for write in list(self._writes(patch, variables)):
@@ -106,6 +108,7 @@ class Patcher:
                         patched.failures.append(f"the patch {patch.name} finds no {paths.pointer(write.location)}")
             except Stall as stall:
                 patched.failures.append(f"the patch {patch.name} fails: {stall}")
+                patched.left_out.append(patch)
             except Unknowable as doubt:
                 raise Unknowable(f"the patch {patch.name} cannot be computed: {doubt}") from None
         if isinstance(spec := patched.template.get("spec"), dict):  # patch.go takes back only spec.template.
