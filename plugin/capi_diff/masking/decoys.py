@@ -5,6 +5,7 @@ import contextlib
 import re
 import string
 from collections.abc import Mapping
+from typing import NamedTuple
 
 from capi_normalizers import ManifestError
 from capi_normalizers.kubeyaml import reader, writer
@@ -17,74 +18,72 @@ from .known import KnownSecrets
 _ALPHABETS = (string.ascii_lowercase, string.ascii_uppercase, string.digits[1:])
 _NEXT = str.maketrans("0" + "".join(_ALPHABETS), "5" + "".join(signs[1:] + signs[0] for signs in _ALPHABETS))
 """No digit becomes a zero, which could not start a number."""
-_SETTING = r"[A-Za-z][a-z]{,14}|v?[0-9]{1,3}\.[0-9]{1,3}\.[0-9]{1,3}"
-"""One word, or a version."""
+_VERSION = r"v?[0-9]{1,3}\.[0-9]{1,3}\.[0-9]{1,3}"
+WORDS_AND_VERSIONS = rf"[A-Za-z][a-z]{{,14}}|{_VERSION}"
+SHORT_WORDS_AND_VERSIONS = rf"[A-Za-z][a-z]{{,4}}|{_VERSION}"
+"""Two choices of the values that get no decoy, since they may be settings that choose what a chart renders."""
 _PREFIX_OF_A_TOKEN = r"[a-z]{2,6}[-_](?:v[0-9]_)?(?=\w{20})"
 """It names the token's issuer, as `ghp_` does, and a chart may check it."""
 _OF_JSON = r'\\u[0-9a-fA-F]{4}|\\.|"[A-Za-z_]{1,40}+"\s*+:|\b(?:true|false|null)\b'
 
 
-def in_run(
-    command: list[str], files: dict[str, bytes], places: Mapping[str, Location], secrets: KnownSecrets
-) -> tuple[list[str], dict[str, bytes]]:
-    """`places` names the files that get decoys, each with the place of its values."""
-    if secrets.is_empty:
-        return command, files
-    taken_as_text = {argument.rpartition("=")[2] for argument in command if argument.startswith("--set-file=")}
-    with_decoys = {path: _in_file(files[path], places[path], secrets) for path in places.keys() - taken_as_text}
-    for path in places.keys() & taken_as_text:
-        with_decoys[path] = _in_raw_text(files[path], secrets)
-    return [_in_argument(argument, secrets) for argument in command], files | with_decoys
+class Decoys(NamedTuple):
+    secrets: KnownSecrets
+    kept: str
+    """The pattern of the values that stay as they are, unless they lie beneath a telling name."""
 
+    def in_run(
+        self, command: list[str], files: dict[str, bytes], places: Mapping[str, Location]
+    ) -> tuple[list[str], dict[str, bytes]]:
+        """`places` names the files that get decoys, each with the place of its values."""
+        if self.secrets.is_empty:
+            return command, files
+        taken_as_text = {argument.rpartition("=")[2] for argument in command if argument.startswith("--set-file=")}
+        with_decoys = {path: self._in_file(files[path], places[path]) for path in places.keys() - taken_as_text}
+        with_decoys |= {path: self._in_raw_text(files[path]) for path in places.keys() & taken_as_text}
+        return list(map(self._in_argument, command)), files | with_decoys
 
-def _in_file(data: bytes, place: Location, secrets: KnownSecrets) -> bytes:
-    """With decoys for the secrets at and beneath a place in each document. It stays as it is if there are none."""
-    try:
-        documents = [document.value for document in reader.read(data.decode(errors="replace"), "")]
-    except ManifestError:
-        return _in_raw_text(data, secrets)
-    decoys = [_at(place, document, secrets) for document in documents]
-    return data if decoys == documents else "---\n".join(map(writer.dump, decoys)).encode()
+    def _in_file(self, data: bytes, place: Location) -> bytes:
+        """At and beneath a place in each document. It stays as it is if there is no secret."""
+        try:
+            documents = [document.value for document in reader.read(data.decode(errors="replace"), "")]
+        except ManifestError:
+            return self._in_raw_text(data)
+        decoys = [self._at(place, document) for document in documents]
+        return data if decoys == documents else "---\n".join(map(writer.dump, decoys)).encode()
 
+    def _in_raw_text(self, data: bytes) -> bytes:
+        return self._in_text(data.decode(errors="replace")).encode()
 
-def _in_raw_text(data: bytes, secrets: KnownSecrets) -> bytes:
-    return _in_text(data.decode(errors="replace"), secrets).encode()
+    def _in_argument(self, argument: str) -> str:
+        setting = re.fullmatch(r"(--set[\w-]*=[^=]*=)(.*)", argument, re.DOTALL)
+        return setting[1] + self._in_text(setting[2]) if setting else argument
 
+    def _at(self, place: Location, value: Json) -> Json:
+        if not place:
+            return self._in_value(value)
+        return value | {name: self._at(place[1:], value[name]) for name in place[:1] if name in value}
 
-def _in_argument(argument: str, secrets: KnownSecrets) -> str:
-    setting = re.fullmatch(r"(--set[\w-]*=[^=]*=)(.*)", argument, re.DOTALL)
-    return setting[1] + _in_text(setting[2], secrets) if setting else argument
+    def _in_value(self, value: Json, is_named: bool = False) -> Json:
+        if isinstance(value, dict):
+            return {
+                self._in_key(key): self._in_value(inner, is_named or shapes.names_a_secret(key))
+                for key, inner in value.items()
+            }
+        if isinstance(value, list):
+            return [self._in_value(item, is_named) for item in value]
+        if type(value) in (int, float) and any(self.secrets.spans(str(value))):
+            digits, e, exponent = str(value).partition("e")
+            return type(value)(digits.translate(_NEXT) + e + exponent)
+        if isinstance(value, str) and (is_named or not re.fullmatch(self.kept, value)):
+            return self._in_text(value)
+        return value
 
+    def _in_key(self, key: str) -> str:
+        return self._in_text(key) if shapes.looks_random(key) else key
 
-def _at(place: Location, value: Json, secrets: KnownSecrets) -> Json:
-    if not place:
-        return _in_value(value, secrets)
-    return value | {name: _at(place[1:], value[name], secrets) for name in place[:1] if name in value}
-
-
-def _in_value(value: Json, secrets: KnownSecrets, is_named: bool = False) -> Json:
-    """An ordinary setting may choose what a chart renders, so it stays unless it lies beneath a telling name."""
-    if isinstance(value, dict):
-        return {
-            _in_key(key, secrets): _in_value(inner, secrets, is_named or shapes.names_a_secret(key))
-            for key, inner in value.items()
-        }
-    if isinstance(value, list):
-        return [_in_value(item, secrets, is_named) for item in value]
-    if type(value) in (int, float) and any(secrets.spans(str(value))):
-        digits, e, exponent = str(value).partition("e")
-        return type(value)(digits.translate(_NEXT) + e + exponent)
-    if isinstance(value, str) and (is_named or not re.fullmatch(_SETTING, value)):
-        return _in_text(value, secrets)
-    return value
-
-
-def _in_key(key: str, secrets: KnownSecrets) -> str:
-    return _in_text(key, secrets) if shapes.looks_random(key) else key
-
-
-def _in_text(text: str, secrets: KnownSecrets) -> str:
-    return texts.replaced(text, texts.joined(secrets.spans(text)), lambda span: _decoy(text[slice(*span)]))
+    def _in_text(self, text: str) -> str:
+        return texts.replaced(text, texts.joined(self.secrets.spans(text)), lambda span: _decoy(text[slice(*span)]))
 
 
 def _decoy(secret: str) -> str:

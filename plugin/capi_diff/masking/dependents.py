@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator
 
 from capi_normalizers import ABSENT, ManifestError
 from capi_normalizers.kubeyaml import reader
-from capi_normalizers.model.values import Json, dig
+from capi_normalizers.model.values import Json, dig, map_at
 
 from . import shapes
 from .known import SHORTEST_PART
@@ -27,9 +27,10 @@ class Dependents:
     def __init__(self, innocent: Iterable[str]) -> None:
         self._innocent = {word for text in innocent for word in re.findall(_WORD, text.casefold())}
 
-    def in_output(self, output: str, with_decoys: str) -> Iterator[str]:
+    def in_output(self, output: str, with_decoys: str, only_with_counterparts: bool = False) -> Iterator[str]:
         for ours, theirs in _differing_scalars(_documents(output), _documents(with_decoys)):
-            yield from self._in_text(ours, theirs)
+            if theirs or not only_with_counterparts:
+                yield from self._in_text(ours, theirs)
 
     def in_errors(self, errors: str, with_decoys: str) -> Iterator[str]:
         """Unless both runs end alike, the renderer's own words are known only by being ordinary ones."""
@@ -71,10 +72,12 @@ def _long_enough(text: str, start: int, end: int) -> str:
 def _differing_scalars(ours: Json, theirs: Json) -> Iterator[tuple[str, str]]:
     """Each with its counterpart, if it has one. Items have one only in a list of the same length."""
     if isinstance(ours, dict):
+        lost = [name for name in ours if dig(theirs, name) is ABSENT]
+        gained = [name for name in map_at(theirs) if name not in ours]
+        renamed: dict[str, str] = dict(zip(lost, gained, strict=True)) if len(lost) == len(gained) else {}
+        yield from ((name, renamed.get(name, "")) for name in lost if renamed or shapes.looks_random(name))
         for name, inner in ours.items():
-            if dig(theirs, name) is ABSENT and shapes.looks_random(name):
-                yield name, ""
-            yield from _differing_scalars(inner, dig(theirs, name))
+            yield from _differing_scalars(inner, dig(theirs, renamed.get(name) or name))
     elif isinstance(ours, list):
         if not isinstance(theirs, list) or len(theirs) != len(ours):
             theirs = ABSENT

@@ -42,11 +42,14 @@ class Masker(NamedTuple):
         return self._text(zone, value, other)
 
     def key(self, name: str) -> str:
-        """A key is masked only if it is a known secret and no ordinary name."""
-        if self.known.is_empty or not (re.search("[0-9]", name) or shapes.looks_random(name)):
+        """A key is masked only if it holds a known secret that is no ordinary name."""
+        if self.known.is_empty or not _is_unlike_a_name(name):
             return name
-        found = texts.joined(self.known.spans(name))
-        return self.mask if found == [(0, len(name))] or (found and shapes.looks_random(name)) else name
+        return (
+            self.mask
+            if any(_is_unlike_a_name(name[start:end]) for start, end in texts.joined(self.known.spans(name)))
+            else name
+        )
 
     def _keys(self, mapping: Object) -> Iterator[str]:
         """Masked keys get a number, so that they stay apart."""
@@ -79,6 +82,10 @@ class Masker(NamedTuple):
             return ""
         shown = self(zone, copy, _as_object(other))
         return text if same(shown, copy) else json.dumps(shown)
+
+
+def _is_unlike_a_name(text: str) -> bool:
+    return re.search("[0-9]", text) is not None or shapes.looks_random(text)
 
 
 def _with_its_label(text: str, span: Span) -> tuple[str, ...]:

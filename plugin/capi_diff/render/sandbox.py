@@ -16,6 +16,7 @@ from capi_normalizers.model.values import Json, Location, Object
 
 from ..diagnostics import Diagnostics
 from ..masking import decoys, origins, quotations
+from ..masking.decoys import Decoys
 from ..masking.dependents import Dependents
 from ..masking.known import KnownSecrets
 from ..sources.manifests import Budget
@@ -147,24 +148,36 @@ class Sandbox:
 
     def _follow_dependents(self, real: Finished, command: list[str], files: Files, values: Values) -> None:
         """Mask all that the renderer made of the secrets which it was handed."""
+        first = self._with_decoys(command, files, values, decoys.WORDS_AND_VERSIONS)
+        second = self._with_decoys(command, files, values, decoys.SHORT_WORDS_AND_VERSIONS)
+        found = set[str]()
+        if first != (command, files):
+            other, dependents = self._run_with_decoys(*first)
+            found.update(dependents.in_output(_printed(real), _printed(other)))
+            found.update(dependents.in_errors(real.errors, other.errors))
+        if second != first:  # A word may have been a setting, so what this run lacks or fails on means nothing.
+            other, dependents = self._run_with_decoys(*second)
+            found.update(dependents.in_output(_printed(real), _printed(other), only_with_counterparts=True))
+            if other.status and real.status:
+                found.update(dependents.in_errors(real.errors, other.errors))
+        for secret in found:
+            self._out_of_secrets.add_whole(secret)  # A Kustomization may hand it on to a chart.
+            self.diagnostics.secrets.add_whole(secret)
+
+    def _with_decoys(self, command: list[str], files: Files, values: Values, kept: str) -> tuple[list[str], Files]:
         handed_over, by_name = list(origins.handed_over(command, files)), KnownSecrets()
         by_name.add([value for _, value in handed_over])
         holders = {path: values.get(path, ()) for path, _ in handed_over if path}
-        other_command, other_files = decoys.in_run(command, files, values, self._out_of_secrets)
-        other_command, other_files = decoys.in_run(other_command, other_files, holders, by_name)
-        if (other_command, other_files) == (command, files):
-            return
-        if command[0] == "helm":
-            other_command.append("--skip-schema-validation")
+        command, files = Decoys(self._out_of_secrets, kept).in_run(command, files, values)
+        return Decoys(by_name, kept).in_run(command, files, holders)
+
+    def _run_with_decoys(self, command: list[str], files: Files) -> tuple[Finished, Dependents]:
+        command = [*command, "--skip-schema-validation"] if command[0] == "helm" else command
         try:
-            other = self._run_in_a_copy(other_command, other_files)
+            finished = self._run_in_a_copy(command, files)
         except (RenderError, ProgramError):  # A decoy may take the renderer past a limit that the secret does not.
-            other = Finished(1, b"", "")
-        output, other_output = ("" if one.status else one.output.decode(errors="replace") for one in (real, other))
-        dependents = Dependents([*other_command, *_texts_among(other_files), other_output, other.errors])
-        for secret in {*dependents.in_output(output, other_output), *dependents.in_errors(real.errors, other.errors)}:
-            self._out_of_secrets.add_whole(secret)  # A Kustomization may hand it on to a chart.
-            self.diagnostics.secrets.add_whole(secret)
+            finished = Finished(1, b"", "")
+        return finished, Dependents([*command, *_texts_among(files), _printed(finished), finished.errors])
 
     def _run_in_a_copy(self, command: list[str], files: Files) -> Finished:
         stage = self.new_folder({os.path.join("work", path): data for path, data in files.items()})
@@ -188,6 +201,10 @@ class Sandbox:
         env |= {"HOME": stage, "PATH": os.path.dirname(programs[-1])}
         confined = Confinement(programs, stage)
         return self.runner.run_bounded(confined.command([programs[0], *command[1:]]), work, env, room, confined.launch)
+
+
+def _printed(finished: Finished) -> str:
+    return "" if finished.status else finished.output.decode(errors="replace")
 
 
 def _in_short(errors: str) -> str:

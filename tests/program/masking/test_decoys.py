@@ -51,7 +51,7 @@ def test_a_reshaped_secret_is_masked_on_both_sides(tmp_path, name):
     assert reshaped(OLD) not in shown and reshaped(NEW) not in shown and "in south" in shown
 
 
-@pytest.mark.parametrize("secret", [3456, "3456", 7392.0418, "ПарольЖираф", "MTIzNDU2", "ISEhISEh"])
+@pytest.mark.parametrize("secret", [3456, "3456", 7392.0418, "ПарольЖираф", "marigold", "MTIzNDU2", "ISEhISEh"])
 def test_any_kind_of_value_gets_a_decoy(tmp_path, secret):
     repo = Repository(tmp_path / "repo")
     release_with(repo, "  a: join {{ toString $v | sha256sum }}", secret)
@@ -204,3 +204,11 @@ def test_a_password_in_a_file_of_the_chart_gets_a_decoy(tmp_path):
     repo.save("chart/cloud.conf", f"[Global]\npassword = {NEW}\n")
     live = repo.save("live.yaml", make(CONFIG_MAP, {"data": {"b": "c"}}))
     assert "join ***" in repo.run("diff", "--follow", "hosts", "--live", live, status=1).stdout
+
+
+def test_a_short_hash_in_a_key_is_masked(tmp_path):
+    repo = Repository(tmp_path / "repo")
+    release_with(repo, "  k-{{ sha256sum $v | trunc 10 }}: read\n  k-1234: read", NEW)
+    live = repo.save("live.yaml", make(CONFIG_MAP, {"data": {"b": "c"}}))
+    shown = repo.run("diff", "--follow", "hosts", "--live", live, status=1).stdout
+    assert hashlib.sha256(NEW.encode()).hexdigest()[:10] not in shown and "k-1234" in shown
