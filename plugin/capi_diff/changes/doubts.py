@@ -29,6 +29,7 @@ from .wrappers import ANYTHING, ROLLING
 
 _CLUSTER_API = r"cluster\.x-k8s\.io/"
 _OWN_API_VERSION = re.compile(rb"(?m)^apiVersion: [\w./]++\s")
+_ABOUT_A_CHART = ("/Chart.yaml", "/Chart.lock", "/NOTES.txt", "/.helmignore", ".md", ".md.gotmpl")
 _OPTIONS = {Asks.KUBE_VERSION: "--kube-version", Asks.API_VERSIONS: "--api-versions"}
 
 
@@ -159,9 +160,7 @@ def _hides_its_edit(chart: Source) -> bool:
 
 
 def _may_make_clusters(path: str, data: bytes) -> bool:
-    if os.path.basename(path) in ("Chart.yaml", "Chart.lock", "NOTES.txt", ".helmignore") or path.endswith(
-        (".md", ".md.gotmpl")
-    ):
+    if path.endswith(_ABOUT_A_CHART):
         return False
     makes_other_kinds = "/templates/" in path and _OWN_API_VERSION.search(data) and b"cluster.x-k8s.io" not in data
     return not makes_other_kinds or b"define" in data

@@ -208,10 +208,11 @@ def _holds_no_manifest(source: Source) -> bool:
 
 def _is_a_tools_own(path: str) -> bool:
     name = os.path.basename(path)
-    has_a_tools_name = (name.startswith(".") and not _OF_VARIABLES.fullmatch(name)) or _OF_OTHER_TOOLS.fullmatch(
-        name
-    ) is not None
-    return recognition.lies_in_a_tools_folder(path) or (has_a_tools_name and not name.endswith(_TEMPLATE_ENDINGS))
+    if recognition.lies_in_a_tools_folder(path):
+        return True
+    if name.endswith(_TEMPLATE_ENDINGS) or _OF_VARIABLES.fullmatch(name):
+        return False
+    return name.startswith(".") or _OF_OTHER_TOOLS.fullmatch(name) is not None
 
 
 def _is_an_object(value: Json) -> bool:

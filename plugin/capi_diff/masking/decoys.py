@@ -4,7 +4,7 @@ import base64
 import contextlib
 import re
 import string
-from collections.abc import Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import NamedTuple
 
 from capi_normalizers import ManifestError
@@ -18,19 +18,24 @@ from .known import KnownSecrets
 _ALPHABETS = (string.ascii_lowercase, string.ascii_uppercase, string.digits[1:])
 _NEXT = str.maketrans("0" + "".join(_ALPHABETS), "5" + "".join(signs[1:] + signs[0] for signs in _ALPHABETS))
 """No digit becomes a zero, which could not start a number."""
-_VERSION = r"v?[0-9]{1,3}\.[0-9]{1,3}\.[0-9]{1,3}"
-WORDS_AND_VERSIONS = rf"[A-Za-z][a-z]{{,14}}|{_VERSION}"
-SHORT_WORDS_AND_VERSIONS = rf"[A-Za-z][a-z]{{,4}}|{_VERSION}"
-"""Two choices of the values that get no decoy, since they may be settings that choose what a chart renders."""
+_SETTING = r"[A-Za-z][a-z]{,14}|v?[0-9]{1,3}\.[0-9]{1,3}\.[0-9]{1,3}"
+"""One word, or a version. It may choose what a chart renders, so it stays unless it lies beneath a telling name."""
+_WORD = r"\b[A-Za-z][a-z]{3,14}\b"
 _PREFIX_OF_A_TOKEN = r"[a-z]{2,6}[-_](?:v[0-9]_)?(?=\w{20})"
 """It names the token's issuer, as `ghp_` does, and a chart may check it."""
 _OF_JSON = r'\\u[0-9a-fA-F]{4}|\\.|"[A-Za-z_]{1,40}+"\s*+:|\b(?:true|false|null)\b'
 
 
+def words_in(files: Iterable[bytes], secrets: KnownSecrets) -> list[str]:
+    """The secrets that are one word, and so may as well be settings."""
+    words = {word for data in files for word in re.findall(_WORD, data.decode(errors="replace"))}
+    return sorted(filter(secrets.has, words))
+
+
 class Decoys(NamedTuple):
     secrets: KnownSecrets
-    kept: str
-    """The pattern of the values that stay as they are, unless they lie beneath a telling name."""
+    words: Collection[str] = ()
+    """The values that get a decoy although they may be settings."""
 
     def in_run(
         self, command: list[str], files: dict[str, bytes], places: Mapping[str, Location]
@@ -75,7 +80,7 @@ class Decoys(NamedTuple):
         if type(value) in (int, float) and any(self.secrets.spans(str(value))):
             digits, e, exponent = str(value).partition("e")
             return type(value)(digits.translate(_NEXT) + e + exponent)
-        if isinstance(value, str) and (is_named or not re.fullmatch(self.kept, value)):
+        if isinstance(value, str) and (is_named or value in self.words or not re.fullmatch(_SETTING, value)):
             return self._in_text(value)
         return value
 

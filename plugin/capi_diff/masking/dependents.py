@@ -75,7 +75,7 @@ def _differing_scalars(ours: Json, theirs: Json) -> Iterator[tuple[str, str]]:
         lost = [name for name in ours if dig(theirs, name) is ABSENT]
         gained = [name for name in map_at(theirs) if name not in ours]
         renamed: dict[str, str] = dict(zip(lost, gained, strict=True)) if len(lost) == len(gained) else {}
-        yield from ((name, renamed.get(name, "")) for name in lost if renamed or shapes.looks_random(name))
+        yield from ((name, renamed.get(name, "")) for name in lost if renamed or _may_be_made_of_one(name))
         for name, inner in ours.items():
             yield from _differing_scalars(inner, dig(theirs, renamed.get(name) or name))
     elif isinstance(ours, list):
@@ -85,6 +85,12 @@ def _differing_scalars(ours: Json, theirs: Json) -> Iterator[tuple[str, str]]:
             yield from _differing_scalars(item, dig(theirs, index))
     elif type(ours) in (str, int, float) and ours != theirs:
         yield str(ours), str(theirs) if type(theirs) in (str, int, float) else ""
+
+
+def _may_be_made_of_one(key: str) -> bool:
+    """Most keys that only one run has belong to a block that a decoy has switched off."""
+    words = re.findall(_WORD, key)
+    return shapes.looks_random(key) or any(len(word) >= SHORTEST_PART and not word.isalpha() for word in words)
 
 
 def _documents(output: str) -> list[Json]:

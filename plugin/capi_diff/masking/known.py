@@ -48,6 +48,10 @@ class KnownSecrets:
     def is_empty(self) -> bool:
         return not (self._pending or self._pieces)
 
+    def has(self, text: str) -> bool:
+        """Whether just this was added, by itself or as a part."""
+        return text in self._added
+
     def add_later(self, values: Iterator[Json]) -> None:
         """They are worked out only if there is ever a text to search."""
         self._pending.append(values)

@@ -154,7 +154,9 @@ def _may_be_a_document(text: str) -> bool:
 
 
 def _may_hold_a_secret(text: str) -> bool:
-    return shapes.has_a_sign(text) or any(sign in text for sign in ("stringData", "protectedSettings"))
+    return shapes.has_a_sign(text) or any(
+        sign in text for sign in ("stringData", "protectedSettings", "content:", "inline:")
+    )
 
 
 def joined(found: Iterable[Span]) -> list[Span]:

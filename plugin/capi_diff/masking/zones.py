@@ -1,5 +1,6 @@
 """Which places in an object hold secrets. In a Secret, that is all but what is known harmless."""
 
+import contextlib
 import re
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
@@ -9,6 +10,7 @@ from capi_normalizers.model import objects, paths
 from capi_normalizers.model.objects import GroupKind
 from capi_normalizers.model.values import ABSENT, Json, dig, list_at, map_at, text_at
 
+from .. import encoded
 from .shapes import looks_random, makes_a_secret, names_a_secret
 
 _OPEN_IN_SECRET = ("apiVersion", "kind", "type", "immutable")
@@ -34,7 +36,7 @@ _OPEN_BENEATH_A_NAME = (
     r"|\w*(?:Ref|Name|Namespace|File|Path|From|Endpoint)"
 )
 _MOST_FIELDS_OF_A_REFERENCE = 12
-_LONGEST_TOKEN = 256
+_LONGEST_TOKEN = 1024
 _LONGEST_POINTER = 512
 _VALUES_IN_A_SCHEMA = ("default", "example", "enum")
 _ONLY_A_REFERENCE = r"\s*+(?:\{\{[^\"`{}]*+\}\}\s*+)++"
@@ -173,7 +175,7 @@ def _told_by_a_neighbour(step: str | int, holder: Json) -> Zone | None:
         return Zone.ANY_PATCH
     if step == "secret" and re.fullmatch(_KEY_IN_BASE64, str(dig(holder, step))) and "name" in holder:
         return Zone.HIDDEN  # A key of the API server's EncryptionConfiguration.
-    if step == "content" and _is_a_tokens_file(holder):
+    if step in ("content", "inline") and _holds_a_token(holder, step):
         return Zone.HIDDEN
     if step == "items" and dig(holder, "kind") == "SecretList":
         return Zone.HIDDEN
@@ -182,11 +184,16 @@ def _told_by_a_neighbour(step: str | int, holder: Json) -> Zone | None:
     return None
 
 
-def _is_a_tokens_file(file: Json) -> bool:
-    """One of kubeadm's `files` that holds just one random word."""
-    content = text_at(file, "content").strip()
-    is_a_file = text_at(file, "path") and not text_at(file, "encoding")
-    return bool(is_a_file) and len(content) <= _LONGEST_TOKEN and looks_random(content)
+def _holds_a_token(file: Json, field: str) -> bool:
+    """Whether a file of kubeadm, cloud-init or Ignition holds just one random word."""
+    content, is_a_file = dig(file, field), field == "inline" or dig(file, "path") is not ABSENT
+    if not is_a_file or not isinstance(content, str) or len(content := content.strip()) > _LONGEST_TOKEN:
+        return False
+    if dig(file, "encoding") in (ABSENT, ""):
+        return looks_random(content)
+    with contextlib.suppress(encoded.TooLarge):
+        return looks_random(encoded.Decoder(content).as_text(content).strip())
+    return True
 
 
 def _is_a_secrets_name(name: Json) -> bool:

@@ -30,6 +30,7 @@ from .confinement import Confinement
 from .source_tree import Files, RenderError
 
 _LONGEST_ERROR = 1500
+_MOST_RUNS_FOR_WORDS = 8
 _NO_SUCH_PROXY = "http://127.0.0.1:0"
 _T = TypeVar("_T")
 _Arguments = TypeVarTuple("_Arguments")
@@ -148,28 +149,35 @@ class Sandbox:
 
     def _follow_dependents(self, real: Finished, command: list[str], files: Files, values: Values) -> None:
         """Mask all that the renderer made of the secrets which it was handed."""
-        first = self._with_decoys(command, files, values, decoys.WORDS_AND_VERSIONS)
-        second = self._with_decoys(command, files, values, decoys.SHORT_WORDS_AND_VERSIONS)
-        found = set[str]()
+        found, first = set[str](), self._with_decoys(command, files, values)
         if first != (command, files):
             other, dependents = self._run_with_decoys(*first)
             found.update(dependents.in_output(_printed(real), _printed(other)))
             found.update(dependents.in_errors(real.errors, other.errors))
-        if second != first:  # A word may have been a setting, so what this run lacks or fails on means nothing.
-            other, dependents = self._run_with_decoys(*second)
-            found.update(dependents.in_output(_printed(real), _printed(other), only_with_counterparts=True))
-            if other.status and real.status:
-                found.update(dependents.in_errors(real.errors, other.errors))
+        for words in self._sets_of_words(command[0], [files[path] for path in values]):
+            only_these = KnownSecrets()
+            only_these.add(words)
+            run = Decoys(only_these, words).in_run(command, files, values)
+            if run != (command, files):  # A word may be a setting, so what this run lacks or fails on means nothing.
+                other, dependents = self._run_with_decoys(*run)
+                found.update(dependents.in_output(_printed(real), _printed(other), only_with_counterparts=True))
+                found.update(dependents.in_errors(real.errors, other.errors) if other.status and real.status else ())
         for secret in found:
             self._out_of_secrets.add_whole(secret)  # A Kustomization may hand it on to a chart.
             self.diagnostics.secrets.add_whole(secret)
 
-    def _with_decoys(self, command: list[str], files: Files, values: Values, kept: str) -> tuple[list[str], Files]:
+    def _sets_of_words(self, program: str, values: list[bytes]) -> list[list[str]]:
+        """Each gets a run of its own, so that a setting cannot switch off what a chart makes of a secret."""
+        words = [] if self._out_of_secrets.is_empty else decoys.words_in(values, self._out_of_secrets)
+        runs = min(len(words), _MOST_RUNS_FOR_WORDS if program == "helm" else 1)
+        return [words[start::runs] for start in range(runs)]
+
+    def _with_decoys(self, command: list[str], files: Files, values: Values) -> tuple[list[str], Files]:
         handed_over, by_name = list(origins.handed_over(command, files)), KnownSecrets()
         by_name.add([value for _, value in handed_over])
         holders = {path: values.get(path, ()) for path, _ in handed_over if path}
-        command, files = Decoys(self._out_of_secrets, kept).in_run(command, files, values)
-        return Decoys(by_name, kept).in_run(command, files, holders)
+        command, files = Decoys(self._out_of_secrets).in_run(command, files, values)
+        return Decoys(by_name).in_run(command, files, holders)
 
     def _run_with_decoys(self, command: list[str], files: Files) -> tuple[Finished, Dependents]:
         command = [*command, "--skip-schema-validation"] if command[0] == "helm" else command

@@ -212,3 +212,15 @@ def test_a_short_hash_in_a_key_is_masked(tmp_path):
     live = repo.save("live.yaml", make(CONFIG_MAP, {"data": {"b": "c"}}))
     shown = repo.run("diff", "--follow", "hosts", "--live", live, status=1).stdout
     assert hashlib.sha256(NEW.encode()).hexdigest()[:10] not in shown and "k-1234" in shown
+
+
+@pytest.mark.parametrize("secret", ["tiger", NEW])
+@pytest.mark.parametrize("otherwise", ["", '{{ else }}{{ fail "no" }}'])
+def test_a_setting_beside_a_secret_hides_nothing_that_is_made_of_it(tmp_path, secret, otherwise):
+    repo, digest = Repository(tmp_path / "repo"), hashlib.sha256(secret.encode()).hexdigest()
+    template = '  k-{{ sha256sum $v | trunc 8 }}: read\n{{ if eq .Values.mode "replicated" }}\n  a: {{ sha256sum $v }}'
+    template += '\n  zone: {{ b64enc "south" }}\n' + otherwise + "{{ end }}"
+    release_with(repo, template, secret, {"packed": ""})
+    live = repo.save("live.yaml", make(CONFIG_MAP, {"data": {"b": "c"}}))
+    shown = repo.run("diff", "--follow", "hosts", "--live", live, status=1).stdout
+    assert digest[:8] not in shown and encoded("south") in shown

@@ -128,6 +128,10 @@ def test_a_literal_is_masked_up_to_its_closing_quote(quote):
 @pytest.mark.parametrize(("content", "shown"), [("Xk9mQ2vLp7Rw\n", "***"), ("br_netfilter\n", "br_netfilter\n")])
 def test_a_file_of_one_random_word_is_a_token(content, shown):
     assert masker()(Zone.CLUSTER_API, {"path": "/a", "content": content}) == {"path": "/a", "content": shown}
+    for text in ("write_files:\n- path: /a\n  content: <x>", "contents:\n  inline: <x>"):
+        assert masker()(Zone.PLAIN, text.replace("<x>", content)).strip() == text.replace("<x>", shown).strip()
+    file = {"path": "/a", "encoding": "base64", "content": base64.b64encode(content.encode()).decode()}
+    assert (masker()(Zone.CLUSTER_API, file) == file) == (shown == content)
 
 
 def test_each_side_shows_which_key_changed():
