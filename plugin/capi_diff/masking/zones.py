@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from capi_normalizers.model import objects, paths
 from capi_normalizers.model.objects import GroupKind
-from capi_normalizers.model.values import ABSENT, Json, dig, list_at, map_at, text_at
+from capi_normalizers.model.values import ABSENT, Json, dig, list_at, map_at
 
 from .. import encoded
 from .shapes import looks_random, makes_a_secret, names_a_secret
@@ -144,7 +144,7 @@ def _commands(field: str, holders: Sequence[Json]) -> list[str]:
     if not field.endswith(("ommands", "runcmd", "jsonPatches")):
         return []
     items = [item for holder in holders for item in list_at(holder, field)]
-    return [str(item) for item in items if field != "jsonPatches" or "ommands" in text_at(item, "path")]
+    return [str(item) for item in items if field != "jsonPatches" or "ommands" in str(dig(item, "path"))]
 
 
 def _says_where_it_is_kept(step: str | int, holders: Sequence[Json]) -> bool:

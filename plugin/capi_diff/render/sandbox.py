@@ -15,10 +15,9 @@ from capi_normalizers import InputError
 from capi_normalizers.model.values import Json, Location, Object
 
 from ..diagnostics import Diagnostics
-from ..masking import decoys, origins, quotations
-from ..masking.decoys import Decoys
-from ..masking.dependents import Dependents
+from ..masking import origins, quotations
 from ..masking.known import KnownSecrets
+from ..masking.trials import Printed, Trials
 from ..sources.manifests import Budget
 from ..system import processes, texts
 from ..system.processes import Finished, ProgramError, Runner
@@ -30,7 +29,6 @@ from .confinement import Confinement
 from .source_tree import Files, RenderError
 
 _LONGEST_ERROR = 1500
-_MOST_RUNS_FOR_WORDS = 8
 _NO_SUCH_PROXY = "http://127.0.0.1:0"
 _T = TypeVar("_T")
 _Arguments = TypeVarTuple("_Arguments")
@@ -149,43 +147,17 @@ class Sandbox:
 
     def _follow_dependents(self, real: Finished, command: list[str], files: Files, values: Values) -> None:
         """Mask all that the renderer made of the secrets which it was handed."""
-        found, first = set[str](), self._with_decoys(command, files, values)
-        if first != (command, files):
-            other, dependents = self._run_with_decoys(*first)
-            found.update(dependents.in_output(_printed(real), _printed(other)))
-            found.update(dependents.in_errors(real.errors, other.errors))
-        for words in self._sets_of_words(command[0], [files[path] for path in values]):
-            only_these = KnownSecrets()
-            only_these.add(words)
-            run = Decoys(only_these, words).in_run(command, files, values)
-            if run != (command, files):  # A word may be a setting, so what this run lacks or fails on means nothing.
-                other, dependents = self._run_with_decoys(*run)
-                found.update(dependents.in_output(_printed(real), _printed(other), only_with_counterparts=True))
-                found.update(dependents.in_errors(real.errors, other.errors) if other.status and real.status else ())
-        for secret in found:
+        trials = Trials(command, files, values, self._out_of_secrets, self._run_with_decoys, _texts_among)
+        for secret in set(trials.dependents_in(_printed(real))):
             self._out_of_secrets.add_whole(secret)  # A Kustomization may hand it on to a chart.
             self.diagnostics.secrets.add_whole(secret)
 
-    def _sets_of_words(self, program: str, values: list[bytes]) -> list[list[str]]:
-        """Each gets a run of its own, so that a setting cannot switch off what a chart makes of a secret."""
-        words = [] if self._out_of_secrets.is_empty else decoys.words_in(values, self._out_of_secrets)
-        runs = min(len(words), _MOST_RUNS_FOR_WORDS if program == "helm" else 1)
-        return [words[start::runs] for start in range(runs)]
-
-    def _with_decoys(self, command: list[str], files: Files, values: Values) -> tuple[list[str], Files]:
-        handed_over, by_name = list(origins.handed_over(command, files)), KnownSecrets()
-        by_name.add([value for _, value in handed_over])
-        holders = {path: values.get(path, ()) for path, _ in handed_over if path}
-        command, files = Decoys(self._out_of_secrets).in_run(command, files, values)
-        return Decoys(by_name).in_run(command, files, holders)
-
-    def _run_with_decoys(self, command: list[str], files: Files) -> tuple[Finished, Dependents]:
+    def _run_with_decoys(self, command: list[str], files: Files) -> Printed:
         command = [*command, "--skip-schema-validation"] if command[0] == "helm" else command
         try:
-            finished = self._run_in_a_copy(command, files)
+            return _printed(self._run_in_a_copy(command, files))
         except (RenderError, ProgramError):  # A decoy may take the renderer past a limit that the secret does not.
-            finished = Finished(1, b"", "")
-        return finished, Dependents([*command, *_texts_among(files), _printed(finished), finished.errors])
+            return Printed("", "", has_failed=True)
 
     def _run_in_a_copy(self, command: list[str], files: Files) -> Finished:
         stage = self.new_folder({os.path.join("work", path): data for path, data in files.items()})
@@ -211,8 +183,9 @@ class Sandbox:
         return self.runner.run_bounded(confined.command([programs[0], *command[1:]]), work, env, room, confined.launch)
 
 
-def _printed(finished: Finished) -> str:
-    return "" if finished.status else finished.output.decode(errors="replace")
+def _printed(finished: Finished) -> Printed:
+    output = "" if finished.status else finished.output.decode(errors="replace")
+    return Printed(output, finished.errors, has_failed=bool(finished.status))
 
 
 def _in_short(errors: str) -> str:
