@@ -36,6 +36,7 @@ _OPEN_BENEATH_A_NAME = (
     r"|\w*(?:Ref|Name|Namespace|File|Path|From|Endpoint)"
 )
 _MOST_FIELDS_OF_A_REFERENCE = 12
+_MOST_LINES_OF_DATA = 200
 _LONGEST_TOKEN = 1024
 _LONGEST_POINTER = 512
 _VALUES_IN_A_SCHEMA = ("default", "example", "enum")
@@ -107,6 +108,8 @@ def inside(zone: Zone, step: str | int, holders: Sequence[Json] = ()) -> Zone:
             return Zone.HIDDEN if _writes_data(step, holders) else inside(Zone.CLUSTER_API, step, holders)
         case Zone.SECRET_GENERATOR:
             return Zone.LITERALS if str(step).casefold() == "literals" else zone
+        case Zone.SECRET_SCRIPT if isinstance(step, int) and any(_lies_beneath_data(step, one) for one in holders):
+            return Zone.HIDDEN
         case Zone.SCHEMA | Zone.NAMED_SCHEMA:
             return _in_a_schema(zone, step)
     for holder in holders:
@@ -145,6 +148,19 @@ def _commands(field: str, holders: Sequence[Json]) -> list[str]:
         return []
     items = [item for holder in holders for item in list_at(holder, field)]
     return [str(item) for item in items if field != "jsonPatches" or "ommands" in str(dig(item, "path"))]
+
+
+def _lies_beneath_data(index: int, commands: Json) -> bool:
+    """A here-document may have an item for each of its lines."""
+    if not isinstance(line := dig(commands, index), str):
+        return False
+    indent = len(line) - len(line.lstrip())
+    for above in map(str, reversed(commands[max(index - _MOST_LINES_OF_DATA, 0) : index] if indent else [])):
+        if above.strip() and (own := len(above) - len(above.lstrip())) < indent:
+            if above.strip() in ("data:", "stringData:"):
+                return True
+            indent = own
+    return False
 
 
 def _says_where_it_is_kept(step: str | int, holders: Sequence[Json]) -> bool:

@@ -134,6 +134,14 @@ def test_a_file_of_one_random_word_is_a_token(content, shown):
     assert (masker()(Zone.CLUSTER_API, file) == file) == (shown == content)
 
 
+def test_a_here_document_may_have_a_command_for_each_line():
+    def script(first, second):
+        head = ["cat <<E", "kind: Secret", "metadata:", "  name: a", "stringData:"]
+        return {"preKubeadmCommands": [*head, first, second, "E", "  ls"]}
+
+    assert masker()(Zone.CLUSTER_API, script("  a: |", "    walnut")) == script("***", "***")
+
+
 def test_each_side_shows_which_key_changed():
     def text(a, b, c):
         return f"kind: Secret\nstringData:\n  a: {a}\n  b: {b}\n  c: {c}\n"
