@@ -12,7 +12,7 @@ from capi_normalizers.results import Accounted, Fate
 from .. import project_file
 from ..gitops.unhosted import File, Folder, Stream
 from ..render import source_tree
-from ..sources import recognition, storage
+from ..sources import manifests, recognition, storage
 from ..sources.storage import Kind
 from ..system import texts
 from ..system.checkouts import is_beneath
@@ -91,6 +91,25 @@ class Ledger:
             return self._readers[one.absolute]
         return [source for source in self._sources if any(is_beneath(path, one.absolute) for path in source.paths)]
 
+    def _users_of_objects_in(self, one: ChangedPath) -> list[Source]:
+        """A host may take values from an object that no host delivers."""
+        users = [source for source in self._sources if source.is_hosted and source.is_told_otherwise]
+        if not users or not recognition.has_data_ending(one.shown):
+            return []
+        entries = (entry for data in self._versions_of(one) for entry in manifests.entries_in(data, one.shown))
+        held = {entry.identity for entry in entries}
+        return [
+            source
+            for source in users
+            for side in source.sides
+            if any(name in held or name._replace(namespace="") in held for name in side.usage.objects)
+        ]
+
+    def _versions_of(self, one: ChangedPath) -> list[bytes]:
+        files = (side for side in (one.before, one.after) if side and side.kind is Kind.FILE)
+        small = (side for side in files if os.path.getsize(side.place) < _LARGEST_LOOKED_INTO)
+        return [self._contents(side.place, one.shown) for side in small]
+
     def _unread(self, one: ChangedPath) -> Accounted:
         if os.path.basename(one.shown) == project_file.NAME:
             return Accounted(one.shown, Fate.READ, reason="it is a project file")
@@ -100,6 +119,8 @@ class Ledger:
             return Accounted(one.shown, Fate.EXCLUDED, reason="it lies outside the paths that were given")
         if reason := self._why_it_may_matter(one):
             return Accounted(one.shown, Fate.NOT_UNDERSTOOD, reason=reason)
+        if users := self._users_of_objects_in(one):
+            return Accounted(one.shown, Fate.READ, _names(users))
         return Accounted(one.shown, Fate.UNUSED, reason="no source reads it")
 
     def _why_it_may_matter(self, one: ChangedPath) -> str:
@@ -121,12 +142,7 @@ class Ledger:
             return f"it is a link that leaves the repository, so what lies behind it is not read; {_EXCLUDE_IT}"
         if links and one.before and one.after:
             return f"it is a link that now leads elsewhere, and no known source reads it; {_EXCLUDE_IT}"
-        files = (
-            side for side in sides if side.kind is Kind.FILE and os.path.getsize(side.place) < _LARGEST_LOOKED_INTO
-        )
-        return self._by_its_contents(
-            one.shown, [self._contents(side.place, one.shown) for side in files], may_be_an_input
-        )
+        return self._by_its_contents(one.shown, self._versions_of(one), may_be_an_input)
 
     def _leads_out(self, link: str, target: str) -> bool:
         tree = self._change.head.main_tree()

@@ -340,3 +340,13 @@ def test_a_cycle_of_links_breaks_a_chart_unless_helm_ignores_it(repo, ignored, s
     repo.change(chart() | {"chart/.helmignore": ignored}, {})
     (repo.root / "chart/templates/loop").symlink_to(".")
     assert ("cycle" in repo.plan(status=status).errors) == bool(status)
+
+
+def test_values_that_no_host_delivers_are_read_by_the_host_that_takes_them(repo):
+    def values(name, version):
+        return {f"hosts/{name}.yaml": config(name, **{"values.yaml": f"version: {version}"})}
+
+    hosts = {"hosts/a.yaml": [SOURCE, release("{valuesFrom: [{kind: ConfigMap, name: sizes}]}")]}
+    repo.change(chart() | hosts | values("sizes", OLD), values("sizes", NEW) | values("other", NEW))
+    plan = repo.plan("--follow", "hosts")
+    assert (plan.groups, plan.fates) == (ROLLS, {"hosts/sizes.yaml": "read", "hosts/other.yaml": "unused"})
