@@ -49,6 +49,10 @@ def release(spec="{}", **chart):
     return make("helm.toolkit.fluxcd.io/v2 HelmRelease", {"spec": {"chart": {"spec": chart}} | load(spec)}, "shop")
 
 
+def behind(condition):
+    return f"{{{{ if {condition} }}}}\n{WORKERS_TEMPLATE}{{{{ end }}}}"
+
+
 def chart(folder="chart", template=WORKERS_TEMPLATE, values=None, **description):
     return {
         f"{folder}/Chart.yaml": {"apiVersion": "v2", "name": "chart", "version": "1.0.0"} | description,

@@ -2,7 +2,7 @@
 
 import pytest
 
-from support.changes import NEW, OLD, WORKERS_TEMPLATE, chart, release, synced, workers
+from support.changes import NEW, OLD, WORKERS_TEMPLATE, behind, chart, release, synced, workers
 from support.fleet import URL
 from support.objects import dump, make
 from support.programs import capi_diff, commit, git
@@ -57,10 +57,6 @@ def generated(version, *hosts):
     optional = substituting("{kind: ConfigMap, name: sizes, optional: true}")
     files = {"hosts.yaml": [SOURCE, optional, *hosts], "w/web.yaml": workers("${version:=v1.33.0}")}
     return files | {"v/kustomization.yaml": GENERATOR, "v/a.env": f"version={version}\n"}
-
-
-def behind(condition):
-    return f"{{{{ if {condition} }}}}\n{WORKERS_TEMPLATE}{{{{ end }}}}"
 
 
 BY_VERSION = {

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from support.changes import NEW, OLD, WORKERS_TEMPLATE, chart, release, synced, workers
+from support.changes import NEW, OLD, WORKERS_TEMPLATE, behind, chart, release, synced, workers
 from support.objects import dump, make
 from support.programs import git
 from support.repository import SOURCE, config, kustomization
@@ -160,10 +160,6 @@ def test_the_values_of_a_wrapper_count_as_the_wrapper(repo, name, is_doubted):
     assert ("App" in repo.plan().doubts) is is_doubted
 
 
-def behind(condition):
-    return chart(template=f"{{{{ if {condition} }}}}\n{WORKERS_TEMPLATE}{{{{ end }}}}")
-
-
 @pytest.mark.parametrize(
     ("condition", "key", "value"),
     [
@@ -172,7 +168,9 @@ def behind(condition):
     ],
 )
 def test_a_chart_gets_the_clusters_facts_or_is_doubted(repo, condition, key, value):
-    repo.change(behind(condition) | {"app.yaml": synced("chart")}, {"chart/values.yaml": {"version": NEW}})
+    repo.change(
+        chart(template=behind(condition)) | {"app.yaml": synced("chart")}, {"chart/values.yaml": {"version": NEW}}
+    )
     assert f"--{key}" in repo.plan("--fail-on", "rollout", status=1).doubts
     repo.write({".capi-diff.yaml": {"version": 1, key: value}})
     plan = repo.plan()
@@ -183,7 +181,7 @@ def test_a_chart_gets_the_clusters_facts_or_is_doubted(repo, condition, key, val
     ("hosts", "is_doubted"), [([synced("chart")], False), ([SOURCE, release(reconcileStrategy="Revision")], True)]
 )
 def test_only_flux_lets_a_chart_look_into_the_cluster(repo, hosts, is_doubted):
-    files = behind('not (lookup "v1" "Secret" "a" "b")') | {"hosts.yaml": hosts}
+    files = chart(template=behind('not (lookup "v1" "Secret" "a" "b")')) | {"hosts.yaml": hosts}
     assert ("lookup" in repo.change(files, {"chart/values.yaml": {"version": NEW}}).plan().doubts) is is_doubted
 
 
@@ -205,7 +203,7 @@ def test_a_values_file_inside_a_chart_is_tried(repo):
 
 
 def test_a_chart_that_no_host_delivers_has_only_its_defaults(repo):
-    repo.change(behind(".Values.enabled"), {"chart/values.yaml": {"version": NEW}})
+    repo.change(chart(template=behind(".Values.enabled")), {"chart/values.yaml": {"version": NEW}})
     assert "default values" in repo.plan().doubts
     repo.write({"on.yaml": {"enabled": True}})
     git(repo.root, "add", "on.yaml")

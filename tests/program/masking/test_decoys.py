@@ -36,6 +36,12 @@ def release_with(repo, template, secret, beside=None, **settings):
     repo.save("hosts/all.yaml", SOURCE, release, make("v1 Secret", {"stringData": {"values.yaml": values}}))
 
 
+def drift_of(repo):
+    """Against a live ConfigMap that has none of the keys."""
+    live = repo.save("live.yaml", make(CONFIG_MAP, {"data": {"b": "c"}}))
+    return repo.run("diff", "--follow", "hosts", "--live", live, status=1).stdout
+
+
 @pytest.mark.parametrize("name", RESHAPINGS)
 def test_a_reshaped_secret_is_masked_on_both_sides(tmp_path, name):
     repo, (code, reshaped) = Repository(tmp_path / "repo"), RESHAPINGS[name]
@@ -55,8 +61,7 @@ def test_a_reshaped_secret_is_masked_on_both_sides(tmp_path, name):
 def test_any_kind_of_value_gets_a_decoy(tmp_path, secret):
     repo = Repository(tmp_path / "repo")
     release_with(repo, "  a: join {{ toString $v | sha256sum }}", secret)
-    live = repo.save("live.yaml", make(CONFIG_MAP, {"data": {"b": "c"}}))
-    assert "join ***" in repo.run("diff", "--follow", "hosts", "--live", live, status=1).stdout
+    assert "join ***" in drift_of(repo)
 
 
 @pytest.mark.parametrize(
@@ -83,8 +88,7 @@ def test_a_chart_that_fails_on_a_decoy_shows_only_what_its_files_hold(tmp_path):
     repo = Repository(tmp_path / "repo")
     template = '{{ if ne .Values.pull "IfNotPresent" }}{{ fail "no" }}{{ end }}\n  a: join {{ sha256sum $v }} in {{ .Values.zone }}'
     release_with(repo, template, NEW, {"pull": "IfNotPresent"}, zone="south")
-    live = repo.save("live.yaml", make(CONFIG_MAP, {"data": {"b": "c"}}))
-    assert "join *** in south" in repo.run("diff", "--follow", "hosts", "--live", live, status=1).stdout
+    assert "join *** in south" in drift_of(repo)
 
 
 def test_a_block_that_a_decoy_switches_off_is_shown(tmp_path):
@@ -108,8 +112,7 @@ def test_an_error_that_quotes_a_reshaped_secret_is_masked(tmp_path, condition):
 def test_a_value_that_becomes_a_key_is_masked_unless_it_is_an_ordinary_name(tmp_path, secret, is_shown):
     repo = Repository(tmp_path / "repo")
     release_with(repo, "  {{ $v }}: read", secret)
-    live = repo.save("live.yaml", make(CONFIG_MAP, {"data": {"b": "c"}}))
-    assert (secret in repo.run("diff", "--follow", "hosts", "--live", live, status=1).stdout) == is_shown
+    assert (secret in drift_of(repo)) == is_shown
 
 
 @pytest.mark.parametrize("code", ["$token", "sha256sum $token | trunc 40"])
@@ -136,8 +139,7 @@ def test_a_secret_that_is_a_key_is_masked(tmp_path, code):
 def test_settings_beside_a_secret_do_not_break_a_release(tmp_path, beside, code):
     repo = Repository(tmp_path / "repo")
     release_with(repo, "{{ $_ := " + code + " }}\n  disk: {{ .Values.size }}Gi", NEW, beside, size=80)
-    live = repo.save("live.yaml", make(CONFIG_MAP, {"data": {"b": "c"}}))
-    assert "80Gi" in repo.run("diff", "--follow", "hosts", "--live", live, status=1).stdout
+    assert "80Gi" in drift_of(repo)
 
 
 def test_a_limit_that_only_the_decoy_passes_fails_no_release(tmp_path):
@@ -152,8 +154,7 @@ def test_what_flux_cuts_out_of_a_variable_is_masked(tmp_path):
     repo.save("app/a.yaml", make(CONFIG_MAP, {"data": {"a": "join ${cloud:4:5} now"}}))
     sync = kustomization("{path: app, postBuild: {substituteFrom: [{kind: Secret, name: shop}]}}")
     repo.save("hosts/all.yaml", SOURCE, sync, make("v1 Secret", {"stringData": {"cloud": NEW}}))
-    live = repo.save("live.yaml", make(CONFIG_MAP, {"data": {"b": "c"}}))
-    shown = repo.run("diff", "--follow", "hosts", "--live", live, status=1).stdout
+    shown = drift_of(repo)
     assert "join *** now" in shown
 
 
@@ -194,23 +195,20 @@ def test_a_decoy_keeps_the_prefix_of_a_token(tmp_path):
         '{{ if not (hasPrefix "ghp_" $v) }}{{ fail "no" }}{{ end }}\n  a: {{ sha256sum $v }} {{ b64enc "region" }}'
     )
     release_with(repo, template, "ghp_Xk9mQ2vLp7RwT4zNb8YcF3dH")
-    live = repo.save("live.yaml", make(CONFIG_MAP, {"data": {"b": "c"}}))
-    assert f"*** {encoded('region')}" in repo.run("diff", "--follow", "hosts", "--live", live, status=1).stdout
+    assert f"*** {encoded('region')}" in drift_of(repo)
 
 
 def test_a_password_in_a_file_of_the_chart_gets_a_decoy(tmp_path):
     repo = Repository(tmp_path / "repo")
     release_with(repo, '  a: join {{ .Files.Get "cloud.conf" | sha256sum }}', OLD)
     repo.save("chart/cloud.conf", f"[Global]\npassword = {NEW}\n")
-    live = repo.save("live.yaml", make(CONFIG_MAP, {"data": {"b": "c"}}))
-    assert "join ***" in repo.run("diff", "--follow", "hosts", "--live", live, status=1).stdout
+    assert "join ***" in drift_of(repo)
 
 
 def test_a_short_hash_in_a_key_is_masked(tmp_path):
     repo = Repository(tmp_path / "repo")
     release_with(repo, "  k-{{ sha256sum $v | trunc 10 }}: read\n  k-1234: read", NEW)
-    live = repo.save("live.yaml", make(CONFIG_MAP, {"data": {"b": "c"}}))
-    shown = repo.run("diff", "--follow", "hosts", "--live", live, status=1).stdout
+    shown = drift_of(repo)
     assert hashlib.sha256(NEW.encode()).hexdigest()[:10] not in shown and "k-1234" in shown
 
 
@@ -221,6 +219,5 @@ def test_a_setting_beside_a_secret_hides_nothing_that_is_made_of_it(tmp_path, se
     template = '  k-{{ sha256sum $v | trunc 8 }}: read\n{{ if eq .Values.mode "replicated" }}\n  a: {{ sha256sum $v }}'
     template += '\n  zone: {{ b64enc "south" }}\n' + otherwise + "{{ end }}"
     release_with(repo, template, secret, {"packed": ""})
-    live = repo.save("live.yaml", make(CONFIG_MAP, {"data": {"b": "c"}}))
-    shown = repo.run("diff", "--follow", "hosts", "--live", live, status=1).stdout
+    shown = drift_of(repo)
     assert digest[:8] not in shown and encoded("south") in shown
