@@ -285,8 +285,11 @@ def _has_the_same_part(old: GroupTopology, new: GroupTopology) -> bool:
 
 def _may_differ(change: GroupChange, slot: Slot) -> bool:
     old, new = change.old.templates[slot], change.new.templates[slot]
-    seen = (patches.digest(side, new.reads) for side in (change.old_variables, change.new_variables))
-    return old.digest != new.digest or len(set(seen)) > 1
+    return old.digest != new.digest or _sees_a_change(change, new.reads)
+
+
+def _sees_a_change(change: GroupChange, reads: list[Location]) -> bool:
+    return patches.digest(change.old_variables, reads) != patches.digest(change.new_variables, reads)
 
 
 def _failing_patches(group: GroupTopology, old: PatchResult | None, new: PatchResult) -> Iterator[Stall]:
@@ -300,10 +303,7 @@ def _of_patches_left_out(change: GroupChange, slot: Slot, old: PatchResult, new:
     """What such a patch really writes is not known, so neither is the effect of an edit that reaches it."""
     earlier = {patch.name: patch for patch in old.left_out}
     for patch in (patch for patch in new.left_out if patch.name in earlier):
-        reads = sorted(patch.reads(), key=str)
-        if patch != earlier[patch.name] or patches.digest(change.old_variables, reads) != patches.digest(
-            change.new_variables, reads
-        ):
+        if patch != earlier[patch.name] or _sees_a_change(change, sorted(patch.reads(), key=str)):
             yield from _unknown(change, slot, patch.reads(), f"the patch {patch.name} fails, and did so before")
 
 

@@ -28,7 +28,7 @@ class TemplatePaths:
     """Each may start at any folder, as a value file does at its chart."""
 
     def add_those_in(self, text: str) -> None:
-        """For a template that is no YAML yet, `with_stars`."""
+        """For a template that is no YAML yet, with a `*` for each action."""
         self.folders.update(folders := re.findall(_FOLDER, text))
         if len(re.findall(r"kind\W++Kustomization\b", text)) > len(folders):
             self.folders.add(os.curdir)
@@ -58,10 +58,10 @@ class TemplatePaths:
         named_files.read(tree, os.curdir, named)
 
 
-def with_stars(template: str, delimiters: tuple[str, str] = ("{{", "}}")) -> str:
+def with_stars(template: str) -> str:
     """With a `*` for each action."""
-    first, *rest = template.split(delimiters[0])
-    return "*".join((first, *(part.partition(delimiters[1])[2] for part in rest)))
+    first, *rest = template.split("{{")
+    return "*".join((first, *(part.partition("}}")[2] for part in rest)))
 
 
 def _glob(name: str) -> str:

@@ -45,11 +45,8 @@ class Masker(NamedTuple):
         """A key is masked only if it holds a known secret that is no ordinary name."""
         if self.known.is_empty or not _is_unlike_a_name(name):
             return name
-        return (
-            self.mask
-            if any(_is_unlike_a_name(name[start:end]) for start, end in texts.joined(self.known.spans(name)))
-            else name
-        )
+        secrets = (name[start:end] for start, end in texts.joined(self.known.spans(name)))
+        return self.mask if any(map(_is_unlike_a_name, secrets)) else name
 
     def _keys(self, mapping: Object) -> Iterator[str]:
         """Masked keys get a number, so that they stay apart."""

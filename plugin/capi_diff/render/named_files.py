@@ -5,17 +5,16 @@ reading more: it takes each word of a file with settings for a path.
 """
 
 import contextlib
-import json
 import os
 import re
 from collections.abc import Iterable, Iterator
 
 from ..sources import manifests, recognition, storage
+from ..system import texts
 from .source_tree import RenderError, SourceTree
 
 _JSONNET = (".jsonnet", ".libsonnet")
 _OF_A_CHART = ("Chart.yaml", "requirements.yaml")
-_OF_ARGO_CD = ".argocd-source"
 _COMMENT = r"(?m)(?:^|\s)#.*"
 _PHRASE = r"""[^\n,\[\]{}=:"']++"""
 _START_OF_A_PATTERN = r"[$*?\[{]"
@@ -83,22 +82,19 @@ class _Walk:
             self._waiting.append(real)
         else:
             entries = [entry for entry in self._entries(path) if not entry.lower().endswith(".md")]
-            names = {os.path.basename(entry): entry for entry in entries}
-            if self._heeds_kustomizations and not names.keys().isdisjoint(manifests.KUSTOMIZATIONS):
-                entries = [
-                    names[one] for one in names if one in manifests.KUSTOMIZATIONS or one.startswith(_OF_ARGO_CD)
-                ]
+            if self._heeds_kustomizations and any(map(_is_a_kustomization, entries)):
+                entries = [one for one in entries if _is_a_kustomization(one) or _is_of_argo_cd(one)]
             self._waiting += entries
 
     def _follow(self, path: str, data: bytes) -> None:
         folder, name = os.path.split(path)
-        if name in manifests.KUSTOMIZATIONS:
+        if _is_a_kustomization(path):
             self._kustomizations.append(folder)
             self.add(folder, _relative_names_in(data))
         elif name in _OF_A_CHART:
             self.add(folder, [os.curdir, *_relative_names_in(data)])
-        elif name.startswith(_OF_ARGO_CD):
-            self.add(folder, names_in(_text(data)))
+        elif _is_of_argo_cd(path):
+            self.add(folder, names_in(texts.leniently(data)))
         elif name.endswith(_JSONNET):
             self.add(folder, _relative_names_in(data))
             self._add_jsonnet()
@@ -114,15 +110,19 @@ class _Walk:
             self._waiting += (path for path, _ in files if path.endswith(_JSONNET))
 
 
+def _is_a_kustomization(path: str) -> bool:
+    return os.path.basename(path) in manifests.KUSTOMIZATIONS
+
+
+def _is_of_argo_cd(path: str) -> bool:
+    return os.path.basename(path).startswith(".argocd-source")
+
+
 def _relative_names_in(data: bytes) -> Iterator[str]:
-    text = _text(data)
+    text = texts.leniently(data)
     yield from (name for name in names_in(text) if not name.startswith("/"))
     if "helmchart" in text.lower():
         yield "charts"  # Where kustomize looks by default.
-
-
-def _text(data: bytes) -> str:
-    return data.decode(json.detect_encoding(data), "replace")
 
 
 def _joined(folder: str, name: str) -> str:

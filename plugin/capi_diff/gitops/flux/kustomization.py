@@ -145,10 +145,8 @@ class Kustomization(FluxHost):
 
     def _read_named(self, context: HostContext) -> None:
         if not self._source.published(context, self._path):
-            tree, components = (
-                self._source.artifact(context, self._path).tree,
-                list_at(self._for_the_build, "components"),
-            )
+            tree = self._source.artifact(context, self._path).tree
+            components = list_at(self._for_the_build, "components")
             named_files.read(tree, self._path.lstrip("/"), [os.curdir, *map(str, components)])
 
     def jobs(self, context: HostContext) -> Iterator[Job]:

@@ -27,7 +27,7 @@ from ...system.texts import Source
 from .. import templates
 from ..context import HostContext, NotInGit
 from ..host import Host
-from ..template_paths import TemplatePaths, with_stars
+from ..template_paths import TemplatePaths
 from .sources import FluxHost, with_common_metadata
 
 GROUP = "fluxcd.controlplane.io"
@@ -115,7 +115,7 @@ class ResourceSet(FluxHost):
             if context.is_last_resort or not isinstance(error, NotInGit):
                 texts = (text for step in self._steps for text in (*step.resources, step.resources_template))
                 named = TemplatePaths()
-                named.add_those_in(with_stars("\n".join(texts), ("<<", ">>")))
+                named.add_those_in(_ACTION.sub("*", "\n".join(texts)))
                 named.read(context)
             raise
 
